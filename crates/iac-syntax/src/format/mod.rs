@@ -1,0 +1,16 @@
+//! The formatter, byte for byte like `terraform fmt`: a few rewrites on the tree, then spacing on the tokens.
+
+mod layout;
+mod normalize;
+mod spacing;
+
+use crate::{SyntaxError, apply_edits, parse};
+
+/// Formats a file in native syntax, or gives the first reason why it does not parse.
+pub fn format(text: &str) -> Result<String, SyntaxError> {
+    let tree = parse(text);
+    if let Some(error) = tree.errors.into_iter().find(|error| !error.is_limit) {
+        return Err(error);
+    }
+    Ok(layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body))))
+}
