@@ -1,0 +1,5 @@
+mod process;
+mod schemas;
+fn main() -> anyhow::Result<()> {
+    schemas::regenerate("terraform")
+}
