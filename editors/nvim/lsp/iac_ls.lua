@@ -1,0 +1,33 @@
+-- Neovim skips plugin/ in a folder that joins the runtime path after start-up.
+vim.cmd.runtime('plugin/iac_ls.lua')
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'iac-ls' },
+  -- Other plugins set the two `opentofu` ones.
+  filetypes = { 'terraform', 'terraform-vars', 'opentofu', 'opentofu-vars', 'hcl', 'json' },
+
+  root_dir = function(buffer, attach)
+    local root = require('iac_ls.workspace').root(buffer)
+    if root then
+      attach(root)
+    end
+  end,
+
+  -- Otherwise the server would work with its defaults until the first configuration message.
+  before_init = function(params, config)
+    local settings = vim.tbl_get(config, 'settings', 'iac-ls')
+    if settings and next(settings) and not params.initializationOptions then
+      params.initializationOptions = settings
+    end
+  end,
+
+  commands = {
+    ['iac-ls.showImpact'] = function(command, context)
+      require('iac_ls.commands').show_from_server(command, context)
+    end,
+    ['iac-ls.copyCommand'] = function(command, context)
+      require('iac_ls.commands').yank_from_server(command, context)
+    end,
+  },
+}

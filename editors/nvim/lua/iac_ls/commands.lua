@@ -1,0 +1,97 @@
+-- What the user's commands and the server's do.
+local addresses = require('iac_ls.addresses')
+local impact = require('iac_ls.impact')
+local message = require('iac_ls.message')
+local quickfix = require('iac_ls.quickfix')
+
+local M = {}
+
+---@type iac_ls.Mode[]
+local modes = { 'target', 'destroy', 'exclude' }
+
+---@return vim.lsp.Client?
+local function attached_client()
+  local client = vim.lsp.get_clients({ name = 'iac_ls', bufnr = 0 })[1]
+  if not client then
+    message.warn('no server is attached to this buffer; see :checkhealth iac_ls')
+  end
+  return client
+end
+
+---@param client vim.lsp.Client
+---@param mode iac_ls.Mode
+---@return iac_ls.Question
+local function question_at_cursor(client, mode)
+  local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  return { textDocument = cursor.textDocument, position = cursor.position, mode = mode }
+end
+
+---@param client vim.lsp.Client
+---@param question iac_ls.Question
+local function show(client, question)
+  impact.ask(client, question, function(answer)
+    quickfix.show(answer, client.offset_encoding)
+  end)
+end
+
+---@param client vim.lsp.Client
+---@param question iac_ls.Question
+local function yank(client, question)
+  impact.ask(client, question, function(answer)
+    -- By characters: a final newline would run the command as soon as it is pasted.
+    vim.fn.setreg('"', answer.command, 'c')
+    if vim.fn.has('clipboard') == 1 then
+      vim.fn.setreg('+', answer.command, 'c')
+    end
+    message.inform('yanked ' .. answer.command)
+  end)
+end
+
+---@param act fun(client: vim.lsp.Client, question: iac_ls.Question)
+---@return fun(command: lsp.Command, context: { client_id: integer })
+local function server_command(act)
+  return function(command, context)
+    local question = assert(command.arguments)[1] --[[@as iac_ls.Question]]
+    act(assert(vim.lsp.get_client_by_id(context.client_id)), question)
+  end
+end
+
+M.show_from_server = server_command(show)
+M.yank_from_server = server_command(yank)
+
+---@param mode iac_ls.Mode
+---@param typed_addresses string empty for the block under the cursor
+function M.show(mode, typed_addresses)
+  local client = attached_client()
+  if not client then
+    return
+  end
+  local targets = addresses.split(typed_addresses)
+  if #targets == 0 then
+    return show(client, question_at_cursor(client, mode))
+  end
+  local folder = vim.fs.dirname(vim.api.nvim_buf_get_name(0))
+  show(client, { root = vim.uri_from_fname(folder), addresses = targets, mode = mode })
+end
+
+---@param typed_mode string
+function M.yank(typed_mode)
+  local mode = typed_mode == '' and 'target' or vim.trim(typed_mode)
+  if not vim.list_contains(modes, mode) then
+    return message.warn(('%s is not a mode; use one of %s'):format(mode, table.concat(modes, ', ')))
+  end
+  local client = attached_client()
+  if client then
+    yank(client, question_at_cursor(client, mode))
+  end
+end
+
+---@param prefix string
+---@return iac_ls.Mode[]
+function M.modes_starting_with(prefix)
+  return vim.tbl_filter(function(mode)
+    return vim.startswith(mode, prefix)
+  end, modes)
+end
+
+return M

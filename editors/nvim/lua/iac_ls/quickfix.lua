@@ -1,0 +1,89 @@
+-- Shows an answer as a quickfix list.
+local M = {}
+
+---@type table<iac_ls.Mode, { flags: string, relation: string }>
+local wording = {
+  target = { flags = '-target', relation = 'needed by' },
+  destroy = { flags = '-destroy -target', relation = 'depends on' },
+  exclude = { flags = '-exclude', relation = 'depends on' },
+}
+
+---@param resource iac_ls.Resource
+---@return string
+local function instance_count(resource)
+  local instances = resource.instances
+  if type(instances) ~= 'table' then
+    return ' (instances unknown)'
+  elseif vim.deep_equal(instances, { resource.address }) then
+    return ''
+  end
+  return (' (%s instance%s)'):format(#instances == 0 and 'no' or #instances, #instances == 1 and '' or 's')
+end
+
+---@param resource iac_ls.Resource
+---@param mode iac_ls.Mode
+---@return string
+local function reason(resource, mode)
+  if resource.requested then
+    return 'requested'
+  end
+  local words =
+    { type(resource.pulled_by) == 'string' and wording[mode].relation .. ' ' .. resource.pulled_by or 'included' }
+  if resource.uncertain then
+    table.insert(words, 1, 'perhaps')
+  end
+  if #resource.through > 0 then
+    table.insert(words, 'through ' .. table.concat(resource.through, ' → '))
+  end
+  return table.concat(words, ' ')
+end
+
+--- What belongs to no block.
+---@param answer iac_ls.Answer
+---@return string[]
+local function remarks(answer)
+  local lines = {}
+  for _, gap in ipairs(answer.incomplete) do
+    table.insert(lines, ('Incomplete: %s: %s'):format(gap.address, gap.reason))
+  end
+  for _, note in ipairs(answer.notes) do
+    table.insert(lines, 'Note: ' .. note.message)
+  end
+  if #answer.outputs > 0 then
+    table.insert(lines, 'Outputs in the plan: ' .. table.concat(answer.outputs, ', '))
+  end
+  table.insert(lines, answer.command)
+  return lines
+end
+
+---@param answer iac_ls.Answer
+---@param encoding 'utf-8'|'utf-16'|'utf-32'
+function M.show(answer, encoding)
+  local resources = answer.mode == 'exclude' and answer.excluded or answer.resources
+  local items = {}
+  for _, resource in ipairs(resources) do
+    -- One at a time, because Neovim would sort them by file and lose the order of the chains.
+    local item = vim.lsp.util.locations_to_items({ { uri = resource.uri, range = resource.range } }, encoding)[1]
+    table.insert(items, {
+      filename = item.filename,
+      lnum = item.lnum,
+      col = item.col,
+      text = ('%s%s: %s'):format(resource.address, instance_count(resource), reason(resource, answer.mode)),
+    })
+  end
+  for _, line in ipairs(remarks(answer)) do
+    table.insert(items, { text = line })
+  end
+
+  local title = ('%s %s: %d block%s%s'):format(
+    wording[answer.mode].flags,
+    table.concat(answer.targets, ' '),
+    #resources,
+    #resources == 1 and '' or 's',
+    #answer.incomplete > 0 and ', perhaps more' or ''
+  )
+  vim.fn.setqflist({}, ' ', { title = title, items = items })
+  vim.cmd('botright copen')
+end
+
+return M

@@ -1,0 +1,50 @@
+if vim.g.loaded_iac_ls then
+  return
+end
+vim.g.loaded_iac_ls = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('iac-ls needs Neovim 0.11 or later', vim.log.levels.ERROR)
+  return
+end
+
+vim.filetype.add({
+  -- Neovim takes an empty .tf file for a TinyFugue script.
+  extension = { tf = 'terraform', tofu = 'terraform' },
+  pattern = { ['.*%.tftest%.hcl'] = 'terraform', ['.*%.tofutest%.hcl'] = 'terraform' },
+})
+
+---@param name string
+---@param mode iac_ls.Mode
+---@param description string
+local function define_list_command(name, mode, description)
+  vim.api.nvim_create_user_command(name, function(call)
+    require('iac_ls.commands').show(mode, call.args)
+  end, { nargs = '*', desc = description })
+end
+
+define_list_command('IacTarget', 'target', 'List what a plan that targets this block pulls in')
+define_list_command('IacTargetDestroy', 'destroy', 'List what destroying this block takes with it')
+define_list_command('IacTargetExclude', 'exclude', 'List what a plan that excludes this block leaves out')
+
+vim.api.nvim_create_user_command('IacTargetYank', function(call)
+  require('iac_ls.commands').yank(call.args)
+end, {
+  nargs = '?',
+  desc = 'Yank the plan command for this block',
+  complete = function(typed)
+    return require('iac_ls.commands').modes_starting_with(typed)
+  end,
+})
+
+-- Not the config's `on_attach`, which a user's own would replace.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = vim.api.nvim_create_augroup('iac_ls', {}),
+  desc = 'Show the code lenses of iac-ls',
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'iac_ls' and client:supports_method('textDocument/codeLens') then
+      require('iac_ls.lenses').show(event.buf)
+    end
+  end,
+})
