@@ -1,0 +1,64 @@
+// Gathers the licence texts of the npm packages in the bundles and of the crates in the server.
+
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import { EXTENSION, REPOSITORY } from "./paths";
+
+interface Component {
+  title: string;
+  folder: string;
+}
+
+export function thirdPartyNotices(): string {
+  const usersOfText = new Map<string, string[]>();
+  for (const { title, folder } of [...npmPackages(), ...crates()]) {
+    for (const text of licenceTexts(folder)) usersOfText.set(text, [...(usersOfText.get(text) ?? []), title]);
+  }
+  const sections = [...usersOfText].map(([text, users]) => `${users.join("\n")}\n\n${text}`);
+  const introduction =
+    "This extension and its server are built with the software below. Each text follows those that it covers.";
+  return `${[introduction, ...sections].join(`\n\n${"=".repeat(80)}\n`)}\n`;
+}
+
+function licenceTexts(folder: string): string[] {
+  const files = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isFile() && /^(licen[cs]e|copying|copyright|notice|thirdpartynotices)/i.test(entry.name),
+  );
+  const texts = files.map((file) => readFileSync(path.join(folder, file.name), "utf8").replaceAll("\r", "").trim());
+  return texts.length > 0
+    ? texts
+    : ["Published without a licence file. The licence that it declares is beside its name."];
+}
+
+function npmPackages(): Component[] {
+  const lock = JSON.parse(readFileSync(path.join(EXTENSION, "package-lock.json"), "utf8")) as {
+    packages: Record<string, { version: string; license?: string; dev?: boolean }>;
+  };
+  return Object.entries(lock.packages)
+    .filter(([folder, entry]) => folder !== "" && !entry.dev)
+    .map(([folder, { version, license }]) => ({
+      title: `${folder.replace(/^.*node_modules\//, "")} ${version} (npm, ${license ?? "see below"})`,
+      folder: path.join(EXTENSION, folder),
+    }));
+}
+
+/** Cargo unpacks the source of all that it compiles, so a locked crate that is absent is not in a server built here. */
+function crates(): Component[] {
+  const sources = path.join(process.env.CARGO_HOME ?? path.join(homedir(), ".cargo"), "registry", "src");
+  const registries = existsSync(sources) ? readdirSync(sources) : [];
+  const locked = readFileSync(path.join(REPOSITORY, "Cargo.lock"), "utf8").matchAll(
+    /^name = "(.+)"\r?\nversion = "(.+)"\r?\nsource/gm,
+  );
+  const found = [...locked].flatMap(([, name = "", version = ""]) => {
+    const folder = registries.map((registry) => path.join(sources, registry, `${name}-${version}`)).find(existsSync);
+    if (folder === undefined) return [];
+    const licence = /^license = "(.+)"/m.exec(readFileSync(path.join(folder, "Cargo.toml"), "utf8"))?.[1];
+    return [{ title: `${name} ${version} (crate, ${licence ?? "see below"})`, folder }];
+  });
+  if (found.length === 0)
+    throw new Error(
+      `The server's crates are not under ${sources}, and their licences are needed. Run \`cargo fetch\`.`,
+    );
+  return found;
+}

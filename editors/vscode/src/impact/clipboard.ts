@@ -1,0 +1,9 @@
+import * as vscode from "vscode";
+import type { Answer } from "../protocol";
+
+const CONFIRMATION_MS = 4000;
+
+export async function copyPlanCommand(answer: Answer): Promise<void> {
+  await vscode.env.clipboard.writeText(answer.command);
+  vscode.window.setStatusBarMessage("$(check) Copied the plan command", CONFIRMATION_MS);
+}

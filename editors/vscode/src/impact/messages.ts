@@ -1,0 +1,13 @@
+// What the panel and its page say to each other.
+
+import type { Answer, Mode } from "../protocol";
+
+export type ToPage = { type: "answer"; answer: Answer; rootName: string } | { type: "problem"; message: string };
+
+/** Places go by address, so the page can open nothing but what the answer holds. */
+export type FromPage =
+  | { type: "ready" }
+  | { type: "mode"; mode: Mode }
+  | { type: "copy" }
+  | { type: "openBlock"; address: string }
+  | { type: "openReference"; address: string; index: number };

@@ -1,0 +1,147 @@
+import * as vscode from "vscode";
+import { FILE_PATTERNS, isServed } from "../documents";
+import { messageOf, showError } from "../errors";
+import { type Answer, explained, type Mode, type Place } from "../protocol";
+import type { Server } from "../server";
+import { copyPlanCommand } from "./clipboard";
+import type { FromPage, ToPage } from "./messages";
+import { impactPage } from "./page";
+import { rootName } from "./roots";
+
+/** Longer than the 250 ms for which the language client holds back file events. */
+const REFRESH_DELAY_MS = 400;
+
+/** The editor tab of the impact view. It keeps its answer current, and acts on clicks. */
+export class ImpactPanel {
+  private readonly panel: vscode.WebviewPanel;
+  private mode: Mode;
+  private sourceColumn = vscode.window.activeTextEditor?.viewColumn;
+  /** Counts the questions, so that a late answer to an old one is dropped. */
+  private generation = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly server: Server,
+    extensionUri: vscode.Uri,
+    private answer: Answer,
+    onClosed: () => void,
+  ) {
+    this.mode = answer.mode;
+    const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
+    this.panel = vscode.window.createWebviewPanel("iac-ls.impact", "Impact", vscode.ViewColumn.Beside, {
+      enableScripts: true,
+      enableForms: false,
+      localResourceRoots: [assets],
+      retainContextWhenHidden: true,
+    });
+    const subscriptions = vscode.Disposable.from(
+      this.panel.webview.onDidReceiveMessage((message: FromPage) =>
+        this.receive(message).catch((error: unknown) => showError(messageOf(error))),
+      ),
+      this.panel.onDidChangeViewState(() => this.refreshSoon()),
+      server.onDidChange(() => this.refreshSoon()),
+      onDidChangeFiles(() => this.refreshSoon()),
+    );
+    this.panel.onDidDispose(() => {
+      subscriptions.dispose();
+      this.cancelRefresh();
+      onClosed();
+    });
+    this.panel.webview.html = impactPage(this.panel.webview, assets);
+  }
+
+  show(answer: Answer): void {
+    this.cancelRefresh();
+    this.mode = answer.mode;
+    this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
+    this.present(answer);
+    this.panel.reveal();
+  }
+
+  close(): void {
+    this.panel.dispose();
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    const resourceAt = (address: string) => explained(this.answer).find((each) => each.address === address);
+    switch (message.type) {
+      case "ready":
+        this.present(this.answer);
+        return;
+      case "mode":
+        this.mode = message.mode;
+        return this.refresh();
+      case "copy":
+        return copyPlanCommand(this.answer);
+      case "openBlock":
+        return this.open(resourceAt(message.address));
+      case "openReference":
+        return this.open(resourceAt(message.address)?.via[message.index]);
+    }
+  }
+
+  private async open(place: Place | undefined): Promise<void> {
+    if (!place) return;
+    const { start, end } = place.range;
+    const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+    const wouldCoverUs = this.sourceColumn === undefined || this.sourceColumn === this.panel.viewColumn;
+    const otherColumn = this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+    const viewColumn = wouldCoverUs ? otherColumn : this.sourceColumn;
+    await vscode.window.showTextDocument(vscode.Uri.parse(place.uri), { selection, viewColumn });
+  }
+
+  private refreshSoon(): void {
+    clearTimeout(this.timer);
+    if (this.panel.visible) this.timer = setTimeout(() => void this.refresh(), REFRESH_DELAY_MS);
+  }
+
+  private cancelRefresh(): void {
+    clearTimeout(this.timer);
+    this.generation += 1;
+  }
+
+  /** Asks by address, which survives edits that move the block. */
+  private async refresh(): Promise<void> {
+    this.cancelRefresh();
+    const generation = this.generation;
+    try {
+      const [answer] = await this.server.impact({
+        root: this.answer.root,
+        addresses: this.answer.targets,
+        mode: this.mode,
+      });
+      if (!answer) throw new Error(`The configuration no longer has ${this.answer.targets.join(", ")}.`);
+      if (generation === this.generation) this.present(answer);
+    } catch (error) {
+      if (generation === this.generation) this.post({ type: "problem", message: messageOf(error) });
+    }
+  }
+
+  private present(answer: Answer): void {
+    this.answer = answer;
+    this.panel.title = `Impact: ${answer.targets[0] ?? ""}`;
+    this.post({ type: "answer", answer, rootName: rootName(answer) });
+  }
+
+  private post(message: ToPage): void {
+    void this.panel.webview.postMessage(message);
+  }
+}
+
+/** In an editor or on disk. */
+function onDidChangeFiles(listener: () => void): vscode.Disposable {
+  const watchers = FILE_PATTERNS.map((pattern) => vscode.workspace.createFileSystemWatcher(pattern));
+  const ifServed = (document: vscode.TextDocument) => {
+    if (isServed(document)) listener();
+  };
+  return vscode.Disposable.from(
+    ...watchers.flatMap((each) => [
+      each,
+      each.onDidCreate(listener),
+      each.onDidChange(listener),
+      each.onDidDelete(listener),
+    ]),
+    vscode.workspace.onDidChangeTextDocument((event) => ifServed(event.document)),
+    vscode.workspace.onDidCloseTextDocument(ifServed),
+  );
+}

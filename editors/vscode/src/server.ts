@@ -1,0 +1,149 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
+import { findServer } from "./binary";
+import { DOCUMENT_SELECTOR } from "./documents";
+import { messageOf, showError } from "./errors";
+import type { Answer, ImpactParams } from "./protocol";
+import { configuredServerPath, onDidChangeServerSettings, SECTION, serverSettings } from "./settings";
+
+export interface Status {
+  state: "idle" | "starting" | "running" | "failed";
+  detail: string;
+}
+
+const SETTINGS_READ_AT_START = ["iac-ls.server.path", "iac-ls.companionMode"];
+const OPEN_SETTING = {
+  title: "Open Setting",
+  command: "workbench.action.openSettings",
+  arguments: ["iac-ls.server.path"],
+};
+const RETRY = { title: "Try Again", command: "iac-ls.restart" };
+const SHOW_LOG = { title: "Show Log", command: "iac-ls.showLog" };
+
+/** The server's process, across restarts. */
+export class Server implements vscode.Disposable {
+  status: Status = { state: "idle", detail: "" };
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the status changes, and when the server has been given new settings. */
+  readonly onDidChange = this.changed.event;
+
+  private client: LanguageClient | undefined;
+  /** The latest restart. Each waits for the one before, so that two servers never run. */
+  private restarted: Promise<void> | undefined;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      onDidChangeServerSettings(() => void this.sendSettings()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (this.restarted && SETTINGS_READ_AT_START.some((name) => event.affectsConfiguration(name)))
+          void this.restart();
+      }),
+    );
+  }
+
+  startOnce(): void {
+    if (!this.restarted) void this.restart();
+  }
+
+  restart(): Promise<void> {
+    this.restarted = (this.restarted ?? Promise.resolve()).then(() => this.stop()).then(() => this.start());
+    return this.restarted;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    try {
+      if (client?.isRunning()) await client.dispose();
+    } catch (error) {
+      this.log.warn(`The server did not stop cleanly: ${messageOf(error)}`);
+    }
+  }
+
+  async impact(params: ImpactParams): Promise<Answer[]> {
+    this.startOnce();
+    await this.restarted;
+    if (!this.client?.isRunning()) throw new Error(`The iac-ls server is not running. ${this.status.detail}`);
+    return (await this.client.sendRequest<{ answers: Answer[] }>("iac-ls/impact", params)).answers;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async start(): Promise<void> {
+    try {
+      const program = findServer(
+        configuredServerPath(),
+        path.join(this.extensionPath, "server"),
+        process.env.PATH ?? "",
+      );
+      this.log.info(`Starting ${program}`);
+      this.client = this.createClient(program);
+      await this.client.start().catch((error: unknown) => {
+        throw new Error(
+          `${program} did not start (${messageOf(error)}). Check that it is iac-ls, built for this platform.`,
+        );
+      });
+    } catch (error) {
+      const detail = messageOf(error);
+      this.log.error(detail);
+      this.setStatus({ state: "failed", detail });
+      void showError(detail, OPEN_SETTING, RETRY, SHOW_LOG);
+    }
+  }
+
+  private createClient(program: string): LanguageClient {
+    const client = new LanguageClient(
+      SECTION,
+      "iac-ls",
+      { command: program },
+      {
+        documentSelector: DOCUMENT_SELECTOR,
+        outputChannel: this.log,
+        initializationOptions: serverSettings,
+        // Hovers quote the workspace's text, so their links may run these commands and no others.
+        markdown: { isTrusted: { enabledCommands: ["iac-ls.showImpact", "iac-ls.copyCommand"] } },
+        middleware: {
+          workspace: {
+            configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
+          },
+        },
+      },
+    );
+    client.onDidChangeState(({ newState }) => {
+      if (client === this.client) this.setStatus(statusOf(client, newState, program));
+    });
+    return client;
+  }
+
+  private async sendSettings(): Promise<void> {
+    await this.restarted;
+    if (!this.client?.isRunning()) return;
+    await this.client.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { [SECTION]: serverSettings() },
+    });
+    this.changed.fire();
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    this.changed.fire();
+  }
+}
+
+function statusOf(client: LanguageClient, state: State, program: string): Status {
+  if (state === State.Starting) return { state: "starting", detail: `Starting ${program}` };
+  if (state !== State.Running) return { state: "failed", detail: "The server has stopped. The log may say why." };
+  return {
+    state: "running",
+    detail: `Version ${client.initializeResult?.serverInfo?.version ?? "unknown"}, from ${program}`,
+  };
+}

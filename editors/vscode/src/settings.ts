@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import type { Shell } from "./protocol";
+import { shellOf } from "./shell";
+
+export const SECTION = "iac-ls";
+
+const PASSED_UNCHANGED = [
+  "engine",
+  "varFiles",
+  "schemaFile",
+  "codeLens",
+  "inlayHints",
+  "semanticTokens",
+  "companionMode",
+];
+
+/** The settings as the server should see them. They never reach it by another way. */
+export function serverSettings(): Record<string, unknown> {
+  const settings = vscode.workspace.getConfiguration(SECTION);
+  const shell = settings.get<string>("shell", "auto");
+  return {
+    ...Object.fromEntries(PASSED_UNCHANGED.map((name) => [name, settings.get(name)])),
+    shell: shell === "auto" ? (terminalShell() ?? shell) : shell,
+    // It runs the workspace's provider binaries, so the user's consent covers only workspaces that they trust.
+    fetchSchemas: vscode.workspace.isTrusted && settings.get<boolean>("fetchSchemas") === true,
+    commandLinks: true,
+  };
+}
+
+export function onDidChangeServerSettings(listener: () => void): vscode.Disposable {
+  let previous = JSON.stringify(serverSettings());
+  const compare = () => {
+    const current = JSON.stringify(serverSettings());
+    if (current === previous) return;
+    previous = current;
+    listener();
+  };
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration(compare),
+    vscode.workspace.onDidGrantWorkspaceTrust(compare),
+    vscode.window.onDidChangeActiveTerminal(compare),
+    vscode.env.onDidChangeShell(compare),
+  );
+}
+
+export function configuredServerPath(): string {
+  return vscode.workspace.getConfiguration(SECTION).get<string | null>("server.path")?.trim() ?? "";
+}
+
+function terminalShell(): Shell | undefined {
+  const options = vscode.window.activeTerminal?.creationOptions;
+  const active = options && "shellPath" in options ? options.shellPath : undefined;
+  return shellOf(active ?? "") ?? shellOf(vscode.env.shell);
+}

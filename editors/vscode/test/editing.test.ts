@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import * as path from "node:path";
+import { describe } from "node:test";
+import { editorSession } from "./support/session";
+import { eventually } from "./support/waiting";
+
+const GROUP = 'aws_autoscaling_group" "web"';
+
+describe("editing", () => {
+  const inEditor = editorSession();
+
+  inEditor("a warning is shown, and its quick fix is saved to disk", {}, async (editor) => {
+    await editor.goTo("main.tf", "LastScanned");
+    await editor.page.locator(".squiggly-warning").waitFor();
+    await editor.hover(/LastScanned.*iac-ls/s);
+    await editor.quickFix('tags["LastScanned"]');
+    await editor.page.keyboard.press("Enter");
+    await editor.saveUntil("main.tf", /ignore_changes = \[tags\["LastScanned"\]\]/);
+    await editor.page.locator(".squiggly-warning").waitFor({ state: "detached" });
+  });
+
+  inEditor("the hover's links open a dependency, copy the command and show the whole answer", {}, async (editor) => {
+    const hover = async () => {
+      await editor.goTo("main.tf", GROUP);
+      return editor.hover("aws_lb_target_group.admin");
+    };
+    await (await hover()).getByRole("link", { name: "aws_lb_target_group.admin" }).first().click();
+    await editor.expectCursorOnLineOf("pools.tf", '"admin"');
+
+    await (await hover()).locator('a[data-href^="command:iac-ls.copyCommand"]').click();
+    await editor.expectClipboard("terraform plan -target=aws_autoscaling_group.web");
+
+    await (await hover()).locator('a[data-href^="command:iac-ls.showImpact"]').first().click();
+    await editor.impactView.getByRole("button", { name: "module.network.aws_vpc.main", exact: true }).waitFor();
+  });
+
+  inEditor("the command is quoted for the terminal, unless the setting names a shell", {}, async (editor, server) => {
+    const expectCopy = async (command: string) => {
+      await editor.goTo("main.tf", GROUP);
+      await editor.hover(command);
+      await editor.run("iac-ls: Copy Plan Command for This Block");
+      await editor.expectClipboard(command);
+    };
+    // Only the program's name matters, so PowerShell itself is not needed.
+    const pwsh = path.join(server.scratch, "pwsh");
+    symlinkSync("/bin/sh", pwsh);
+    const terminal = {
+      "terminal.integrated.profiles.linux": { mine: { path: pwsh } },
+      "terminal.integrated.defaultProfile.linux": "mine",
+    };
+    server.setMachineSettings(terminal);
+    await expectCopy("terraform plan '-target=aws_autoscaling_group.web'");
+    server.setMachineSettings({ ...terminal, "iac-ls.shell": "bash", "iac-ls.engine": "tofu" });
+    await expectCopy("tofu plan -target=aws_autoscaling_group.web");
+  });
+
+  inEditor("rename changes the references and adds a moved block", {}, async (editor) => {
+    await editor.goTo("pools.tf", 'shop" {');
+    await editor.hover("aws_lb_target_group.shop");
+    await editor.page.keyboard.press("F2");
+    await editor.page.locator(".rename-box input:focus").fill("store");
+    await editor.page.keyboard.press("Enter");
+    await editor.saveUntil("pools.tf", /resource "aws_lb_target_group" "store"/);
+    assert.match(editor.read("pools.tf"), /aws_lb_target_group\.store\.arn/);
+    assert.match(
+      editor.read("pools.tf"),
+      /moved \{\s+from = aws_lb_target_group\.shop\s+to\s+= aws_lb_target_group\.store\s+\}/,
+    );
+  });
+
+  inEditor("a code lens opens the impact view, and the setting removes it", {}, async (editor, server) => {
+    await editor.goTo("pools.tf", "locals");
+    const lenses = editor.page.locator(".codelens-decoration a", { hasText: "target" });
+    await lenses.first().click();
+    await editor.impactView.getByRole("heading", { name: /^aws_lb_target_group\./ }).waitFor();
+    server.setMachineSettings({ "iac-ls.codeLens": false });
+    await eventually(async () => assert.equal(await lenses.count(), 0));
+  });
+
+  inEditor("a snippet writes a block", { "new.tf": "# new\n" }, async (editor) => {
+    await editor.goTo("new.tf", "# new");
+    await editor.page.keyboard.press("Control+End");
+    await editor.run("Snippets: Insert Snippet");
+    await editor.page.getByPlaceholder("Select a snippet").fill("variable");
+    await editor.page.locator(".quick-input-widget .monaco-list-row", { hasText: "Input variable" }).click();
+    await editor.saveUntil("new.tf", /variable "name" \{\n {2}description = ""\n {2}type {8}= string\n\}/);
+  });
+
+  const broken = {
+    "other/a.tofu": "broken = [\n",
+    "other/b.tf.json": '{"output": {"b": {"value": "${var.broken}"}}}\n',
+    "other/c.tftest.hcl": "broken = [\n",
+    "other/d.tfvars": "broken = [\n",
+    "other/terragrunt.hcl": "broken = [\n",
+  };
+  for (const [file, text] of Object.entries(broken)) {
+    inEditor(`${file} starts the server and is checked`, { [file]: text }, async (editor) => {
+      await editor.goTo(file, "broken");
+      await editor.expectServer("running");
+      await editor.page.locator(".squiggly-error").first().waitFor();
+      await editor.page.keyboard.press("F8");
+      await editor.page.locator(".marker-widget", { hasText: "iac-ls" }).waitFor();
+    });
+  }
+});

@@ -1,0 +1,62 @@
+// Retakes the pictures in docs/images.
+
+import assert from "node:assert/strict";
+import * as path from "node:path";
+import { describe } from "node:test";
+import type { Locator } from "playwright-core";
+import { REPOSITORY } from "../scripts/paths";
+import { editorSession } from "./support/session";
+import type { Workbench } from "./support/workbench";
+
+const GROUP = 'aws_autoscaling_group" "web"';
+
+/** Saves the smallest rectangle that holds all the `parts`. */
+async function capture(editor: Workbench, name: string, margin: number, ...parts: Locator[]): Promise<void> {
+  const boxes = await Promise.all(
+    parts.map(async (part) => (await part.boundingBox()) ?? assert.fail("A part is hidden.")),
+  );
+  const x = Math.min(...boxes.map((box) => box.x)) - margin;
+  const y = Math.min(...boxes.map((box) => box.y)) - margin;
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) + margin - x;
+  const height = Math.max(...boxes.map((box) => box.y + box.height)) + margin - y;
+  await editor.page.screenshot({
+    path: path.join(REPOSITORY, "docs", "images", name),
+    clip: { x, y, width, height },
+    animations: "disabled",
+  });
+}
+
+function line(editor: Workbench, text: RegExp): Locator {
+  return editor.page.locator(".view-line > span", { hasText: text });
+}
+
+describe("screenshots", () => {
+  const inEditor = editorSession({
+    settings: {
+      "editor.hover.above": false,
+      "editor.occurrencesHighlight": "off",
+      "editor.renderLineHighlight": "none",
+    },
+  });
+
+  inEditor("the hover", {}, async (editor) => {
+    await editor.goTo("main.tf", GROUP);
+    const lens = editor.page.locator(".codelens-decoration a", { hasText: "target" });
+    await lens.first().waitFor();
+    const hover = await editor.hover("aws_lb_target_group.admin");
+    await capture(editor, "hover.png", 20, hover, line(editor, /resource\s"aws_autoscaling_group"/));
+  });
+
+  inEditor("the fix", {}, async (editor) => {
+    await editor.goTo("main.tf", "LastScanned");
+    await editor.page.locator(".squiggly-warning").waitFor();
+    const hover = await editor.hover(/LastScanned.*iac-ls/s);
+    await capture(editor, "fix.png", 12, hover, line(editor, /resource\s"aws_launch_template"/));
+  });
+
+  inEditor("the impact view", {}, async (editor) => {
+    await editor.showImpact("main.tf", GROUP);
+    await editor.page.screenshot({ path: "/tmp/full.png" });
+    await capture(editor, "impact.png", 0, editor.page.locator("iframe.webview"));
+  });
+});
