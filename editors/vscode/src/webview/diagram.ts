@@ -38,6 +38,16 @@ export function diagramOf(resources: Resource[], folded: Set<string>, mode: Mode
   return { boxes, arrows: arrowsOf(resources, folded) };
 }
 
+/** Each box names its module instead. */
+export function withoutFrames({ boxes, arrows }: Diagram): Diagram {
+  const unframe = ({ lines: [title = "", ...details], ...box }: Box): Box => ({
+    ...box,
+    frame: "",
+    lines: [title, [`in ${shorten(box.frame)}`, ...details].join(" · ")],
+  });
+  return { boxes: boxes.map((box) => (box.frame === "" ? box : unframe(box))), arrows };
+}
+
 function resourceBox(resource: Resource, mode: Mode): Box {
   const details = [...(resource.requested ? [REQUESTED[mode]] : []), ...traits(resource)].join(" · ");
   const lines = [shorten(nameInModule(resource)), ...(details === "" ? [] : [details])];

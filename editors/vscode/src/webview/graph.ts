@@ -1,7 +1,7 @@
 // Draws a diagram as SVG.
 
 import type { Resource } from "../protocol";
-import { type Arrow, type Box, type Diagram, shorten } from "./diagram";
+import { type Arrow, type Box, type Diagram, shorten, withoutFrames } from "./diagram";
 import { svg } from "./dom";
 import { layOut, type Layout, type Measure, type Point, type Rectangle } from "./layout";
 import { isData, isEmpty, tooltip } from "./wording";
@@ -26,7 +26,7 @@ export function drawGraph(diagram: Diagram, actions: GraphActions): { picture: S
     const [from, to, route] = [layout.boxes.get(arrow.from), layout.boxes.get(arrow.to), layout.routes[index]];
     return from && to && route ? [drawArrow(arrow, pathOf(from, to, route), route.label, actions)] : [];
   });
-  const boxes = diagram.boxes.flatMap((box) => {
+  const boxes = (frames.length > 0 ? diagram : withoutFrames(diagram)).boxes.flatMap((box) => {
     const place = layout.boxes.get(box.id);
     return place ? [drawBox(box, place, actions)] : [];
   });

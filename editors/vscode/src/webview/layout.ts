@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
-import type { Diagram } from "./diagram";
+import { type Box, type Diagram, withoutFrames } from "./diagram";
 
 export interface Point {
   x: number;
@@ -33,8 +33,30 @@ let last: { input: string; result: Layout } | undefined;
 /** Most edits only move lines, so the last layout is kept for as long as the picture is the same. */
 export function layOut(diagram: Diagram, measure: Measure): Layout {
   const input = JSON.stringify(diagram, (key, value: unknown) => (key === "resource" ? undefined : value));
-  if (last?.input !== input) last = { input, result: compute(diagram, measure) };
+  if (last?.input !== input) last = { input, result: framedIfPossible(diagram, measure) };
   return last.result;
+}
+
+/** When many modules refer to each other in both directions, dagre throws, or lets their frames overlap. */
+function framedIfPossible(diagram: Diagram, measure: Measure): Layout {
+  try {
+    const result = compute(diagram, measure);
+    const isFramedRight = ({ id, frame }: Box) =>
+      [...result.frames].every(
+        ([module, place]) => overlap(place, rectangle(result.boxes.get(id) ?? {})) === (module === frame),
+      );
+    if (diagram.boxes.every(isFramedRight)) return result;
+  } catch {
+    // It has no such trouble without frames.
+  }
+  return compute(withoutFrames(diagram), measure);
+}
+
+export function overlap(first: Rectangle, second: Rectangle): boolean {
+  return (
+    Math.abs(first.x - second.x) < (first.width + second.width) / 2 &&
+    Math.abs(first.y - second.y) < (first.height + second.height) / 2
+  );
 }
 
 function compute({ boxes, arrows }: Diagram, measure: Measure): Layout {
