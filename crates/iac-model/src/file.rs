@@ -39,14 +39,14 @@ pub struct SourceFile {
 }
 
 impl FileKind {
-    /// The kind of file that this name is. Terraform reads no hidden file, and neither do we.
+    /// The kind of file that this name is. Like Terraform, we pass over hidden files.
     pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy();
         let native = name.strip_suffix(".json").unwrap_or(&name);
-        if native.ends_with(".tfvars") {
+        if name.starts_with('.') {
+            (native == ".auto.tfvars").then_some(Self::Variables)
+        } else if native.ends_with(".tfvars") {
             Some(Self::Variables)
-        } else if name.starts_with('.') {
-            None
         } else if native.ends_with(".tf") || native.ends_with(".tofu") {
             Some(Self::Configuration)
         } else if name.ends_with(".tftest.hcl") || name.ends_with(".tofutest.hcl") {
