@@ -15,8 +15,9 @@ export interface Status {
 const SETTINGS_READ_AT_START = ["iac-ls.server.path", "iac-ls.companionMode"];
 const OPEN_SETTING = {
   title: "Open Setting",
-  command: "workbench.action.openSettings",
-  arguments: ["iac-ls.server.path"],
+  // In a remote window, a machine's settings are on a tab of their own.
+  command: `workbench.action.${vscode.env.remoteName === undefined ? "openSettings" : "openRemoteSettings"}`,
+  arguments: [{ query: "iac-ls.server.path" }],
 };
 const RETRY = { title: "Try Again", command: "iac-ls.restart" };
 const SHOW_LOG = { title: "Show Log", command: "iac-ls.showLog" };

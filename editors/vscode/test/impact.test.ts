@@ -33,7 +33,7 @@ describe("the impact view", () => {
     const network = ["module.network.aws_subnet.private", "module.network.aws_vpc.main"];
     const root = ["aws_autoscaling_group.web", "aws_launch_template.web", "data.aws_ami.web", ...POOLS];
     await expectBoxes(view, [...root, ...network]);
-    await view.getByText("Targeting it also plans 6 other resources and 1 data source.").waitFor();
+    await view.getByText("Targeting it also plans 6 resources and 1 data source.").waitFor();
 
     await button(view, "module.network.aws_subnet.private").click();
     await editor.expectCursorOnLineOf("network/main.tf", '"private"');
@@ -63,7 +63,7 @@ describe("the impact view", () => {
     await editor.expectCursorOnLineOf("main.tf", "target_group_arns");
 
     await button(view, "Exclude").click();
-    await view.getByText("also leaves out 1 other resource. The plan keeps 5 resources and 1 data source.").waitFor();
+    await view.getByText("also leaves out 1 resource. The plan keeps 5 resources and 1 data source.").waitFor();
     await view.getByText("plan -exclude=aws_lb_target_group.shop").waitFor();
     await expectBoxes(view, ["aws_lb_target_group.shop", "aws_autoscaling_group.web"]);
   });
@@ -122,7 +122,7 @@ describe("the impact view", () => {
 
   inEditor("stays usable with 500 resources", largeConfiguration(), async (editor) => {
     const view = await editor.showImpact("large/everything.tf", '"everything"');
-    await view.getByText("also plans 499 other resources").waitFor();
+    await view.getByText("also plans 499 resources").waitFor();
     await expectCount(view, ".box.folded", 20);
     const target = await button(view, "terraform_data.everything").boundingBox();
     const pane = await view.locator("#graph").boundingBox();

@@ -4,12 +4,6 @@ import { layOut, overlap } from "../src/webview/layout";
 import { diagramOf } from "../src/webview/diagram";
 import type { Resource } from "../src/protocol";
 
-const MEASURE = {
-  box: () => ({ width: 200, height: 30 }),
-  label: () => ({ width: 80, height: 15 }),
-  frameWidth: () => 50,
-};
-
 /** Lays out 500 resources, given the module of each and the one that pulls it in, and checks that none is hidden. */
 function layOut500(moduleOf: (index: number) => number, parentOf: (index: number) => number) {
   const address = (index: number) => `module.m${moduleOf(index)}.terraform_data.r${index}`;
@@ -29,7 +23,7 @@ function layOut500(moduleOf: (index: number) => number, parentOf: (index: number
     path: "main.tf",
     line: 1,
   }));
-  const layout = layOut(diagramOf(resources, new Set(), "target"), MEASURE);
+  const layout = layOut(diagramOf(resources, new Set(), "target"), () => ({ width: 200, height: 30 }));
   const places = [...layout.boxes.values()];
   assert.equal(places.length, 500);
   assert.equal(layout.routes.length, 499);

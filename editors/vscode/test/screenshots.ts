@@ -55,8 +55,10 @@ describe("screenshots", () => {
   });
 
   inEditor("the impact view", {}, async (editor) => {
+    await editor.page.setViewportSize({ width: 1480, height: 660 });
+    await editor.run("View: Toggle Primary Side Bar Visibility");
     await editor.showImpact("main.tf", GROUP);
-    await editor.page.screenshot({ path: "/tmp/full.png" });
-    await capture(editor, "impact.png", 0, editor.page.locator("iframe.webview"));
+    await editor.page.mouse.move(0, 0);
+    await capture(editor, "impact.png", 0, editor.page.locator(".part.editor"));
   });
 });

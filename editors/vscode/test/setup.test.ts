@@ -29,7 +29,6 @@ describe("without a bundled server", () => {
     const message = editor.notification(`There is no program at ${missing}. Correct iac-ls.server.path`);
     await message.getByRole("button", { name: "Open Setting" }).click();
     await editor.page.locator(".settings-editor .setting-item", { hasText: "The server to run" }).waitFor();
-    await editor.page.keyboard.press("Control+W");
 
     server.setMachineSettings({ "iac-ls.server.path": SERVER });
     await editor.expectServer("running");

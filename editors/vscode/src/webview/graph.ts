@@ -3,7 +3,7 @@
 import type { Resource } from "../protocol";
 import { type Arrow, type Box, type Diagram, shorten, withoutFrames } from "./diagram";
 import { svg } from "./dom";
-import { layOut, type Layout, type Measure, type Point, type Rectangle } from "./layout";
+import { layOut, type Layout, type Rectangle, type Size } from "./layout";
 import { isData, isEmpty, tooltip } from "./wording";
 
 export interface GraphActions {
@@ -16,20 +16,27 @@ export interface GraphActions {
 // These agree with style.css.
 const TITLE_SIZE = 13;
 const DETAIL_SIZE = 11;
-const LINE_HEIGHT = 15;
+const LINE_HEIGHT = 14;
+const PADDING = 8;
 const FRAME_TITLE_HEIGHT = 22;
 
 export function drawGraph(diagram: Diagram, actions: GraphActions): { picture: SVGSVGElement; layout: Layout } {
   const layout = layOut(diagram, measureText());
   const frames = [...layout.frames].map(([module, place]) => drawFrame(module, place, actions));
+  const shown = (frames.length > 0 ? diagram : withoutFrames(diagram)).boxes;
+  const placed = new Map(
+    shown.flatMap((box) => {
+      const cell = layout.boxes.get(box.id);
+      return cell ? [[box.id, { box, place: belowCaption(cell, box) }] as const] : [];
+    }),
+  );
   const arrows = diagram.arrows.flatMap((arrow, index) => {
-    const [from, to, route] = [layout.boxes.get(arrow.from), layout.boxes.get(arrow.to), layout.routes[index]];
-    return from && to && route ? [drawArrow(arrow, pathOf(from, to, route), route.label, actions)] : [];
+    const [from, to] = [placed.get(arrow.from), placed.get(arrow.to)];
+    if (!from || !to) return [];
+    const path = pathOf(from.place, layout.routes[index] ?? [], to.place);
+    return [drawArrow(arrow, path, drawCaption(to.box, to.place), actions)];
   });
-  const boxes = (frames.length > 0 ? diagram : withoutFrames(diagram)).boxes.flatMap((box) => {
-    const place = layout.boxes.get(box.id);
-    return place ? [drawBox(box, place, actions)] : [];
-  });
+  const boxes = [...placed.values()].map(({ box, place }) => drawBox(box, place, actions));
   const head = svg(
     "marker",
     {
@@ -55,7 +62,7 @@ export function drawGraph(diagram: Diagram, actions: GraphActions): { picture: S
   return { picture, layout };
 }
 
-function measureText(): Measure {
+function measureText(): (box: Box) => Size {
   const context = document.createElement("canvas").getContext("2d");
   const family = getComputedStyle(document.body).fontFamily;
   const widthOf = (text: string, size: number) => {
@@ -63,17 +70,22 @@ function measureText(): Measure {
     context.font = `${size}px ${family}`;
     return Math.ceil(context.measureText(text).width);
   };
-  return {
-    box: ([title = "", detail = ""]) => ({
-      width: Math.max(widthOf(title, TITLE_SIZE), widthOf(detail, DETAIL_SIZE)) + 20,
-      height: detail === "" ? 30 : 44,
-    }),
-    label: (lines) => ({
-      width: Math.max(...lines.map((line) => widthOf(line, DETAIL_SIZE))) + 8,
-      height: lines.length * LINE_HEIGHT,
-    }),
-    frameWidth: (module) => widthOf(frameTitle(module), DETAIL_SIZE),
+  return (box) => {
+    const [title = "", ...details] = box.lines;
+    const small = [...details, ...box.caption, frameTitle(box.frame)].map((line) => widthOf(line, DETAIL_SIZE));
+    return {
+      width: Math.max(widthOf(title, TITLE_SIZE), ...small) + 2 * PADDING,
+      height: box.lines.length * LINE_HEIGHT + 2 * PADDING + captionHeight(box),
+    };
   };
+}
+
+function captionHeight({ caption }: Box): number {
+  return caption.length === 0 ? 0 : caption.length * LINE_HEIGHT + 2;
+}
+
+function belowCaption(cell: Rectangle, box: Box): Rectangle {
+  return { ...cell, y: cell.y + captionHeight(box) / 2, height: cell.height - captionHeight(box) };
 }
 
 function frameTitle(module: string): string {
@@ -99,7 +111,13 @@ function drawFrame(module: string, place: Rectangle, actions: GraphActions): SVG
 
 function drawBox({ id, lines, resource }: Box, place: Rectangle, actions: GraphActions): SVGElement {
   const title = svg("title", {}, resource ? tooltip(resource) : `${id}\nClick to unfold`);
-  const group = svg("g", { class: "box", "data-id": id }, title, outline(place, 5), ...textLines(lines, place));
+  const group = svg(
+    "g",
+    { class: "box", "data-id": id },
+    title,
+    outline(place, 5),
+    ...textLines(lines, place.x - place.width / 2, place.y - place.height / 2 + PADDING),
+  );
   if (!resource) {
     group.classList.add("folded");
     return asButton(group, `Unfold ${id}`, () => actions.setFolded(id, false));
@@ -111,37 +129,40 @@ function drawBox({ id, lines, resource }: Box, place: Rectangle, actions: GraphA
   return asButton(group, id, () => actions.openBlock(resource));
 }
 
-function drawArrow({ to, lines, resource }: Arrow, path: string, label: Rectangle, actions: GraphActions): SVGElement {
+function drawCaption(box: Box, { x, y, width, height }: Rectangle): SVGElement[] {
+  return textLines(box.caption, x - width / 2, y - height / 2 - captionHeight(box));
+}
+
+function drawArrow(
+  { from, to, resource }: Arrow,
+  path: string,
+  caption: SVGElement[],
+  actions: GraphActions,
+): SVGElement {
   const references = resource.via.map((each) => `${each.address} in ${each.argument} (${each.path}:${each.line})`);
   const group = svg(
     "g",
-    { class: "arrow", "data-id": `to ${to}` },
+    { class: "arrow", "data-id": `${from} ${to}` },
     svg("title", {}, references.join("\n")),
     svg("path", { class: "grip", d: path }),
     svg("path", { class: "line", d: path, "marker-end": "url(#head)" }),
-    outline(label, 3),
-    ...textLines(lines, label),
+    ...caption,
   );
   group.classList.toggle("uncertain", resource.uncertain);
   return asButton(group, `Reference that brings in ${resource.address}`, () => actions.openReason(resource));
 }
 
-/** Leaves and enters boxes level, and runs level behind the label. */
-function pathOf(from: Rectangle, to: Rectangle, { label, bends }: Layout["routes"][number]): string {
+/** Curves between the columns and runs level across them, so that it passes behind no box. */
+function pathOf(from: Rectangle, gaps: Rectangle[], to: Rectangle): string {
   const direction = to.x >= from.x ? 1 : -1;
-  const side = (place: Rectangle, sign: number) => ({ x: place.x + (sign * direction * place.width) / 2, y: place.y });
-  const isClearOf = (bend: Point, place: Rectangle) => Math.abs(bend.x - place.x) > place.width / 2;
-  const between = [
-    ...bends.filter((bend) => [from, to, label].every((place) => isClearOf(bend, place))),
-    side(label, -1),
-    side(label, 1),
-  ];
-  between.sort((first, second) => (first.x - second.x) * direction);
-  let previous = side(from, 1);
-  let path = `M${previous.x} ${previous.y}`;
-  for (const next of [...between, side(to, -1)]) {
-    const middle = (previous.x + next.x) / 2;
-    path += `C${middle} ${previous.y} ${middle} ${next.y} ${next.x} ${next.y}`;
+  const entry = (place: Rectangle) => place.x - (direction * place.width) / 2;
+  const exit = (place: Rectangle) => place.x + (direction * place.width) / 2;
+  let previous = from;
+  let path = `M${exit(from)} ${from.y}`;
+  for (const next of [...gaps, to]) {
+    const end = entry(next) - direction * PADDING;
+    const middle = (exit(previous) + end) / 2;
+    path += `C${middle} ${previous.y} ${middle} ${next.y} ${end} ${next.y}H${next === to ? entry(to) : exit(next)}`;
     previous = next;
   }
   return path;
@@ -151,10 +172,13 @@ function outline({ x, y, width, height }: Rectangle, rx: number): SVGElement {
   return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx });
 }
 
-function textLines(lines: string[], { x, y }: Point): SVGElement[] {
-  const top = y - ((lines.length - 1) * LINE_HEIGHT) / 2;
+function textLines(lines: string[], left: number, top: number): SVGElement[] {
   return lines.map((line, index) =>
-    svg("text", { class: index === 0 ? "first" : "second", x, y: top + index * LINE_HEIGHT }, line),
+    svg(
+      "text",
+      { class: index === 0 ? "first" : "second", x: left + PADDING, y: top + (index + 0.5) * LINE_HEIGHT },
+      line,
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
-import { type Box, type Diagram, withoutFrames } from "./diagram";
+import { type Arrow, type Box, type Diagram, withoutFrames } from "./diagram";
 
 export interface Point {
   x: number;
@@ -15,18 +15,14 @@ export interface Size {
 export type Rectangle = Point & Size;
 
 export interface Layout extends Size {
+  /** Each has room for the caption too. Those of a column are equally wide. */
   boxes: Map<string, Rectangle>;
   frames: Map<string, Rectangle>;
-  /** In the order of the diagram's arrows. */
-  routes: { label: Rectangle; bends: Point[] }[];
+  /** For each of the diagram's arrows, the gaps by which it crosses the columns on its way. */
+  routes: Rectangle[][];
 }
 
-export interface Measure {
-  box: (lines: string[]) => Size;
-  label: (lines: string[]) => Size;
-  /** The least width of a box in this module, so that the frame's title fits. */
-  frameWidth: (module: string) => number;
-}
+type Measure = (box: Box) => Size;
 
 let last: { input: string; result: Layout } | undefined;
 
@@ -61,28 +57,33 @@ export function overlap(first: Rectangle, second: Rectangle): boolean {
 
 function compute({ boxes, arrows }: Diagram, measure: Measure): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 30, ranksep: 44, marginx: 16, marginy: 16 });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 32, ranksep: 48, marginx: 16, marginy: 16 });
   const frameId = (module: string) => `frame ${module}`;
   const modules = [...new Set(boxes.map((box) => box.frame))].filter((module) => module !== "");
   for (const module of modules) graph.setNode(frameId(module), { width: 0, height: 0 });
   for (const box of boxes) {
-    const { width, height } = measure.box(box.lines);
-    graph.setNode(box.id, { width: Math.max(width, box.frame === "" ? 0 : measure.frameWidth(box.frame)), height });
+    graph.setNode(box.id, { ...measure(box) });
     if (box.frame !== "") graph.setParent(box.id, frameId(box.frame));
   }
-  for (const arrow of arrows) graph.setEdge(arrow.from, arrow.to, { ...measure.label(arrow.lines), labelpos: "c" });
+  for (const arrow of arrows) graph.setEdge(arrow.from, arrow.to, {});
   if (boxes.length > 0) layout(graph);
 
+  const places = new Map(boxes.map((box) => [box.id, rectangle(graph.node(box.id))]));
+  const columnWidths = new Map<number, number>();
+  for (const { x, width } of places.values()) columnWidths.set(x, Math.max(width, columnWidths.get(x) ?? 0));
+  const fillColumn = (place: Partial<Rectangle> & Point) => rectangle({ ...place, width: columnWidths.get(place.x) });
+  const bends = (arrow: Arrow) => graph.edge(arrow.from, arrow.to).points?.slice(1, -1) ?? [];
   const { width = 0, height = 0 } = graph.graph();
   return {
     width,
     height,
-    boxes: new Map(boxes.map((box) => [box.id, rectangle(graph.node(box.id))])),
+    boxes: new Map([...places].map(([id, place]) => [id, fillColumn(place)])),
     frames: new Map(modules.map((module) => [module, rectangle(graph.node(frameId(module)))])),
-    routes: arrows.map((arrow) => {
-      const edge = graph.edge(arrow.from, arrow.to);
-      return { label: rectangle(edge), bends: edge.points?.slice(1, -1) ?? [] };
-    }),
+    routes: arrows.map((arrow) =>
+      bends(arrow)
+        .filter(({ x }) => columnWidths.has(x))
+        .map(fillColumn),
+    ),
   };
 }
 

@@ -100,7 +100,7 @@ function hint(resources: Resource[], filter: string): string {
   if (filter !== "")
     return `Matching the filter: ${resources.filter((each) => matches(each, filter)).length} of ${resources.length}.`;
   if (view === "list") return "Click a name to open its block, or a reference to open the place where it is written.";
-  return "Click a box to open its block, or an arrow to open the reference that brings it in.";
+  return "Click a box to open its block. Above it is the reference that brings it in: click that, or the arrow.";
 }
 
 function switches(name: "mode" | "view"): NodeListOf<HTMLElement> {

@@ -5,11 +5,11 @@ export function plural(count: number, noun: string): string {
 }
 
 /** "5 resources and 1 data source" */
-export function tally(resources: Resource[], adjective = ""): string {
+export function tally(resources: Resource[]): string {
   const data = resources.filter(isData).length;
   const managed = resources.length - data;
   const parts = [];
-  if (managed > 0 || data === 0) parts.push(plural(managed, `${adjective}resource`));
+  if (managed > 0 || data === 0) parts.push(plural(managed, "resource"));
   if (data > 0) parts.push(plural(data, "data source"));
   return parts.join(" and ");
 }
@@ -17,7 +17,7 @@ export function tally(resources: Resource[], adjective = ""): string {
 export function summary(answer: Answer): string {
   if (answer.unmatched.length > 0 && explained(answer).length === 0) return "Nothing has this address any more.";
   const others = explained(answer).filter((each) => !each.requested && !isEmpty(each));
-  const amount = `${answer.incomplete.length > 0 ? "at least " : ""}${tally(others, "other ")}`;
+  const amount = `${answer.incomplete.length > 0 ? "at least " : ""}${tally(others)}`;
   const nothing = `nothing else${answer.incomplete.length > 0 ? " that can be seen from here" : ""}`;
   const also = (verb: string) => (others.length > 0 ? `also ${verb} ${amount}` : `${verb} ${nothing}`);
   switch (answer.mode) {
