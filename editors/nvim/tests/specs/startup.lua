@@ -24,6 +24,6 @@ return {
   end,
 
   ['the same two lines work after start-up'] = function()
-    check_started_with({ '-c', 'lua ' .. setup, '-c', 'edit new.tf' })
+    check_started_with({ '-c', 'lua ' .. setup, '-c', 'edit main.tf' })
   end,
 }

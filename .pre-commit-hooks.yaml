@@ -1,0 +1,26 @@
+# These run the iac-ls on PATH. `language: rust` would install from the repository's root, which is not a package.
+# One process is enough: iac-ls is parallel itself, and files of one module are read once.
+
+- id: iac-ls-check
+  name: iac-ls check
+  description: Report problems in Terraform and OpenTofu files.
+  entry: iac-ls --check
+  language: system
+  files: &checked '(^|/)([^./][^/]*\.((tf|tofu)(\.json)?|(tf|tofu)test\.hcl)|[^/]*\.tfvars(\.json)?)$'
+  require_serial: true
+
+- id: iac-ls-fix
+  name: iac-ls fix
+  description: Apply the safe fixes, and report the problems that are left.
+  entry: iac-ls --check --fix
+  language: system
+  files: *checked
+  require_serial: true
+
+- id: iac-ls-fmt
+  name: iac-ls fmt
+  description: Format Terraform and OpenTofu files.
+  entry: iac-ls fmt
+  language: system
+  files: '(^|/)([^./][^/]*\.(tf|tofu|(tf|tofu)test\.hcl)|[^/]*\.tfvars)$'
+  require_serial: true

@@ -1,0 +1,95 @@
+import hashlib
+import json
+from pathlib import Path
+
+from composite import run_action
+from project import BROKEN, REPOSITORY, UNFORMATTED, Outcome, ProjectTest, documented_yaml
+
+ACTION = REPOSITORY / ".github/actions/check"
+
+
+class Checking(ProjectTest):
+    def check(self, inputs: dict[str, str]) -> Outcome:
+        return run_action(self, ACTION, {"binary": "iac-ls"} | inputs)
+
+    def test_a_warning_is_annotated_and_passes(self) -> None:
+        self.expect(self.check({}), 0, "::warning ", "file=infra/main.tf", "line=42")
+
+    def test_the_documented_step_fails_on_the_warning(self) -> None:
+        step = documented_yaml("GitHub Actions")["jobs"]["iac-ls"]["steps"][-1]
+        self.expect(self.check(step["with"]), 1, "::warning ")
+
+    def test_an_error_fails(self) -> None:
+        self.write("other/main.tf", BROKEN)
+        self.expect(self.check({}), 1, "::error ", "file=other/main.tf")
+        self.expect(self.check({"paths": "infra"}), 0)
+
+    def test_paths_are_text(self) -> None:
+        names = ["two words", "$(touch ran) `touch ran`", "--fix", "*"]
+        for name in names:
+            self.write(f"{name}/main.tf", BROKEN)
+        outcome = self.check({"paths": "\r\n".join(names) + "\n\n"})
+        self.expect(outcome, 1, *(f"file={name}/main.tf" for name in names))
+        self.assertNotIn("infra", outcome.stdout)
+        self.assertFalse((self.project / "ran").exists())
+
+    def test_bad_inputs_are_refused(self) -> None:
+        for name in ["paths", "fail-on", "engine", "check-format", "binary"]:
+            with self.subTest(name):
+                self.expect(self.check({name: "x; touch ran"}), 2)
+                self.assertFalse((self.project / "ran").exists())
+
+    def test_the_engine_is_passed_on(self) -> None:
+        self.write("state/main.tf", "terraform {\n  encryption {}\n}\n")
+        self.expect(self.check({"paths": "state", "engine": "tofu"}), 0)
+        self.expect(self.check({"paths": "state", "engine": "terraform"}), 1, "encryption")
+
+    def test_sarif_is_written_although_the_step_fails(self) -> None:
+        self.expect(self.check({"sarif-file": "reports/iac.sarif", "fail-on": "warning"}), 1)
+        results = json.loads(self.read("reports/iac.sarif"))["runs"][0]["results"]
+        warning = next(result for result in results if result["level"] == "warning")
+        self.assertEqual(warning["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "infra/main.tf")
+
+    def test_formatting_is_checked_on_request(self) -> None:
+        self.write("other/main.tf", UNFORMATTED)
+        self.expect(self.check({}), 0)
+        self.expect(self.check({"check-format": "true"}), 1, "other/main.tf")
+        self.assertEqual(self.read("other/main.tf"), UNFORMATTED)
+
+
+class Installing(ProjectTest):
+    def publish_release(self) -> Path:
+        archive = self.release_archive()
+        checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
+        (archive.parent / "SHA256SUMS").write_text(f"{'0' * 64}  other.vsix\n{checksum}  {archive.name}\n")
+        self.stand_in(
+            "gh",
+            f'[ "$GH_REPO $GH_TOKEN $1 $2 $3" = "OWNER/iac-ls test-token release download v{self.version()}" ]\n'
+            'cp "$HOME/release/$5" "$HOME/release/$7" .',
+        )
+        return archive
+
+    def test_a_release_is_downloaded_and_run(self) -> None:
+        self.publish_release()
+        (self.bin / "iac-ls").unlink()
+        self.expect(run_action(self, ACTION, {"release": f"v{self.version()}"}), 0, "::warning ")
+
+    def test_a_damaged_download_is_refused(self) -> None:
+        archive = self.publish_release()
+        archive.write_bytes(archive.read_bytes()[:-1])
+        self.expect(run_action(self, ACTION, {"release": f"v{self.version()}"}), 2, "does not match its checksum")
+
+    def test_a_release_must_be_a_tag_with_a_binary_for_the_runner(self) -> None:
+        self.publish_release()
+        self.expect(run_action(self, ACTION, {"release": "--help"}), 2, "must be a tag")
+        self.expect(run_action(self, ACTION, {"release": "v0.1.0"}, runner_arch="ARM"), 2, "no binary for Linux ARM")
+
+    def test_by_default_cargo_installs_the_actions_own_source(self) -> None:
+        self.stand_in(
+            "cargo",
+            '[ "$1 $2 $3 $5" = "install --locked --path --root" ]\n'
+            """grep -q '^name = "iac-ls"' "$4/Cargo.toml"\n"""
+            'mkdir "$6/bin"\n'
+            'mv "$HOME/bin/iac-ls" "$6/bin"',
+        )
+        self.expect(run_action(self, ACTION, {}), 0, "::warning ")
