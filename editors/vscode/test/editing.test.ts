@@ -87,20 +87,23 @@ describe("editing", () => {
     await editor.saveUntil("new.tf", /variable "name" \{\n {2}description = ""\n {2}type {8}= string\n\}/);
   });
 
+  // The JSON file is first, because it alone must be enough to start the server.
   const broken = {
-    "other/a.tofu": "broken = [\n",
-    "other/b.tf.json": '{"output": {"b": {"value": "${var.broken}"}}}\n',
-    "other/c.tftest.hcl": "broken = [\n",
-    "other/d.tfvars": "broken = [\n",
-    "other/terragrunt.hcl": "broken = [\n",
+    "a/main.tf.json": '{"output": {"b": {"value": "${var.broken}"}}}\n',
+    "b/main.tofu": "broken = [\n",
+    "c/main.tftest.hcl": "broken = [\n",
+    "d/prod.tfvars": "broken = [\n",
+    "e/terragrunt.hcl": "broken = [\n",
   };
-  for (const [file, text] of Object.entries(broken)) {
-    inEditor(`${file} starts the server and is checked`, { [file]: text }, async (editor) => {
+  inEditor("every kind of file is checked", broken, async (editor) => {
+    for (const file of Object.keys(broken)) {
       await editor.goTo(file, "broken");
-      await editor.expectServer("running");
-      await editor.page.locator(".squiggly-error").first().waitFor();
+      await editor.page.locator(`.monaco-editor[data-uri$="/${file}"] .squiggly-error`).first().waitFor();
       await editor.page.keyboard.press("F8");
-      await editor.page.locator(".marker-widget", { hasText: "iac-ls" }).waitFor();
-    });
-  }
+      await editor.page
+        .locator(".zone-widget", { hasText: path.basename(file) })
+        .getByText("iac-ls")
+        .waitFor();
+    }
+  });
 });

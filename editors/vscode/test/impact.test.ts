@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
 import type { FrameLocator } from "playwright-core";
@@ -101,9 +101,8 @@ describe("the impact view", () => {
     });
     assert.equal(ranInlineScript, false);
 
-    await editor.goTo("odd.tf", '"odd"');
-    await editor.page.keyboard.press("Control+W");
-    rmSync(path.join(editor.folder, "odd.tf"));
+    await editor.goTo("odd.tf", 'odd"');
+    await editor.page.keyboard.type("x");
     await view.locator("#notes .warning", { hasText: "terraform_data.odd" }).waitFor();
   });
 

@@ -48,10 +48,13 @@ describe("screenshots", () => {
   });
 
   inEditor("the fix", {}, async (editor) => {
+    await editor.page.setViewportSize({ width: 960, height: 460 });
+    await editor.run("View: Toggle Primary Side Bar Visibility");
+    await editor.run("View: Focus Problems");
     await editor.goTo("main.tf", "LastScanned");
-    await editor.page.locator(".squiggly-warning").waitFor();
-    const hover = await editor.hover(/LastScanned.*iac-ls/s);
-    await capture(editor, "fix.png", 12, hover, line(editor, /resource\s"aws_launch_template"/));
+    await editor.page.locator(".markers-panel", { hasText: "LastScanned" }).waitFor();
+    await editor.quickFix('tags["LastScanned"]');
+    await capture(editor, "fix.png", 0, editor.page.locator(".part.editor"), editor.page.locator(".part.panel"));
   });
 
   inEditor("the impact view", {}, async (editor) => {

@@ -28,7 +28,9 @@ export class ImpactPanel {
   ) {
     this.mode = answer.mode;
     const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
-    this.panel = vscode.window.createWebviewPanel("iac-ls.impact", "Impact", vscode.ViewColumn.Beside, {
+    // With the focus, the next file that the user opens would cover the view.
+    const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    this.panel = vscode.window.createWebviewPanel("iac-ls.impact", "Impact", beside, {
       enableScripts: true,
       enableForms: false,
       localResourceRoots: [assets],
@@ -55,7 +57,7 @@ export class ImpactPanel {
     this.mode = answer.mode;
     this.sourceColumn = vscode.window.activeTextEditor?.viewColumn ?? this.sourceColumn;
     this.present(answer);
-    this.panel.reveal();
+    this.panel.reveal(undefined, true);
   }
 
   close(): void {

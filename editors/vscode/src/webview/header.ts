@@ -9,7 +9,9 @@ export function drawHeader(answer: Answer, rootName: string): void {
   byId("summary").textContent = summary(answer);
   byId("command").textContent = answer.command;
   byId("command-row").hidden = answer.command === "";
+  const isRefused = answer.mode === "exclude" && answer.command.startsWith("terraform ");
   byId("notes").replaceChildren(
+    ...(isRefused ? [note("warning", "Only OpenTofu has `-exclude`. Terraform refuses this command.")] : []),
     ...answer.unmatched.map(({ address }) =>
       note("warning", `No block has the address \`${address}\`. If it was renamed, open the view from it again.`),
     ),

@@ -65,7 +65,8 @@ function compute({ boxes, arrows }: Diagram, measure: Measure): Layout {
     graph.setNode(box.id, { ...measure(box) });
     if (box.frame !== "") graph.setParent(box.id, frameId(box.frame));
   }
-  for (const arrow of arrows) graph.setEdge(arrow.from, arrow.to, {});
+  // dagre stacks siblings from the bottom up.
+  for (const arrow of arrows.toReversed()) graph.setEdge(arrow.from, arrow.to, {});
   if (boxes.length > 0) layout(graph);
 
   const places = new Map(boxes.map((box) => [box.id, rectangle(graph.node(box.id))]));
