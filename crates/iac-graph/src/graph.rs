@@ -5,7 +5,9 @@
 
 use crate::{ModuleTree, ScopeId, Target};
 use iac_model::{Declaration, DeclarationId, Engine, Kind, Location, Reference, ReferenceId, Role};
+pub use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
+use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::sync::Arc;
@@ -169,6 +171,25 @@ impl Graph {
 
     pub fn node(&self, scope: ScopeId, declaration: DeclarationId) -> Node {
         Node::from(self.entries[scope.0 as usize] + 1 + declaration.0)
+    }
+
+    /// The declarations that a node needs directly, or that need it, each with the reference if there is one.
+    pub fn neighbours(&self, node: Node, direction: Direction) -> Vec<(Declaration<'_>, Option<Hop>)> {
+        let mut found = Vec::new();
+        let mut pending = vec![node];
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(near) = pending.pop() {
+            for edge in self.edges.edges_directed(near, direction) {
+                let far = if direction == Direction::Outgoing { edge.target() } else { edge.source() };
+                match self.declaration(far) {
+                    Some(declaration) => {
+                        found.push((declaration, self.hop(edge.source(), edge.target(), *edge.weight())))
+                    }
+                    None => pending.extend(seen.insert(far).then_some(far)),
+                }
+            }
+        }
+        found
     }
 
     pub(crate) fn entry(&self, scope: ScopeId) -> Node {

@@ -16,7 +16,7 @@ mod values;
 
 pub use changes::{Changes, changed_targets};
 pub use cycles::{Cycle, cycles};
-pub use graph::{Graph, Hop, Node};
+pub use graph::{Direction, Graph, Hop, Node};
 pub use origins::{MapEntry, MapOrigins, Referent, Written};
 pub use paths::{normalize_path, relative_path};
 pub use plan::{PlannedChange, explain_plan};

@@ -3,7 +3,7 @@
 use crate::{ScopeId, Values};
 use iac_eval::Value;
 use iac_model::{Address, Declaration, Kind, Located, Location};
-use iac_syntax::{Expr, ExprKind, Step, StepKind};
+use iac_syntax::{Expr, ExprKind, Step, StepKind, TemplatePart};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
@@ -38,6 +38,27 @@ pub struct MapEntry {
     /// The last local, variable or output on the way.
     pub through: Option<String>,
     pub is_merged: bool,
+    /// What an unknown string is sure to end with.
+    pub ending: SmolStr,
+}
+
+impl MapEntry {
+    /// Whether the two values are sure to differ.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        match (self.value.to_text(), other.value.to_text()) {
+            (Ok(left), Ok(right)) => left != right,
+            (Ok(text), Err(_)) => !text.ends_with(&*other.ending),
+            (Err(_), Ok(_)) => other.differs_from(self),
+            _ => !self.ending.ends_with(&*other.ending) && !other.ending.ends_with(&*self.ending),
+        }
+    }
+}
+
+fn literal_ending(expr: &Expr) -> SmolStr {
+    match &expr.kind {
+        ExprKind::Template(parts) if let Some(TemplatePart::Text(text)) = parts.last() => text.clone(),
+        _ => SmolStr::default(),
+    }
 }
 
 /// The keys that a map is sure to have.
@@ -137,7 +158,14 @@ impl<'a> MapWalk<'_, 'a> {
         let expr = written.expr.node.unwrapped();
         let entry = |value, at: &Expr| {
             let location = written.expr.file.at(at.span);
-            MapEntry { value, location, scope: written.scope, through: through.map(str::to_owned), is_merged }
+            MapEntry {
+                value,
+                location,
+                scope: written.scope,
+                through: through.map(str::to_owned),
+                is_merged,
+                ending: SmolStr::default(),
+            }
         };
         match &expr.kind {
             _ if self.followed > MAX_FOLLOWED => self.add_unknown(written),
@@ -145,9 +173,10 @@ impl<'a> MapWalk<'_, 'a> {
                 for (key, value) in items {
                     match self.values.value_of(written.with(key)).to_text() {
                         Ok(name) => {
-                            _ = self.found.entries.insert(name, entry(self.values.value_of(written.with(value)), key))
+                            let found = entry(self.values.value_of(written.with(value)), key);
+                            self.found.entries.insert(name, MapEntry { ending: literal_ending(value), ..found });
                         }
-                        Err(_) => self.add_unknown(written.with(key)),
+                        Err(_) => self.found.unknown.push(written.expr.file.at(key.span)),
                     }
                 }
             }
@@ -173,9 +202,8 @@ impl<'a> MapWalk<'_, 'a> {
 
     /// What comes later in a `merge` wins, so the values so far are now in doubt.
     fn add_unknown(&mut self, written: Written) {
-        let is_computed_key = written.expr.node.as_path().is_none() && written.expr.node.as_call().is_none();
-        if !is_computed_key {
-            self.found.entries.values_mut().for_each(|entry| entry.value = Value::Unknown);
+        for entry in self.found.entries.values_mut() {
+            (entry.value, entry.ending) = (Value::Unknown, SmolStr::default());
         }
         self.found.unknown.push(written.expr.file.at(written.expr.node.span));
     }

@@ -80,8 +80,9 @@ impl<'a> Collector<'a> {
 
     fn own_argument(&mut self, keyword: &str, kind: Kind, Attribute { name, value }: &'a Attribute) {
         match (keyword, name.text.as_str()) {
-            ("variable" | "output", "type") | ("run", "command" | "providers") | (_, "ignore_changes")
-                if kind != Kind::Module => {}
+            ("variable" | "output", "type") | ("run", "command" | "providers") => {}
+            // Misplaced, which is an error of its own.
+            (_, "ignore_changes" | "lifecycle") if kind.is_typed() => {}
             (_, "override_during") if self.in_test => {}
             ("moved" | "removed", _) | ("import", "to") | ("run", "expect_failures") => self.mentions(value),
             (_, "target") if self.in_test && keyword.starts_with("override_") => self.mentions(value),
@@ -133,6 +134,7 @@ impl<'a> Collector<'a> {
     fn item(&mut self, item: &'a Item, parent: &str, role: Role) {
         match (item, parent, item.name().text.as_str()) {
             (Item::Block(block), ..) => self.nested(block, role),
+            (_, _, "ignore_changes") if parent != "_" => {}
             (_, "provisioner", "when" | "on_failure")
             | (_, "action_trigger", "events")
             | (_, "plan_options", "mode") => {}

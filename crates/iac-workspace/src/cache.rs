@@ -40,7 +40,11 @@ impl Cache {
 
     pub(crate) fn remember<T: Clone>(&self, memo: &Memo<T>, folder: &Path, read: impl FnOnce() -> T) -> T {
         let epoch = self.epoch(folder);
-        let known = memo.lock().get(folder.as_os_str()).filter(|(read_at, _)| *read_at == epoch).map(|(_, value)| value.clone());
+        let known = memo
+            .lock()
+            .get(folder.as_os_str())
+            .filter(|(read_at, _)| *read_at == epoch)
+            .map(|(_, value)| value.clone());
         known.unwrap_or_else(|| {
             let value = read();
             memo.lock().insert(folder.into(), (epoch, value.clone()));

@@ -17,7 +17,10 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a regular file"));
     }
     if metadata.len() > MAX_FILE_SIZE {
-        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20)));
+        return Err(io::Error::new(
+            ErrorKind::FileTooLarge,
+            format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20),
+        ));
     }
     fs::read(path)
 }
@@ -70,7 +73,8 @@ pub struct Disk;
 
 impl iac_graph::Files for Disk {
     fn read(&self, path: &Path) -> Outcome<String> {
-        let bytes = read_bytes(path).map_err(|error| if error.kind() == ErrorKind::NotFound { Fault::Invalid } else { Fault::Unknown })?;
+        let bytes = read_bytes(path)
+            .map_err(|error| if error.kind() == ErrorKind::NotFound { Fault::Invalid } else { Fault::Unknown })?;
         String::from_utf8(bytes).map_err(|_| Fault::Unknown)
     }
 
@@ -78,14 +82,20 @@ impl iac_graph::Files for Disk {
         if pattern.starts_with(['.', '/']) && pattern.contains('/') {
             return Err(Fault::Unknown);
         }
-        let glob = globset::GlobBuilder::new(pattern).literal_separator(true).build().map_err(|_| Fault::Unknown)?.compile_matcher();
+        let glob = globset::GlobBuilder::new(pattern)
+            .literal_separator(true)
+            .build()
+            .map_err(|_| Fault::Unknown)?
+            .compile_matcher();
         let depth = (!pattern.contains("**")).then(|| pattern.matches('/').count() + 1);
-        let entries = ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).max_depth(depth).build();
+        let entries =
+            ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).max_depth(depth).build();
         let mut names = Vec::new();
         for (seen, entry) in entries.enumerate().filter(|_| folder.exists()) {
             let entry = entry.ok().filter(|_| seen < MAX_LISTED_ENTRIES).ok_or(Fault::Unknown)?;
             let name = iac_graph::relative_path(folder, entry.path());
-            names.extend((entry.file_type().is_some_and(|kind| kind.is_file()) && glob.is_match(&name)).then_some(name));
+            names
+                .extend((entry.file_type().is_some_and(|kind| kind.is_file()) && glob.is_match(&name)).then_some(name));
         }
         Ok(names)
     }

@@ -31,7 +31,12 @@ impl Workspace {
                 Err(_) => fetched.remove(module.folder.as_os_str()),
             };
         }
-        let failure = |error| format!("`{program} providers schema` failed in {}, so the embedded schemas are used: {error}", root.display());
+        let failure = |error| {
+            format!(
+                "`{program} providers schema` failed in {}, so the embedded schemas are used: {error}",
+                root.display()
+            )
+        };
         schemas.map(drop).map_err(failure)
     }
 
@@ -64,7 +69,9 @@ fn cached_or_run(root: &Path, program: &str, fingerprint: &str, timeout: Duratio
     if !status.success() {
         let mut message = String::new();
         errors.rewind().and_then(|()| errors.read_to_string(&mut message))?;
-        return Err(io::Error::other(message.lines().find(|line| !line.trim().is_empty()).map_or(status.to_string(), str::to_owned)));
+        return Err(io::Error::other(
+            message.lines().find(|line| !line.trim().is_empty()).map_or(status.to_string(), str::to_owned),
+        ));
     }
     let schemas = Schemas::from_json(&read_text(output.path())?)?;
     output.persist(cached)?;

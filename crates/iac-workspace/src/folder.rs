@@ -46,9 +46,15 @@ impl Unreadable {
 impl Folder {
     pub fn module(&self, engine: Engine) -> Arc<Module> {
         let build = || {
-            let is_needed = |file: &&Unreadable| file.path == self.path || FileKind::of(&file.path) == Some(FileKind::Configuration);
-            let mut unreadable: Vec<_> = self.unreadable.iter().filter(is_needed).map(|file| (file.path.clone(), file.reason.clone())).collect();
-            unreadable.extend(self.is_detached().then(|| (self.path.clone(), "the buffer is not saved in a module's folder".to_owned())));
+            let is_needed = |file: &&Unreadable| {
+                file.path == self.path || FileKind::of(&file.path) == Some(FileKind::Configuration)
+            };
+            let mut unreadable: Vec<_> =
+                self.unreadable.iter().filter(is_needed).map(|file| (file.path.clone(), file.reason.clone())).collect();
+            unreadable.extend(
+                self.is_detached()
+                    .then(|| (self.path.clone(), "the buffer is not saved in a module's folder".to_owned())),
+            );
             Arc::new(Module::new(self.path.clone(), engine, &self.files, unreadable))
         };
         self.modules[engine as usize].get_or_init(build).clone()
@@ -73,20 +79,32 @@ impl Workspace {
         let is_disk_same = |(read_at, folder): &(u64, Arc<Folder>)| {
             *read_at == epoch && folder.linked.iter().all(|(target, seen)| self.cache.epoch(target) == *seen)
         };
-        let is_current = |entry: &(u64, Arc<Folder>)| is_disk_same(entry) && entry.1.buffers.as_ref().map(Arc::as_ptr) == buffers.map(Arc::as_ptr);
+        let is_current = |entry: &(u64, Arc<Folder>)| {
+            is_disk_same(entry) && entry.1.buffers.as_ref().map(Arc::as_ptr) == buffers.map(Arc::as_ptr)
+        };
         let folder = match earlier {
             Some(entry) if is_current(&entry) => entry.1,
             _ => {
-                let reading = Reading { path, buffers, is_disk_same: earlier.as_ref().is_some_and(is_disk_same), earlier: earlier.as_ref().map(|entry| &*entry.1) };
+                let reading = Reading {
+                    path,
+                    buffers,
+                    is_disk_same: earlier.as_ref().is_some_and(is_disk_same),
+                    earlier: earlier.as_ref().map(|entry| &*entry.1),
+                };
                 let fresh = Arc::new(reading.folder(self));
                 let mut folders = self.cache.folders.lock();
                 // If another thread got there first, everyone should share its copy.
-                let shared = folders.get(path.as_os_str()).filter(|entry| is_current(entry)).map_or(fresh, |entry| entry.1.clone());
+                let shared = folders
+                    .get(path.as_os_str())
+                    .filter(|entry| is_current(entry))
+                    .map_or(fresh, |entry| entry.1.clone());
                 folders.insert(path.into(), (epoch, shared.clone()));
                 shared
             }
         };
-        std::iter::once(path).chain(folder.linked.iter().map(|(target, _)| target.as_path())).for_each(|each| self.consult(each));
+        std::iter::once(path)
+            .chain(folder.linked.iter().map(|(target, _)| target.as_path()))
+            .for_each(|each| self.consult(each));
         folder
     }
 
@@ -148,7 +166,8 @@ impl<'a> Reading<'a> {
         let origins: Vec<_> = origins.into_iter().collect();
         let file = |(name, origin): &(OsString, Origin)| self.file(name, origin);
         let is_heavy = origins.iter().filter(|(_, origin)| matches!(origin, Origin::Disk)).count() > 4;
-        let files: Vec<_> = if is_heavy { origins.par_iter().map(file).collect() } else { origins.iter().map(file).collect() };
+        let files: Vec<_> =
+            if is_heavy { origins.par_iter().map(file).collect() } else { origins.iter().map(file).collect() };
         for file in files {
             match file {
                 Ok(file) if file.path().file_name() == Some(LOCK_FILE.as_ref()) => folder.lock_file = Some(file),
@@ -161,7 +180,9 @@ impl<'a> Reading<'a> {
 
     /// While only buffers change, the disk need not be touched.
     fn unchanged(&self, folder: &mut Folder) -> Option<BTreeMap<OsString, Origin<'a>>> {
-        let earlier = self.earlier.filter(|earlier| self.is_disk_same && earlier.unreadable.iter().all(|file| file.path != self.path))?;
+        let earlier = self
+            .earlier
+            .filter(|earlier| self.is_disk_same && earlier.unreadable.iter().all(|file| file.path != self.path))?;
         let is_still_open = |name| self.buffers.is_some_and(|buffers| buffers.contains_key(name));
         if !earlier.buffers.iter().flat_map(|buffers| buffers.keys()).all(is_still_open) {
             return None;
@@ -174,11 +195,12 @@ impl<'a> Reading<'a> {
     }
 
     fn listed(&self, folder: &mut Folder, workspace: &Workspace) -> BTreeMap<OsString, Origin<'a>> {
-        let entries = std::fs::read_dir(self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>).unwrap_or_else(|error| {
-            folder.exists = !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-            folder.unreadable.extend(folder.exists.then(|| Unreadable::new(self.path.to_owned(), &error)));
-            Vec::new()
-        });
+        let entries =
+            std::fs::read_dir(self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>).unwrap_or_else(|error| {
+                folder.exists = !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+                folder.unreadable.extend(folder.exists.then(|| Unreadable::new(self.path.to_owned(), &error)));
+                Vec::new()
+            });
         let mut origins = BTreeMap::new();
         for entry in entries.iter().filter(|entry| kind_of(&entry.file_name()).is_some()) {
             let kind = entry.file_type().ok();
@@ -205,11 +227,19 @@ impl<'a> Reading<'a> {
             Origin::Disk => read_source(&path()).map_err(|error| Unreadable::new(path(), &error))?,
         };
         let earlier = self.earlier.and_then(|folder| {
-            folder.files.binary_search_by(|file| file.path().file_name().cmp(&Some(name))).ok().map(|index| &folder.files[index])
+            folder
+                .files
+                .binary_search_by(|file| file.path().file_name().cmp(&Some(name)))
+                .ok()
+                .map(|index| &folder.files[index])
         });
         Ok(match earlier {
             Some(same) if same.source.text == source.text && same.source.is_lossy == source.is_lossy => same.clone(),
-            _ => Arc::new(SourceFile::parse(source, kind_of(name).unwrap_or(FileKind::Generic), earlier.map(|file| &**file))),
+            _ => Arc::new(SourceFile::parse(
+                source,
+                kind_of(name).unwrap_or(FileKind::Generic),
+                earlier.map(|file| &**file),
+            )),
         })
     }
 }

@@ -22,7 +22,11 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     let output = Command::new("git").args(arguments).current_dir(folder).stdin(Stdio::null()).output();
     let output = output.map_err(|error| format!("git could not be started: {error}"))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    if output.status.success() { Ok(text(&output.stdout)) } else { Err(format!("git: {}", text(&output.stderr).trim())) }
+    if output.status.success() {
+        Ok(text(&output.stdout))
+    } else {
+        Err(format!("git: {}", text(&output.stderr).trim()))
+    }
 }
 
 impl EarlierVersion {
@@ -33,7 +37,10 @@ impl EarlierVersion {
         let differing = git(&top, &["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &commit, "--"])?;
         let untracked = git(&top, &["ls-files", "--others", "--exclude-standard", "-z"])?;
         let names = differing.split_terminator('\0').chain(untracked.split_terminator('\0'));
-        let changed = names.map(|name| (normalize_path(&top.join(name)), name.to_owned())).filter(|(path, _)| !present.is_installed(path)).collect();
+        let changed = names
+            .map(|name| (normalize_path(&top.join(name)), name.to_owned()))
+            .filter(|(path, _)| !present.is_installed(path))
+            .collect();
         let workspace = Workspace { options: present.options.clone(), ..Workspace::default() };
         let mut earlier = Self { workspace, other_files: Vec::new(), top, commit, changed };
         for path in earlier.changed.keys().cloned().collect::<Vec<_>>() {
@@ -55,11 +62,19 @@ impl EarlierVersion {
 impl Files for EarlierVersion {
     fn read(&self, path: &Path) -> iac_eval::Outcome<String> {
         let path = normalize_path(path);
-        if self.changed.contains_key(&path) { self.committed(&path).ok_or(iac_eval::Fault::Invalid) } else { crate::Disk.read(&path) }
+        if self.changed.contains_key(&path) {
+            self.committed(&path).ok_or(iac_eval::Fault::Invalid)
+        } else {
+            crate::Disk.read(&path)
+        }
     }
 
     fn list(&self, folder: &Path, pattern: &str) -> iac_eval::Outcome<Vec<String>> {
         let folder = normalize_path(folder);
-        if self.other_files.iter().any(|file| file.starts_with(&folder)) { Err(iac_eval::Fault::Unknown) } else { crate::Disk.list(&folder, pattern) }
+        if self.other_files.iter().any(|file| file.starts_with(&folder)) {
+            Err(iac_eval::Fault::Unknown)
+        } else {
+            crate::Disk.list(&folder, pattern)
+        }
     }
 }

@@ -17,14 +17,16 @@ impl Workspace {
     /// The inputs of a run, and a complaint for each source of values that could not be used.
     /// What such a source might have set is unknown.
     pub fn inputs(&self, root: &Module, assignments: &[Assignment]) -> (Inputs, Vec<String>) {
-        let mut gathering = Gathering { root, inputs: Inputs { uses_defaults: true, ..Inputs::default() }, complaints: Vec::new() };
+        let mut gathering =
+            Gathering { root, inputs: Inputs { uses_defaults: true, ..Inputs::default() }, complaints: Vec::new() };
         for variable in root.of_kind(Kind::Variable) {
             if let Ok(text) = std::env::var(format!("TF_VAR_{}", variable.name())) {
                 gathering.text(variable.name(), &text);
             }
         }
         let folder = self.folder(&root.folder);
-        let paths = folder.files.iter().map(|file| file.path()).chain(folder.unreadable.iter().map(|file| file.path.as_path()));
+        let paths =
+            folder.files.iter().map(|file| file.path()).chain(folder.unreadable.iter().map(|file| file.path.as_path()));
         let mut automatic: Vec<(bool, &Path)> = paths.filter_map(|path| Some((automatic_rank(path)?, path))).collect();
         automatic.sort();
         automatic.into_iter().for_each(|(_, path)| gathering.file(self, path));
@@ -55,7 +57,8 @@ fn automatic_rank(path: &Path) -> Option<bool> {
 
 fn selected_workspace(root: &Module) -> Option<String> {
     let selected = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
-    let selected = selected.or_else(|| Some(read_source(&data_folder(&root.folder).join("environment")).ok()?.text.trim().to_owned()));
+    let selected = selected
+        .or_else(|| Some(read_source(&data_folder(&root.folder).join("environment")).ok()?.text.trim().to_owned()));
     // A remote workspace has a name of its own, which only `init` records.
     selected.or_else(|| root.unnamed("terraform").all(|block| !block.has("cloud")).then(|| "default".to_owned()))
 }
@@ -93,13 +96,16 @@ impl Gathering<'_> {
         let name = iac_graph::relative_path(&self.root.folder, path);
         let fault = match known.map_or_else(read, Ok) {
             Ok(file) if file.tree.errors.is_empty() => {
-                let values = file.tree.body.attributes().map(|each| (each.name.text.clone(), iac_eval::constant(&each.value)));
+                let values =
+                    file.tree.body.attributes().map(|each| (each.name.text.clone(), iac_eval::constant(&each.value)));
                 return self.inputs.variables.extend(values);
             }
             Ok(file) => format!("{name} has a syntax error on line {}", file.at(file.tree.errors[0].span).line()),
             Err(error) => format!("{name} cannot be read: {error}"),
         };
         self.complaints.push(fault);
-        self.inputs.variables.extend(self.root.of_kind(Kind::Variable).map(|variable| (variable.name().into(), Value::Unknown)));
+        self.inputs
+            .variables
+            .extend(self.root.of_kind(Kind::Variable).map(|variable| (variable.name().into(), Value::Unknown)));
     }
 }

@@ -26,13 +26,13 @@ pub use inputs::Assignment;
 use parking_lot::Mutex;
 pub use roots::Root;
 use rustc_hash::FxHashMap;
-pub use schemas::{ModuleSchemas, Trust};
+pub use schemas::{ModuleSchemas, SchemaStamp, Trust};
 pub use settings::{Level, SETTINGS_FILE, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-pub use walk::{Discovery, discover};
+pub use walk::{Discovery, discover, subfolders};
 
 /// Buffers that have no place on disk each get a folder under this one.
 pub const DETACHED: &str = "/(unsaved)";

@@ -42,7 +42,11 @@ fn resolve(folder: &Path, source: &str) -> PathBuf {
     let spelt = normalize_path(&joined);
     let Ok(real) = dunce::canonicalize(&joined) else { return spelt };
     let has_no_link = || dunce::canonicalize(folder).is_ok_and(|base| normalize_path(&base.join(source)) == real);
-    if real == spelt || (has_no_link() && dunce::canonicalize(&spelt).is_ok_and(|same| same == real)) { spelt } else { real }
+    if real == spelt || (has_no_link() && dunce::canonicalize(&spelt).is_ok_and(|same| same == real)) {
+        spelt
+    } else {
+        real
+    }
 }
 
 impl Workspace {
@@ -64,13 +68,22 @@ impl Workspace {
         let folder = data_folder(root).join("modules");
         self.consult(&folder);
         let manifest = self.cache.remember(&self.cache.manifests, &folder, || {
-            let file = read_source(&folder.join("modules.json")).ok().and_then(|source| serde_json::from_str::<ManifestFile>(&source.text).ok());
+            let file = read_source(&folder.join("modules.json"))
+                .ok()
+                .and_then(|source| serde_json::from_str::<ManifestFile>(&source.text).ok());
             Arc::new(file.into_iter().flat_map(|file| file.modules).map(|entry| (entry.key.clone(), entry)).collect())
         });
         let source = call.text("source");
-        let entry = manifest.get(key).ok_or(if source.is_some() { Unavailable::NotInstalled } else { Unavailable::ComputedSource })?;
-        let wanted = call.text("version").and_then(Constraint::parse).zip(entry.version.as_deref().and_then(Version::parse));
-        if source.is_some_and(|source| !is_same_source(source, &entry.source)) || wanted.is_some_and(|(constraint, version)| !constraint.admits(version)) {
+        let entry = manifest.get(key).ok_or(if source.is_some() {
+            Unavailable::NotInstalled
+        } else {
+            Unavailable::ComputedSource
+        })?;
+        let wanted =
+            call.text("version").and_then(Constraint::parse).zip(entry.version.as_deref().and_then(Version::parse));
+        if source.is_some_and(|source| !is_same_source(source, &entry.source))
+            || wanted.is_some_and(|(constraint, version)| !constraint.admits(version))
+        {
             return Err(Unavailable::Outdated);
         }
         let path = normalize_path(&root.join(&entry.dir));

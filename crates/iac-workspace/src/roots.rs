@@ -36,7 +36,9 @@ impl Workspace {
         let tree = self.tree(folder);
         let mut roots = self.cache.roots.lock();
         let earlier = roots.iter().position(|root| root.folder() == folder).map(|place| roots.remove(place));
-        let root = earlier.filter(|root| root.tree.is_same(&tree)).unwrap_or_else(|| Arc::new(Root { tree, graph: OnceLock::new() }));
+        let root = earlier
+            .filter(|root| root.tree.is_same(&tree))
+            .unwrap_or_else(|| Arc::new(Root { tree, graph: OnceLock::new() }));
         if roots.len() == MAX_CACHED_ROOTS {
             roots.remove(0);
         }
@@ -53,7 +55,9 @@ impl Workspace {
     pub fn callers(&self, folder: &Path) -> Vec<PathBuf> {
         let noted = self.cache.callers.lock().get(folder.as_os_str()).cloned().unwrap_or_default();
         let still_calls = |caller: &PathBuf| {
-            self.module(caller).of_kind(Kind::Module).any(|call| self.local_source(call).map_or(self.is_installed(folder), |path| path == folder))
+            self.module(caller)
+                .of_kind(Kind::Module)
+                .any(|call| self.local_source(call).map_or(self.is_installed(folder), |path| path == folder))
         };
         noted.into_iter().filter(|caller| caller != folder).filter(still_calls).collect()
     }
@@ -90,7 +94,11 @@ impl Workspace {
             return Some(self.module(own));
         }
         let is_named = |module: &Module| {
-            let names = file.tree.body.attributes().map(|assignment| module.named(Kind::Variable, &assignment.name.text).is_some());
+            let names = file
+                .tree
+                .body
+                .attributes()
+                .map(|assignment| module.named(Kind::Variable, &assignment.name.text).is_some());
             let (declared, undeclared): (Vec<bool>, Vec<bool>) = names.partition(|&is_declared| is_declared);
             declared.len() >= undeclared.len()
         };
@@ -101,16 +109,39 @@ impl Workspace {
         })
     }
 
+    /// The module that a test's `run` block, or any other of its blocks, is about.
+    pub fn module_under_test(&self, file: &SourceFile, block: &iac_syntax::Block) -> Option<Arc<Module>> {
+        let tested = self.module_of(file)?;
+        let Some(other) = block.body.block("module") else { return Some(tested) };
+        let source = other.body.value("source")?.as_str().filter(|source| source.starts_with('.'))?;
+        let folder = iac_graph::normalize_path(&tested.folder.join(source));
+        self.folder(&folder).has_configuration().then(|| self.module(&folder))
+    }
+
     /// The variable and test files that belong to a module.
     pub fn companions(&self, module: &Module) -> Vec<Arc<SourceFile>> {
-        let below = ignore::WalkBuilder::new(&module.folder).standard_filters(false).hidden(true).max_depth(Some(3)).build();
-        let holders = below.flatten().filter(|entry| matches!(FileKind::of(entry.path()), Some(FileKind::Variables | FileKind::Test)));
-        let folders: BTreeSet<PathBuf> = holders.filter_map(|entry| Some(entry.path().parent()?.to_owned())).chain([module.folder.clone()]).collect();
+        let below =
+            ignore::WalkBuilder::new(&module.folder).standard_filters(false).hidden(true).max_depth(Some(3)).build();
+        let holders = below
+            .flatten()
+            .filter(|entry| matches!(FileKind::of(entry.path()), Some(FileKind::Variables | FileKind::Test)));
+        let folders: BTreeSet<PathBuf> = holders
+            .filter_map(|entry| Some(entry.path().parent()?.to_owned()))
+            .chain([module.folder.clone()])
+            .collect();
         let files = folders.iter().flat_map(|folder| self.folder(folder).files.clone());
-        files.filter(|file| file.kind != FileKind::Configuration && self.module_of(file).is_some_and(|owner| owner.folder == module.folder)).collect()
+        files
+            .filter(|file| {
+                file.kind != FileKind::Configuration
+                    && self.module_of(file).is_some_and(|owner| owner.folder == module.folder)
+            })
+            .collect()
     }
 }
 
 fn installing_root(path: &Path) -> Option<&Path> {
-    path.ancestors().skip(1).filter(|root| path.starts_with(crate::loader::data_folder(root).join("modules"))).max_by_key(|root| root.as_os_str().len())
+    path.ancestors()
+        .skip(1)
+        .filter(|root| path.starts_with(crate::loader::data_folder(root).join("modules")))
+        .max_by_key(|root| root.as_os_str().len())
 }

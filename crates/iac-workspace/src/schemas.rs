@@ -33,7 +33,20 @@ impl Workspace {
     }
 }
 
+/// Equal for as long as a module's schemas and lock file stay the same.
+pub struct SchemaStamp(Vec<Arc<Schemas>>, Option<Arc<str>>);
+
+impl PartialEq for SchemaStamp {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().map(Arc::as_ptr).eq(other.0.iter().map(Arc::as_ptr)) && self.1 == other.1
+    }
+}
+
 impl ModuleSchemas {
+    pub fn stamp(&self) -> SchemaStamp {
+        SchemaStamp(self.exact.clone(), self.folder.lock_file.as_ref().map(|file| file.source.text.clone()))
+    }
+
     pub fn provider(&self, local_name: &str) -> Option<(Provider<'_>, Trust)> {
         let (source, trust) = self.resolve(local_name);
         let exact = self.exact.iter().find_map(|schemas| schemas.provider(&source));
@@ -73,7 +86,11 @@ impl ModuleSchemas {
     /// The one version that the lock file allows.
     pub fn locked(&self, local_name: &str) -> Option<(Constraint, Location)> {
         let (file, source) = (self.folder.lock_file.as_ref()?, self.module.provider_source(local_name));
-        let block = file.tree.body.blocks_of("provider").find(|block| block.label(0).is_some_and(|label| iac_schema::short_source(label) == source))?;
+        let block = file
+            .tree
+            .body
+            .blocks_of("provider")
+            .find(|block| block.label(0).is_some_and(|label| iac_schema::short_source(label) == source))?;
         let version = block.body.value("version")?;
         Some((Constraint::parse(version.as_str()?)?, file.at(version.span)))
     }

@@ -53,9 +53,15 @@ impl Settings {
         let mut settings = Self::default();
         match read_source(&path) {
             Ok(source) => settings.fill(folder, Arc::new(source)),
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) || path.symlink_metadata().is_err() => return None,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+                    || path.symlink_metadata().is_err() =>
+            {
+                return None;
+            }
             Err(error) => {
-                let location = Location { source: Arc::new(Source::new(path, "".into(), false)), span: Span::default() };
+                let location =
+                    Location { source: Arc::new(Source::new(path, "".into(), false)), span: Span::default() };
                 settings.problems.push((location, format!("This file cannot be read: {error}")));
             }
         }
@@ -64,7 +70,8 @@ impl Settings {
 
     fn fill(&mut self, folder: &Path, source: Arc<Source>) {
         let at = |range: std::ops::Range<usize>| {
-            let span = Span::new(source.text.floor_char_boundary(range.start), source.text.ceil_char_boundary(range.end));
+            let span =
+                Span::new(source.text.floor_char_boundary(range.start), source.text.ceil_char_boundary(range.end));
             Location { source: source.clone(), span }
         };
         let file: SettingsFile = toml::from_str(&source.text).unwrap_or_else(|error| {
@@ -81,7 +88,8 @@ impl Settings {
         self.excludes.extend(patterns.build().map(Arc::new));
         self.engine = file.engine;
         self.var_files = file.var_files.map(|names| names.iter().map(|name| folder.join(name)).collect());
-        self.rules = file.rules.iter().map(|(code, level)| (code.get_ref().clone(), (*level, at(code.span())))).collect();
+        self.rules =
+            file.rules.iter().map(|(code, level)| (code.get_ref().clone(), (*level, at(code.span())))).collect();
     }
 
     fn under(mut self, outer: &Self) -> Self {

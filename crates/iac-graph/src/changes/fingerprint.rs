@@ -18,9 +18,7 @@ impl Fingerprint {
     pub(super) fn items<'a>(&mut self, items: impl IntoIterator<Item = &'a Item>) {
         let mut items: Vec<&Item> = items.into_iter().collect();
         // The sort is stable, since the order of blocks of one type does matter.
-        items.sort_by_key(|item| {
-            &item.as_block().and_then(|block| block.generated()).map_or(item.name(), |(kind, _)| kind).text
-        });
+        items.sort_by_key(|item| &item.effective_name().text);
         items.len().hash(&mut self.0);
         for item in items {
             self.text(&item.name().text);

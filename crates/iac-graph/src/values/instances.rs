@@ -120,6 +120,12 @@ impl Values<'_> {
         })
     }
 
+    /// The value of an expression in each instance of its block, or in one that stands for all if those are unknown.
+    pub fn in_each_instance(&self, instance: InstanceId, block: Declaration, expr: &iac_syntax::Expr) -> Vec<Value> {
+        let repetitions = self.expansion(instance, block).unwrap_or_else(|_| [Repetition::UNKNOWN].into());
+        repetitions.iter().map(|repetition| self.evaluate_with(instance, repetition, expr)).collect()
+    }
+
     /// How many instances a block has in one module instance.
     pub fn count(&self, instance: InstanceId, block: Declaration) -> Option<usize> {
         self.expansion(instance, block).ok().map(|instances| instances.len())

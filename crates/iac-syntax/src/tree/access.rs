@@ -17,6 +17,11 @@ impl Item {
         }
     }
 
+    /// The name of the argument or block, or of the blocks that a `dynamic` block makes.
+    pub fn effective_name(&self) -> &Name {
+        self.as_block().and_then(|block| block.generated()).map_or(self.name(), |(kind, _)| kind)
+    }
+
     pub fn as_attribute(&self) -> Option<&Attribute> {
         if let Item::Attribute(attribute) = self { Some(attribute) } else { None }
     }
