@@ -1,8 +1,11 @@
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 
 const SUFFIX = process.platform === "win32" ? ".exe" : "";
+
+const VERSION_TIMEOUT_MS = 30_000;
 
 export const BINARY_NAME = `iac-ls${SUFFIX}`;
 
@@ -26,6 +29,17 @@ function findConfigured(configured: string, searchPath: string): string {
   const found = (isName ? onPath(program, searchPath) : [program, program + SUFFIX]).find(isProgram);
   if (found !== undefined) return found;
   throw new Error(`There is no program ${isName ? `named ${program} on PATH` : `at ${program}`}. ${advice}`);
+}
+
+/** The language client would wait for ever on another program, so it is asked for its version first. */
+export function checkServer(program: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(program, ["--version"], { timeout: VERSION_TIMEOUT_MS }, (error, output) => {
+      if (output.startsWith("iac-ls ")) resolve();
+      else reject(new Error(`Check that ${program} is iac-ls, built for this platform. ${error?.message ?? ""}`));
+    });
+    child.stdin?.end();
+  });
 }
 
 /** Leaves out relative entries such as `.`, which a workspace could fill. */

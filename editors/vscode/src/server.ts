@@ -1,7 +1,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
-import { findServer } from "./binary";
+import { checkServer, findServer } from "./binary";
 import { DOCUMENT_SELECTOR } from "./documents";
 import { messageOf, showError } from "./errors";
 import type { Answer, ImpactParams } from "./protocol";
@@ -87,12 +87,16 @@ export class Server implements vscode.Disposable {
         process.env.PATH ?? "",
       );
       this.log.info(`Starting ${program}`);
-      this.client = this.createClient(program);
-      await this.client.start().catch((error: unknown) => {
-        throw new Error(
-          `${program} did not start (${messageOf(error)}). Check that it is iac-ls, built for this platform.`,
-        );
+      await checkServer(program);
+      const client = this.createClient(program);
+      this.client = client;
+      // `start` may never settle if the server dies first, and that would hold up every restart.
+      const stopped = new Promise<void>((resolve) => {
+        client.onDidChangeState(({ newState }) => {
+          if (newState === State.Stopped) resolve();
+        });
       });
+      await Promise.race([client.start(), stopped]);
     } catch (error) {
       const detail = messageOf(error);
       this.log.error(detail);

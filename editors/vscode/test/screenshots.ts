@@ -48,17 +48,18 @@ describe("screenshots", () => {
   });
 
   inEditor("the fix", {}, async (editor) => {
-    await editor.page.setViewportSize({ width: 960, height: 460 });
+    await editor.page.setViewportSize({ width: 1060, height: 700 });
     await editor.run("View: Toggle Primary Side Bar Visibility");
     await editor.run("View: Focus Problems");
     await editor.goTo("main.tf", "LastScanned");
-    await editor.page.locator(".markers-panel", { hasText: "LastScanned" }).waitFor();
+    const problem = editor.page.locator(".markers-panel .monaco-list-row", { hasText: "LastScanned" });
+    await problem.waitFor();
     await editor.quickFix('tags["LastScanned"]');
-    await capture(editor, "fix.png", 0, editor.page.locator(".part.editor"), editor.page.locator(".part.panel"));
+    await capture(editor, "fix.png", 0, line(editor, /resource\s"aws_launch_template"/), problem);
   });
 
   inEditor("the impact view", {}, async (editor) => {
-    await editor.page.setViewportSize({ width: 1480, height: 660 });
+    await editor.page.setViewportSize({ width: 1480, height: 720 });
     await editor.run("View: Toggle Primary Side Bar Visibility");
     await editor.showImpact("main.tf", GROUP);
     await editor.page.mouse.move(0, 0);

@@ -35,6 +35,16 @@ describe("without a bundled server", () => {
     await editor.page.locator(".squiggly-warning").waitFor();
   });
 
+  inEditor("a program that is not the server is reported, and can be replaced", {}, async (editor, server) => {
+    server.setMachineSettings({ "iac-ls.server.path": "false" });
+    await editor.goTo("main.tf", "LastScanned");
+    await editor.notification("false is iac-ls, built for this platform.").waitFor();
+    await editor.expectServer("failed");
+    server.setMachineSettings({ "iac-ls.server.path": SERVER });
+    await editor.expectServer("running");
+    await editor.page.locator(".squiggly-warning").waitFor();
+  });
+
   inEditor("the status item restarts the server and shows the log", {}, async (editor, server) => {
     const { program, input } = recordingServer(path.dirname(editor.folder));
     server.setMachineSettings({ "iac-ls.server.path": program });
