@@ -6,7 +6,7 @@ import { describe } from "node:test";
 import { SERVER } from "../scripts/paths";
 import type { CodeServer } from "./support/code-server";
 import { editorSession } from "./support/session";
-import { eventually } from "./support/waiting";
+import { ATTEMPT, eventually } from "./support/waiting";
 
 /** Runs the real server, and appends all that it is sent to a file beside itself. */
 function recordingServer(folder: string) {
@@ -57,8 +57,11 @@ describe("without a bundled server", () => {
     await choose("Restart Server");
     await eventually(() => assert.equal(input().match(/"method":"initialized"/g)?.length, 2));
     await editor.page.locator(".squiggly-warning").waitFor();
-    await choose("Show Log");
-    await editor.page.locator(".output-view", { hasText: "recording-server" }).waitFor();
+    // A click in the first instant of a reopened menu can close it without choosing.
+    await eventually(async () => {
+      await choose("Show Log");
+      await editor.page.locator(".output-view", { hasText: "recording-server" }).waitFor(ATTEMPT);
+    });
   });
 });
 
