@@ -70,6 +70,7 @@ return {
   end,
 
   [':IacTargetExclude lists what is left out'] = function()
+    t.configure({ engine = 'tofu' })
     t.open('main.tf', 'most_recent')
     local list = t.list_after('IacTargetExclude')
     t.equal(addresses(list), { 'aws_autoscaling_group.web', 'aws_launch_template.web', 'data.aws_ami.web' })
