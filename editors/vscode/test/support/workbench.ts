@@ -106,11 +106,12 @@ export class Workbench {
     return { line: before.length, column: (before.at(-1)?.length ?? 0) + 1 };
   }
 
-  /** Types in the box at the top of the window. A window that is still loading can take the focus from it. */
+  /** Uses the box at the top of the window, afresh each time: a loading window lacks commands and steals the focus. */
   private async pick(query: string, label: string): Promise<void> {
     const box = this.page.locator(".quick-input-widget");
     await eventually(async () => {
-      if (!(await box.isVisible())) await this.page.locator(".command-center-center").click(ATTEMPT);
+      if (await box.isVisible()) await box.locator("input[type=text]").press("Escape", ATTEMPT);
+      await this.page.locator(".command-center-center").click(ATTEMPT);
       await box.locator("input[type=text]").fill(query, ATTEMPT);
       await box.locator(".monaco-list-row", { hasText: label }).first().click(ATTEMPT);
     });
