@@ -99,8 +99,7 @@ impl<'a> Values<'a> {
             _ => return None,
         };
         // Looking past the name would lose its sensitivity.
-        let is_hidden =
-            holder.attribute("sensitive").is_some() || holder.attribute("ephemeral").is_some() || holder.is_damaged();
+        let is_hidden = holder.is_sensitive() || holder.is_damaged();
         (!is_hidden)
             .then(|| (Written { scope, expr }, written.expr.file.text()[written.expr.node.unwrapped().span].to_owned()))
     }

@@ -118,8 +118,11 @@ impl<'a> Declaration<'a> {
         self.expression(name)?.as_str()
     }
 
-    pub fn is_set(self, flag: &str) -> bool {
-        self.expression(flag).is_some_and(Expr::is_true)
+    /// Whether a variable's or output's value must not be shown. In doubt, it must not.
+    pub fn is_sensitive(self) -> bool {
+        let is_set =
+            |flag: &&str| self.expression(flag).is_some_and(|value| value.kind != iac_syntax::ExprKind::Bool(false));
+        matches!(self.kind(), Kind::Variable | Kind::Output) && ["sensitive", "ephemeral"].iter().any(is_set)
     }
 
     /// An argument of `lifecycle`.

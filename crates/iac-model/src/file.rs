@@ -80,6 +80,11 @@ impl Source {
 }
 
 impl Location {
+    /// "main.tf on line 3"
+    pub fn describe(&self) -> String {
+        format!("{} on line {}", self.source.name(), self.line())
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> u32 {
         self.source.lines().line(self.span.start) + 1

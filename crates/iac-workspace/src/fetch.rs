@@ -12,6 +12,16 @@ use std::sync::Arc;
 use std::time::Duration;
 use wait_timeout::ChildExt;
 
+pub const SCHEMA_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// Reads a file that holds the output of `providers schema -json`.
+pub fn read_schemas(path: &Path) -> Result<Arc<Schemas>, String> {
+    let json = read_text(path).map_err(|error| format!("cannot read the schema file {}: {error}", path.display()))?;
+    Schemas::from_json(&json)
+        .map(Arc::new)
+        .map_err(|error| format!("{} is not the output of `providers schema -json`: {error}", path.display()))
+}
+
 impl Workspace {
     /// What identifies the providers of an initialised root. `None` for any other folder.
     pub fn provider_fingerprint(&self, root: &Path) -> Option<String> {

@@ -18,6 +18,7 @@ mod walk;
 
 use cache::Cache;
 pub use disk::{Disk, MAX_FILE_SIZE, read_source, read_text, replace_file};
+pub use fetch::{SCHEMA_TIMEOUT, read_schemas};
 pub use folder::{Folder, Unreadable};
 pub use git::EarlierVersion;
 use iac_model::{Engine, SourceFile};

@@ -148,13 +148,37 @@ impl Affected {
 impl Impact {
     /// `options` are further flags, each with its value.
     pub fn command(&self, shell: Shell, options: &[(&str, String)]) -> String {
-        let mut words = vec![self.engine.program().to_owned(), "plan".to_owned()];
+        let mut words = vec![
+            if self.mode == Mode::Exclude { Engine::Tofu } else { self.engine }.program().to_owned(),
+            "plan".to_owned(),
+        ];
         words.extend((self.mode == Mode::Destroy).then(|| "-destroy".to_owned()));
         words.extend(options.iter().map(|(flag, value)| shell.option(flag, value)));
         let flag = if self.mode == Mode::Exclude { "-exclude" } else { "-target" };
         words.extend(self.targets.iter().map(|target| shell.option(flag, &target.to_string())));
         // With no target the command would plan everything.
         if self.targets.is_empty() { String::new() } else { words.join(" ") }
+    }
+
+    /// The blocks that come along and have something to plan.
+    pub fn unasked(&self) -> impl Iterator<Item = &Affected> {
+        self.explained().iter().filter(|each| !each.requested && !each.is_empty())
+    }
+
+    /// "3 other resources", or "4 others: 3 resources and 1 data source".
+    pub fn unasked_summary(&self) -> String {
+        use iac_model::plural;
+        let (all, managed) =
+            (self.unasked().count(), self.unasked().filter(|each| each.kind == Kind::Resource).count());
+        match (managed, all - managed) {
+            (0, 0) if self.incomplete.is_empty() => "nothing else".to_owned(),
+            (0, 0) => "nothing else that can be seen".to_owned(),
+            (managed, 0) => plural(managed, "other resource"),
+            (0, data) => plural(data, "data source"),
+            (managed, data) => {
+                format!("{all} others: {} and {}", plural(managed, "resource"), plural(data, "data source"))
+            }
+        }
     }
 
     /// The list whose entries have chains.

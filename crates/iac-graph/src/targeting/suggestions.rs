@@ -3,7 +3,7 @@
 use super::Unmatched;
 use super::request::calls_to;
 use crate::{Graph, Key, ScopeId, Target, Values};
-use iac_model::{Declaration, Kind, SourceFile};
+use iac_model::{Declaration, Kind};
 
 const MAX_SUGGESTIONS: usize = 3;
 /// Each costs a pass over all addresses.
@@ -56,21 +56,13 @@ fn with_keys_of(typed: &Target, address: &str) -> String {
     meant.to_string()
 }
 
-/// Targets for the blocks that `is_wanted` picks, given each one's address and files.
-pub fn matching_targets(
-    graph: &Graph,
-    values: &Values,
-    is_wanted: &dyn Fn(&str, &mut dyn Iterator<Item = &SourceFile>) -> bool,
-) -> Vec<Target> {
+/// Targets for the blocks that `is_wanted` picks, given each with its address.
+pub fn matching_targets(graph: &Graph, values: &Values, is_wanted: &dyn Fn(&str, Declaration) -> bool) -> Vec<Target> {
     let mut covered = vec![false; graph.tree.ids().count()];
     let mut targets = Vec::new();
     for (scope, block) in blocks(graph) {
         let is_covered = covered[scope.0 as usize];
-        let is_picked = !is_covered
-            && is_wanted(
-                &graph.address(graph.node(scope, block.id)),
-                &mut block.definitions().map(|each| &**each.file),
-            );
+        let is_picked = !is_covered && is_wanted(&graph.address(graph.node(scope, block.id)), block);
         if let Some(child) = graph.tree.child(scope, block.id) {
             covered[child.0 as usize] = is_covered || is_picked;
         }

@@ -84,10 +84,6 @@ impl Names<'_, '_> {
 
 impl Values<'_> {
     pub(super) fn compute(&self, instance: InstanceId, declaration: Declaration) -> Value {
-        let is_sensitive = matches!(declaration.kind(), Kind::Variable | Kind::Output)
-            && ["sensitive", "ephemeral"].iter().any(|flag| {
-                declaration.expression(flag).is_some_and(|set| iac_eval::constant(set).to_bool() != Ok(false))
-            });
         let value = match declaration.kind() {
             // Damage may be hiding a `sensitive`, a `type` or an override.
             _ if declaration.is_damaged() => self.unknown(|| format!("`{}` has a syntax error", declaration.address())),
@@ -99,7 +95,7 @@ impl Values<'_> {
             Kind::Module => self.whole_module(instance, declaration),
             _ => self.resource(instance, declaration),
         };
-        value.sensitive_if(is_sensitive)
+        value.sensitive_if(declaration.is_sensitive())
     }
 
     fn typed(&self, declaration: Declaration, value: Value) -> Value {

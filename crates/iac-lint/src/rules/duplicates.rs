@@ -30,7 +30,7 @@ pub(super) fn check(cx: &mut Context) {
                 let message = format!(
                     "The {} `{address}` is already declared in {}",
                     address.kind.noun(),
-                    place(&first.location())
+                    first.location().describe()
                 );
                 cx.error(&DUPLICATE_DECLARATION, location, message).see(first.location(), "first declared here");
             }
@@ -68,15 +68,11 @@ pub(super) fn check(cx: &mut Context) {
                     .error(
                         &DUPLICATE_DECLARATION,
                         location,
-                        format!("The module already has {what}, in {}", place(first)),
+                        format!("The module already has {what}, in {}", first.describe()),
                     )
                     .see(first.clone(), "the first")
             }
             None => _ = seen.insert(what, location),
         }
     }
-}
-
-fn place(location: &Location) -> String {
-    format!("{} on line {}", location.source.name(), location.line())
 }

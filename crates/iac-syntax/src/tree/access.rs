@@ -155,10 +155,6 @@ impl Expr {
         self.as_object()?.iter().rev().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
     }
 
-    pub fn is_true(&self) -> bool {
-        self.kind == ExprKind::Bool(true) || self.as_str() == Some("true")
-    }
-
     /// The `x` of `"${x}"`.
     pub fn sole_interpolation(&self) -> Option<&Expr> {
         let ExprKind::Template(parts) = &self.kind else { return None };
