@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 from composite import run_action
-from project import BROKEN, REPOSITORY, UNFORMATTED, Outcome, ProjectTest, documented_yaml
+from project import BROKEN, FORMATTED, REPOSITORY, UNFORMATTED, Outcome, ProjectTest, documented_yaml
 
 ACTION = REPOSITORY / ".github/actions/check"
 
@@ -40,9 +40,11 @@ class Checking(ProjectTest):
                 self.assertFalse((self.project / "ran").exists())
 
     def test_the_engine_is_passed_on(self) -> None:
-        self.write("state/main.tf", "terraform {\n  encryption {}\n}\n")
-        self.expect(self.check({"paths": "state", "engine": "tofu"}), 0)
-        self.expect(self.check({"paths": "state", "engine": "terraform"}), 1, "encryption")
+        self.write("mixed/main.tf", FORMATTED)
+        # OpenTofu reads this in place of main.tf, and Terraform does not read it.
+        self.write("mixed/main.tofu", BROKEN)
+        self.expect(self.check({"paths": "mixed", "engine": "tofu"}), 1, "file=mixed/main.tofu")
+        self.expect(self.check({"paths": "mixed", "engine": "terraform"}), 0)
 
     def test_sarif_is_written_although_the_step_fails(self) -> None:
         self.expect(self.check({"sarif-file": "reports/iac.sarif", "fail-on": "warning"}), 1)

@@ -128,7 +128,15 @@ local function enter_copy_of_demo()
 end
 
 local function close_everything()
-  for _, client in ipairs(vim.lsp.get_clients()) do
+  -- A file that the test has just opened attaches in a scheduled call, which would start a server after the stop.
+  local has_settled = false
+  vim.schedule(function()
+    has_settled = true
+  end)
+  M.wait_for('the scheduled calls', function()
+    return has_settled
+  end)
+  for _, client in ipairs(vim.lsp.get_clients({ _uninitialized = true })) do
     client:stop()
   end
   M.wait_for("the servers' exit", function()

@@ -18,21 +18,26 @@ local function drawn_lens()
   end
 end
 
+--- Neovim 0.11 draws a placeholder until the server has resolved a lens.
+local function wait_for_lens(text)
+  t.wait_for(('a lens with %q'):format(text), function()
+    return (drawn_lens() or ''):find(text, 1, true)
+  end)
+end
+
 return {
   ['appear unasked, and open the list'] = function()
     t.open('main.tf', 'resource "aws_autoscaling_group"')
-    t.contains(t.wait_for('a lens', drawn_lens), 'target')
+    wait_for_lens('pulls in 7')
     t.equal(t.list_after(vim.lsp.codelens.run).title, '-target aws_autoscaling_group.web: 8 blocks')
   end,
 
   ['follow edits'] = function()
     t.open('main.tf', 'resource "aws_autoscaling_group"')
-    local before = t.wait_for('a lens', drawn_lens)
+    wait_for_lens('pulls in 7')
     vim.cmd('silent /target_group_arns/delete | silent write')
     t.move_to('resource "aws_autoscaling_group"')
-    t.wait_for('another lens', function()
-      return (drawn_lens() or before) ~= before
-    end)
+    wait_for_lens('pulls in 4')
   end,
 
   ['can be turned off'] = function()

@@ -116,7 +116,7 @@ return {
     end
     t.open('network/main.tf', 'availability_zone =')
     local list = t.list_after('IacTarget')
-    t.equal(#offered, 2)
+    t.equal(#assert(offered, 'the server named only one root'), 2)
     t.equal(list.blocks[1], 'module.net.aws_subnet.private (1 instance): requested')
   end,
 
