@@ -1,5 +1,45 @@
+mod bench;
+#[allow(dead_code, reason = "the end-to-end tests use the rest")]
+#[path = "../../../tests/e2e/client.rs"]
+mod client;
+mod differential;
+mod dist;
+mod generate;
 mod process;
+mod random_configuration;
+mod rule_pages;
 mod schemas;
+
+use clap::Parser;
+use std::path::PathBuf;
+
+/// Generated files, benchmarks and comparisons with the real tools.
+#[derive(Parser)]
+enum Task {
+    /// Regenerate the embedded provider schemas, from the providers that `terraform init` installs
+    Schemas {
+        #[arg(long, default_value = "terraform")]
+        terraform: String,
+    },
+    /// Regenerate docs/rules
+    Docs,
+    /// Build the release binary and pack it into target/dist
+    Dist,
+    /// Compare `iac-ls target` with real plans of random configurations
+    Differential(differential::Options),
+    /// Time iac-ls beside other tools
+    Bench(bench::Options),
+    /// Write a workspace of any size
+    Generate { shape: generate::Shape, size: usize, folder: PathBuf },
+}
+
 fn main() -> anyhow::Result<()> {
-    schemas::regenerate("terraform")
+    match Task::parse() {
+        Task::Schemas { terraform } => schemas::regenerate(&terraform),
+        Task::Docs => rule_pages::regenerate(),
+        Task::Dist => dist::build(),
+        Task::Differential(options) => differential::run(&options),
+        Task::Bench(options) => bench::run(&options),
+        Task::Generate { shape, size, folder } => generate::write(shape, size, &folder),
+    }
 }

@@ -19,3 +19,21 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
 }
+
+pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    Ok(std::fs::write(path, text)?)
+}
+
+/// The binary that the user named, or else a fresh release build.
+pub(crate) fn release_binary(named: Option<&Path>) -> Result<PathBuf> {
+    if let Some(named) = named {
+        return Ok(named.canonicalize()?);
+    }
+    output(
+        command(env!("CARGO"), &repository())
+            .args(["build", "--release", "--locked", "--package", "iac-ls"])
+            .stderr(Stdio::inherit()),
+    )?;
+    Ok(repository().join(format!("target/release/iac-ls{}", std::env::consts::EXE_SUFFIX)))
+}

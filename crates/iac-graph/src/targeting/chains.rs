@@ -121,12 +121,17 @@ pub(super) fn affected(graph: &Graph, node: Node, instances: Result<Vec<String>,
     })
 }
 
-/// Every resource of a root, each pair of which the first needs the second directly, and what could hide more.
-pub fn whole_graph(graph: &Graph, values: &Values) -> (Vec<Affected>, Vec<(usize, usize)>, Vec<super::Gap>) {
+/// Every resource of a root, and what could hide more.
+pub fn whole_graph(graph: &Graph, values: &Values) -> (Vec<Affected>, Vec<super::Gap>) {
     let request = super::Request::new(graph, values, super::Mode::Target, &[]);
     let reached = Reached::walk(graph, super::request::resources_under(graph, ScopeId::ROOT), Direction::Outgoing);
     let mut resources = reached.list(graph, |node| Some(request.addresses(node, request.all_instances(node))));
     resources.iter_mut().for_each(|resource| resource.requested = false);
+    (resources, super::gaps::gaps(graph, values, super::Mode::Exclude, &reached))
+}
+
+/// The pairs of places in a list where the first block needs the second, with no other of the list in between.
+pub fn dependencies_among(graph: &Graph, resources: &[Affected]) -> Vec<(usize, usize)> {
     let places: FxHashMap<Node, usize> =
         resources.iter().enumerate().map(|(place, resource)| (resource.node, place)).collect();
     let mut pairs = Vec::new();
@@ -146,5 +151,5 @@ pub fn whole_graph(graph: &Graph, values: &Values) -> (Vec<Affected>, Vec<(usize
             }
         }
     }
-    (resources, pairs, super::gaps::gaps(graph, values, super::Mode::Exclude, &reached))
+    pairs
 }

@@ -9,7 +9,7 @@ mod request;
 mod suggestions;
 
 use crate::{Graph, Hop, Node, Shell, Target, Values};
-pub use chains::whole_graph;
+pub use chains::{dependencies_among, whole_graph};
 use iac_model::{Engine, Kind, Location};
 use request::Request;
 use serde::{Deserialize, Serialize};

@@ -89,10 +89,13 @@ impl<'a> Request<'a> {
         Ok(instances)
     }
 
-    /// Only the last step of a target may leave out its key (rule 19), though any may for `-exclude`.
+    /// Only the last step of a target may leave out its key (rule 19), except in an `-exclude` with no key at all.
     pub(super) fn lacks_key(&self, target: &Target, depth: usize, call: Declaration) -> bool {
         let is_inner = depth + usize::from(target.resource.is_none()) < target.modules.len();
-        is_inner && target.modules[depth].1.is_none() && call.is_repeated() && self.mode != Mode::Exclude
+        is_inner
+            && target.modules[depth].1.is_none()
+            && call.is_repeated()
+            && (self.mode != Mode::Exclude || target.has_keys())
     }
 
     pub(super) fn addresses(&self, node: Node, instances: Instances) -> Result<Vec<String>, String> {

@@ -155,7 +155,16 @@ mod tests {
     fn a_variable_shows_its_type_description_and_value() {
         check(
             "#- main.tf\nvariable \"size\" {\n  type = number\n  description = \"How *many*.\"\n  default = 1\n}\nlocals { a = var.$0size }\n#- terraform.tfvars\nsize = \"3\"\n",
-            expect![[r#""#]],
+            expect![[r#"
+                ```terraform
+                var.size: number
+                ```
+
+                How \*many\*.
+
+                Default: `1`
+
+                Value: `3`"#]],
         );
     }
 
@@ -163,14 +172,43 @@ mod tests {
     fn a_sensitive_value_stays_hidden_through_a_local() {
         check(
             "variable \"key\" {\n  default = \"hunter2\"\n  sensitive = true\n}\nlocals { $0a = upper(var.key) }\n",
-            expect![[r#""#]],
+            expect![[r#"
+                ```terraform
+                local.a: string
+                ```
+
+                Its value is sensitive."#]],
         );
     }
 
     #[test]
     fn attributes_arguments_and_functions_have_their_types() {
-        check("resource \"aws_vpc\" \"a\" {}\nlocals { a = aws_vpc.a.$0arn }\n", expect![[r#""#]]);
-        check("resource \"aws_subnet\" \"a\" {\n  $0vpc_id = lower(\"X\")\n}\n", expect![[r#""#]]);
-        check("locals { a = $0upper(\"x\") }\n", expect![[r#""#]]);
+        check(
+            "resource \"aws_vpc\" \"a\" {}\nlocals { a = aws_vpc.a.$0arn }\n",
+            expect![[r#"
+            ```terraform
+            arn: string
+            ```"#]],
+        );
+        check(
+            "resource \"aws_subnet\" \"a\" {\n  $0vpc_id = lower(\"X\")\n}\n",
+            expect![[r#"
+            ```terraform
+            vpc_id: string
+            ```
+
+            Required.
+
+            Value: `"x"`"#]],
+        );
+        check(
+            "locals { a = $0upper(\"x\") }\n",
+            expect![[r#"
+            ```terraform
+            upper(str string) string
+            ```
+
+            Uppercases a string."#]],
+        );
     }
 }

@@ -99,7 +99,13 @@ resource "aws_vpc" "main" {
   lifecycle { ignore_changes = [tags["Owner"]] }
 }
 "#,
-            expect![[r#""#]],
+            expect![[r#"
+                **Effective tags** of `aws_vpc.main`
+
+                - `Name = "core"` from [`merge`](main.tf#L11), replacing `default_tags`
+                - `Owner = "ops"` from [`local.common`](main.tf#L9) in a `merge`; ignored by [`ignore_changes`](main.tf#L12)
+                - `Team = "net"` from [`default_tags`](main.tf#L2); ignored by [`ignore_tags`](main.tf#L3)
+                - `Token = (sensitive)` from [`local.common`](main.tf#L9) in a `merge`"#]],
         );
     }
 }

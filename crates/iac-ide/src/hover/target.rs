@@ -51,7 +51,7 @@ pub(super) fn hover(document: Document, offset: u32, options: Options, markup: &
         };
         if target.resources.iter().any(Affected::is_surprise) {
             markup.paragraph().prose(
-                "Outside edits to these are reverted too. Ways out: `-refresh=false`, or `ignore_changes` on them.",
+                "Applying also reverts outside edits to the resources above. Ways out: `-refresh=false`, or `ignore_changes` on them.",
             );
         }
         let (destroyed, caveat) =
@@ -185,7 +185,24 @@ resource "t_pool" "off" { count = 0 }
 resource "t_net" "main" {}
 resource "t_alarm" "cpu" { group = t_group.web.id }
 "#,
-            expect![[r#""#]],
+            expect![[r#"
+                **`-target` pulls in 3 others: 2 resources and 1 data source**
+
+                `t_group.web`
+
+                - [`t_pool.a`](main.tf#L8) (2 instances) through `arns`, through `local.pools`
+                - [`t_net.main`](main.tf#L13) through `net` of `t_pool.a`
+                - [`data.t_image.base`](main.tf#L7) through `image`
+
+                With no instances, so not counted: [`t_pool.off`](main.tf#L12)
+
+                ```sh
+                terraform plan -target=t_group.web
+                ```
+
+                Applying also reverts outside edits to the resources above. Ways out: `-refresh=false`, or `ignore_changes` on them.
+
+                Destroying this also destroys 1 resource: [`t_alarm.cpu`](main.tf#L14)"#]],
         );
     }
 
@@ -204,7 +221,27 @@ module "remote" { source = "acme/remote/aws" }
 #- net/main.tf
 resource "t_net" "$0main" {}
 "#,
-            expect![[r#""#]],
+            expect![[r#"
+                **`-target` pulls in nothing else**
+
+                `module.one.t_net.main` in `live`
+
+                ```sh
+                terraform plan -target=module.one.t_net.main
+                ```
+
+                ---
+
+                **`-target` pulls in nothing else that can be seen**
+
+                `module.many.t_net.main` in `live` (1 instance)
+
+                **This list may be incomplete:**
+                - `module.remote`: the module is not installed; `init` or `get` installs it
+
+                ```sh
+                terraform plan -target='module.many["a"].t_net.main'
+                ```"#]],
         );
     }
 

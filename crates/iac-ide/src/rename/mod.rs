@@ -103,7 +103,25 @@ cidr = 2
 #- net/tests/a.tftest.hcl
 variables { cidr = 3 }
 "#;
-        expect![[r#""#]].assert_eq(&renamed(files, "range"));
+        expect![[r##"
+            #- main.tf
+            module "net" {
+              source = "./net"
+              range   = "cidr"
+            }
+            #- net/a.tfvars
+            range = 2
+            #- net/main.tf
+            variable "range" {}
+            locals { a = [for var in [var.range] : "${var.cidr}"] }
+            #- net/more.tf.json
+            {"output": {"o": {"value": "\"${var.range}"}}}
+            #- net/tests/a.tftest.hcl
+            variables { range = 3 }
+            #- net/x_override.tf
+            variable "range" { default = 1 }
+        "##]]
+        .assert_eq(&renamed(files, "range"));
     }
 
     #[test]
@@ -118,7 +136,16 @@ locals { a = [module.net[0].id, module.net[*].id, module.net[local.i]["id"], [fo
 #- net/main.tf
 output "$0id" { value = 1 }
 "#;
-        expect![[r#""#]].assert_eq(&renamed(files, "key"));
+        expect![[r##"
+            #- main.tf
+            module "net" {
+              source = "./net"
+              count  = 2
+            }
+            locals { a = [module.net[0].key, module.net[*].key, module.net[local.i]["key"], [for n in module.net : n.key]] }
+            #- net/main.tf
+            output "key" { value = 1 }
+        "##]].assert_eq(&renamed(files, "key"));
         let indirect =
             files.replace("locals {", "locals { all = module.net }\nlocals { first = local.all[0].id }\nlocals {");
         assert!(renamed(&indirect, "key").contains("`id` in main.tf on line 6 may or may not"));

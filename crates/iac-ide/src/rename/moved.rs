@@ -85,7 +85,24 @@ mod tests {
 
     #[test]
     fn a_new_move_chains_on_to_the_old() {
-        expect![[r#""#]].assert_eq(&renamed(MOVED, "c"));
+        expect![[r##"
+            #- main.tf
+            resource "t_a" "c" {} # why
+
+            moved {
+              from = t_a.b
+              to   = t_a.c
+            }
+            moved {
+              from = t_a.a
+              to   = t_a.b
+            }
+            import {
+              to = t_a.c
+              id = 1
+            }
+        "##]]
+        .assert_eq(&renamed(MOVED, "c"));
     }
 
     #[test]
@@ -95,7 +112,11 @@ mod tests {
 
     #[test]
     fn json_gets_its_move_in_json() {
-        expect![[r#""#]]
-            .assert_eq(&renamed("#- main.tf.json\n{\"module\": {\"$0a\": {\"source\": \"x/y/z\"}}}\n", "b"));
+        expect![[r##"
+            #- main.tf.json
+            {"module": {"b": {"source": "x/y/z"}},
+              "moved": [{ "from": "module.a", "to": "module.b" }]}
+        "##]]
+        .assert_eq(&renamed("#- main.tf.json\n{\"module\": {\"$0a\": {\"source\": \"x/y/z\"}}}\n", "b"));
     }
 }

@@ -23,6 +23,13 @@ pub(super) fn is_evaluated(declaration: Declaration) -> bool {
             .any(|each| each.kind().is_typed() && each.provider() == *declaration.address())
 }
 
+/// That of the innermost expression around a span.
+pub(super) fn exposure_at(declaration: Declaration, span: iac_syntax::Span) -> Exposure {
+    let mut found = Exposure::Caught;
+    walk(declaration, &mut |expr, exposure, _| found = if expr.node.span.covers(span) { exposure } else { found });
+    found
+}
+
 /// Visits every expression with the iterator names that are in scope there.
 pub(super) fn walk<'a>(declaration: Declaration<'a>, visit: Visit<'_, 'a>) {
     let exposure = if is_evaluated(declaration) { Exposure::Certain } else { Exposure::Conditional };
@@ -31,9 +38,13 @@ pub(super) fn walk<'a>(declaration: Declaration<'a>, visit: Visit<'_, 'a>) {
         Kind::Local => declaration.value().into_iter().for_each(|value| expression(value, exposure, &mut bound, visit)),
         Kind::Unnamed if declaration.address().ty != "import" => {}
         kind => {
-            let is_type =
-                |item: &Located<Item>| matches!(kind, Kind::Variable | Kind::Output) && item.node.name().text == "type";
-            declaration.items().filter(|each| !is_type(each)).for_each(|each| item(each, exposure, &mut bound, visit));
+            let is_value = |item: &Located<Item>| {
+                !matches!(
+                    (kind, &*item.node.name().text),
+                    (Kind::Variable | Kind::Output, "type") | (Kind::Unnamed, "to")
+                )
+            };
+            declaration.items().filter(is_value).for_each(|each| item(each, exposure, &mut bound, visit));
         }
     }
 }

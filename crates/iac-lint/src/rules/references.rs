@@ -1,4 +1,4 @@
-use super::expressions::{Exposure, is_evaluated, walk};
+use super::expressions::{Exposure, exposure_at, is_evaluated};
 use crate::{Context, Fix, Rule, Severity};
 use iac_model::{Address, Declaration, Engine, Kind, Located, Module, Reference, Role};
 use iac_syntax::{Edit, Expr, quote};
@@ -110,17 +110,16 @@ fn provider_function(cx: &mut Context, owner: Declaration, found: Located<Refere
     if cx.module.requirement(provider).is_some() || cx.module.may_hide(provider) {
         return;
     }
-    walk(owner, &mut |inner, exposure, _| {
-        if exposure != Exposure::Caught && inner.node.as_call().is_some_and(|call| call.name.span == found.node.span) {
-            let message = format!("To call its functions, list `{provider}` in `required_providers`");
-            cx.report(
-                &super::functions::INVALID_CALL,
-                Severity::error_if(exposure == Exposure::Certain),
-                found.file.at(found.node.span),
-                message,
-            );
-        }
-    });
+    let exposure = exposure_at(owner, found.node.span);
+    if exposure != Exposure::Caught {
+        let message = format!("To call its functions, list `{provider}` in `required_providers`");
+        cx.report(
+            &super::functions::INVALID_CALL,
+            Severity::error_if(exposure == Exposure::Certain),
+            found.file.at(found.node.span),
+            message,
+        );
+    }
 }
 
 fn provider_alias(cx: &mut Context, found: Located<Reference>) {
@@ -207,6 +206,12 @@ fn malformed(cx: &mut Context, owner: Declaration, found: Located<Reference>) {
         "var" | "local" | "module" | "each" | "count" | "path" | "terraform" => format!("{word}.NAME"),
         "data" | "resource" | "ephemeral" | "action" => format!("{word}.TYPE.NAME"),
         _ => {
+            // Terraform fails on a type only when it evaluates one, which `try` may catch.
+            if matches!(word, "string" | "number" | "bool" | "any")
+                && exposure_at(owner, found.node.span) == Exposure::Caught
+            {
+                return;
+            }
             let meant = [Kind::Variable, Kind::Local]
                 .into_iter()
                 .find_map(|kind| cx.module.named(kind, word))

@@ -1,7 +1,7 @@
 //! Blocks and their dependencies as DOT or Mermaid, grouped by module.
 
 use super::arguments::AnswerFormat;
-use iac_graph::{Affected, Gap, Impact};
+use iac_graph::{Affected, Gap, Graph, Impact, Mode, dependencies_among};
 use iac_model::Kind;
 use iac_syntax::printable;
 use std::collections::BTreeMap;
@@ -31,12 +31,20 @@ fn label(block: &Affected) -> Vec<String> {
 }
 
 impl<'a> Picture<'a> {
-    pub(super) fn of_impact(impact: &'a Impact) -> Self {
+    /// Arrows lead away from the targets, and those on a shortest chain name their argument.
+    pub(super) fn of_impact(graph: &Graph, impact: &'a Impact) -> Self {
         let blocks = impact.explained();
-        let edge = |(place, block): (usize, &'a Affected)| {
-            Some((block.parent?, place, block.through(impact.mode).first().copied().unwrap_or_default()))
+        let edge = |(needing, needed)| {
+            let (from, to): (usize, usize) =
+                if impact.mode == Mode::Target { (needing, needed) } else { (needed, needing) };
+            let argument = blocks[to].through(impact.mode).first().copied().filter(|_| blocks[to].parent == Some(from));
+            (from, to, argument.unwrap_or_default())
         };
-        Self { blocks, edges: blocks.iter().enumerate().filter_map(edge).collect(), gaps: &impact.incomplete }
+        Self {
+            blocks,
+            edges: dependencies_among(graph, blocks).into_iter().map(edge).collect(),
+            gaps: &impact.incomplete,
+        }
     }
 
     pub(super) fn print(&self, format: AnswerFormat, out: &mut impl Write) -> Result<()> {

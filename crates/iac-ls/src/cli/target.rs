@@ -80,7 +80,7 @@ pub(super) fn run(options: &TargetOptions, matches: &clap::ArgMatches, terminal:
             tree::remarks(terminal, &impact)?
         }
         (AnswerFormat::Text, ..) => tree::answer(terminal, &impact, &removed, &command)?,
-        (format, ..) => Picture::of_impact(&impact).print(format, &mut terminal.out)?,
+        (format, ..) => Picture::of_impact(setup.root.graph(), &impact).print(format, &mut terminal.out)?,
     }
     terminal.out.flush()?;
     let unmatched: Vec<&Unmatched> = impact.unmatched.iter().chain(unknown.iter().flatten()).collect();
@@ -147,7 +147,8 @@ fn strict_breach(impact: &Impact, plan: Option<&[PlannedChange]>) -> Option<Stri
 
 pub(super) fn graph(options: &GraphOptions, matches: &clap::ArgMatches, terminal: &mut Terminal) -> Result<Status> {
     let setup = Setup::new(&options.root, false, matches, terminal)?;
-    let (blocks, pairs, gaps) = whole_graph(setup.root.graph(), &Values::new(&setup.root.tree, &setup.inputs, &Disk));
+    let (blocks, gaps) = whole_graph(setup.root.graph(), &Values::new(&setup.root.tree, &setup.inputs, &Disk));
+    let pairs = iac_graph::dependencies_among(setup.root.graph(), &blocks);
     let names = pairs.iter().map(|&(from, to)| (&blocks[from].address, &blocks[to].address));
     match options.format {
         AnswerFormat::Text => names.into_iter().try_for_each(|(from, to)| {

@@ -60,7 +60,7 @@ pub(super) fn answer(terminal: &mut Terminal, impact: &Impact, removed: &[String
     if impact.mode == Mode::Target && impact.resources.iter().any(Affected::is_surprise) {
         terminal.line(&[(
             DIM,
-            "Outside edits to these are reverted too. Ways out: -refresh=false, or ignore_changes on them.",
+            "Applying also reverts outside edits to the resources above. Ways out: -refresh=false, or ignore_changes on them.",
         )])?;
     }
     Ok(())

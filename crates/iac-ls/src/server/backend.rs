@@ -28,6 +28,8 @@ enum Needs {
     FullMode,
     /// Its answer would be wrong without every caller.
     Index,
+    /// The same, but offered beside another server too.
+    IndexInAnyMode,
 }
 
 impl Backend {
@@ -61,10 +63,10 @@ impl Backend {
         handler: fn(&Request, P) -> T,
     ) -> Result<T> {
         let (state, mut indexed) = (self.shared.snapshot(), self.shared.indexed.subscribe());
-        if needs != Needs::Nothing && state.settings.is_companion {
+        if matches!(needs, Needs::FullMode | Needs::Index) && state.settings.is_companion {
             return Ok(T::default());
         }
-        if needs == Needs::Index {
+        if matches!(needs, Needs::Index | Needs::IndexInAnyMode) {
             _ = indexed.wait_for(Option::is_some).await;
         }
         let request = Request { state, folders: indexed.borrow().clone() };
@@ -72,7 +74,7 @@ impl Backend {
     }
 
     async fn impact(&self, params: handlers::ImpactParams) -> Result<Value> {
-        self.answer(Needs::Nothing, params, handlers::impact).await?.transpose().map(Option::unwrap_or_default)
+        self.answer(Needs::IndexInAnyMode, params, handlers::impact).await?.transpose().map(Option::unwrap_or_default)
     }
 
     async fn malformed(&self) -> Result<()> {
