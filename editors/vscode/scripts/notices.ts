@@ -1,4 +1,4 @@
-// Gathers the licence texts of the npm packages in the bundles and of the crates in the server.
+// Gathers the licence texts of the npm packages in the bundles and of the crates in the server, and credits its data.
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -10,6 +10,13 @@ interface Component {
   folder: string;
 }
 
+const PROVIDER_SCHEMAS = `Schemas of HashiCorp's Terraform providers (data, MPL-2.0)
+
+The server embeds names, types, nesting and flags taken from the schemas of HashiCorp's providers. The providers are
+under the Mozilla Public License 2.0, whose text is at https://mozilla.org/MPL/2.0/. The source of each is at
+https://github.com/hashicorp/terraform-provider-NAME. The providers and their versions are listed under "Schemas" in
+docs/check.md, in the source of iac-ls.`;
+
 export function thirdPartyNotices(): string {
   const usersOfText = new Map<string, string[]>();
   for (const { title, folder } of [...npmPackages(), ...crates()]) {
@@ -17,8 +24,8 @@ export function thirdPartyNotices(): string {
   }
   const sections = [...usersOfText].map(([text, users]) => `${users.join("\n")}\n\n${text}`);
   const introduction =
-    "This extension and its server are built with the software below. Each text follows those that it covers.";
-  return `${[introduction, ...sections].join(`\n\n${"=".repeat(80)}\n`)}\n`;
+    "This extension and its server are built with the software and data below. Each text follows those that it covers.";
+  return `${[introduction, PROVIDER_SCHEMAS, ...sections].join(`\n\n${"=".repeat(80)}\n`)}\n`;
 }
 
 function licenceTexts(folder: string): string[] {
