@@ -16,7 +16,8 @@ impl Value {
     }
 
     fn write(&self, text: &mut String, limit: usize) {
-        let (brackets, members): (_, Box<dyn Iterator<Item = (Option<&str>, &Value)>>) = match self {
+        type Member<'a> = (Option<&'a str>, &'a Value);
+        let (brackets, members): (_, Box<dyn Iterator<Item = Member>>) = match self {
             Self::Unknown => return text.push_str("(unknown)"),
             Self::Sensitive(_) => return text.push_str("(sensitive)"),
             Self::Null => return text.push_str("null"),

@@ -2,7 +2,7 @@
 
 use crate::graph::{Edge, Link};
 use crate::{Graph, Hop, ModuleTree, Node, ScopeId};
-use iac_model::{Kind, Module, Role};
+use iac_model::{DeclarationId, Kind, Module, Role};
 use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::DiGraph;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
@@ -17,10 +17,16 @@ pub struct Cycle {
 }
 
 pub fn cycles(tree: &Arc<ModuleTree>) -> Vec<Cycle> {
-    if !may_have_cycle(tree.root()) {
+    let suspects = suspects(tree.root());
+    if suspects.is_empty() {
         return Vec::new();
     }
-    let graph = Graph::build(tree.clone());
+    let graph = Graph::build_part(tree.clone(), |declaration| {
+        suspects.contains(&declaration.id) || declaration.kind() == Kind::Unnamed
+    });
+    if toposort(&graph.edges, None).is_ok() {
+        return Vec::new();
+    }
     let components = kosaraju_scc(&EdgeFiltered::from_fn(&graph.edges, |edge| orders(&graph, edge)));
     let is_loop = |nodes: &&Vec<Node>| nodes.len() > 1 || graph.edges.contains_edge(nodes[0], nodes[0]);
     components
@@ -30,9 +36,9 @@ pub fn cycles(tree: &Arc<ModuleTree>) -> Vec<Cycle> {
         .collect()
 }
 
-/// Takes each module call as one node that needs every provider, which can add cycles but hide none.
-/// That spares most modules the graph of all that they call.
-fn may_have_cycle(module: &Module) -> bool {
+/// The declarations that may be on a cycle. Each module call counts as one node that needs every provider, which can
+/// add cycles but hide none. That spares most modules the graph of all that they call.
+fn suspects(module: &Module) -> FxHashSet<DeclarationId> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<Node> = module.declarations().map(|_| graph.add_node(())).collect();
     let any_provider = graph.add_node(());
@@ -55,14 +61,19 @@ fn may_have_cycle(module: &Module) -> bool {
             }
             _ => {}
         }
-        for (_, reference) in declaration.references().filter(|(_, reference)| reference.role != Role::Mention) {
+        for (_, reference) in declaration
+            .references()
+            .filter(|(_, reference)| reference.role != Role::Mention && reference.target.kind != Kind::Builtin)
+        {
             let needed = module
                 .get(&reference.target)
                 .filter(|needed| needed.id != declaration.id || needed.kind() != Kind::Variable);
             needed.map(|needed| graph.add_edge(user, nodes[needed.id.0 as usize], ()));
         }
     }
-    toposort(&graph, None).is_err()
+    let components =
+        kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    components.flatten().map(|node| DeclarationId(node.index() as u32)).collect()
 }
 
 /// Whether Terraform is sure to order the two ends of this edge.

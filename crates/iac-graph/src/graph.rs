@@ -19,6 +19,8 @@ pub struct Graph {
     pub(crate) edges: DiGraph<ScopeId, Link>,
     /// By scope; its declarations follow it.
     entries: Vec<u32>,
+    /// By scope. One that is not built has only its entry.
+    built: Vec<bool>,
     /// The nodes that refer to something that is not declared.
     pub(crate) dangling: Vec<(Node, ScopeId, ReferenceId)>,
 }
@@ -51,16 +53,34 @@ const ENTRY_ARGUMENTS: [&str; 4] = ["count", "for_each", "depends_on", "enabled"
 
 impl Graph {
     pub fn build(tree: Arc<ModuleTree>) -> Self {
-        let mut graph = Self { tree: tree.clone(), edges: DiGraph::new(), entries: Vec::new(), dangling: Vec::new() };
+        Self::build_part(tree, |_| true)
+    }
+
+    /// Has only the edges from some of the root's declarations, and from all that those call.
+    pub(crate) fn build_part(tree: Arc<ModuleTree>, is_wanted: impl Fn(Declaration) -> bool) -> Self {
+        let mut graph = Self {
+            tree: tree.clone(),
+            edges: DiGraph::new(),
+            entries: Vec::new(),
+            built: Vec::new(),
+            dangling: Vec::new(),
+        };
         for scope in tree.ids() {
+            let is_built = tree.call(scope).is_none_or(|(parent, call)| {
+                if parent == ScopeId::ROOT { is_wanted(call) } else { graph.is_built(parent) }
+            });
+            graph.built.push(is_built);
             graph.entries.push(graph.edges.node_count() as u32);
-            for _ in 0..=tree.module(scope).map_or(0, |module| module.declarations().len()) {
+            for _ in 0..=tree.module(scope).filter(|_| is_built).map_or(0, |module| module.declarations().len()) {
                 graph.edges.add_node(scope);
             }
         }
         for (scope, module) in tree.modules() {
+            if !graph.is_built(scope) {
+                continue;
+            }
             let mut providers = FxHashMap::default();
-            for declaration in module.declarations() {
+            for declaration in module.declarations().filter(|&each| scope != ScopeId::ROOT || is_wanted(each)) {
                 graph.connect(&tree, scope, declaration);
                 if declaration.kind().is_typed() {
                     let configured = providers
@@ -77,6 +97,10 @@ impl Graph {
             }
         }
         graph
+    }
+
+    fn is_built(&self, scope: ScopeId) -> bool {
+        self.built[scope.0 as usize]
     }
 
     fn connect(&mut self, tree: &ModuleTree, scope: ScopeId, declaration: Declaration) {
@@ -128,7 +152,7 @@ impl Graph {
     pub(crate) fn locate(&self, mut scope: ScopeId, target: &Target) -> Option<Node> {
         for (name, _) in &target.modules {
             scope = self.tree.child_named(scope, name)?;
-            if self.tree.module(scope).is_none() {
+            if self.tree.module(scope).is_none() || !self.is_built(scope) {
                 return Some(self.entry(scope));
             }
         }
@@ -163,7 +187,9 @@ impl Graph {
     fn referent(&self, scope: ScopeId, found: Declaration, reference: &Reference) -> Node {
         let output = || {
             let (child, name) = (self.tree.child(scope, found.id)?, reference.member_name()?);
-            let Some(module) = self.tree.module(child) else { return Some(self.entry(child)) };
+            let Some(module) = self.tree.module(child).filter(|_| self.is_built(child)) else {
+                return Some(self.entry(child));
+            };
             Some(self.node(child, module.named(Kind::Output, name)?.id))
         };
         if found.kind() == Kind::Module { output() } else { None }.unwrap_or(self.node(scope, found.id))

@@ -21,10 +21,12 @@ pub(crate) enum Usage {
     History,
 }
 
+type Visit<'a> = &'a mut dyn FnMut(Span, &Arc<Module>, &Address, Usage);
+
 struct Finder<'a> {
     workspace: &'a Workspace,
     file: &'a SourceFile,
-    visit: &'a mut dyn FnMut(Span, &Arc<Module>, &Address, Usage),
+    visit: Visit<'a>,
 }
 
 pub(crate) fn symbol_at(document: Document, offset: u32) -> Option<(Span, Symbol)> {

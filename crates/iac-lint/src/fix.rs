@@ -11,19 +11,22 @@ use std::sync::Arc;
 /// Far more than any chain of our fixes needs.
 const MAX_ROUNDS: usize = 32;
 
+/// A file as it was, and its new text.
+type Rewritten = (Arc<Source>, Arc<str>);
+
 /// Applies, in memory, the safe fixes that stay within the files that `is_wanted` picks.
 /// Gives each changed file with its new text, and the findings that are left.
 pub fn settle(
     workspace: &Workspace,
     folder: &Path,
     is_wanted: &dyn Fn(&Path) -> bool,
-) -> (Vec<(Arc<Source>, Arc<str>)>, Vec<Diagnostic>) {
+) -> (Vec<Rewritten>, Vec<Diagnostic>) {
     let (mut workspace, mut memory) = (workspace.clone(), Memory::default());
-    let mut changed: BTreeMap<PathBuf, (Arc<Source>, Arc<str>)> = BTreeMap::new();
+    let mut changed: BTreeMap<PathBuf, Rewritten> = BTreeMap::new();
     let mut found = memory.check(&workspace, folder);
     for _ in 0..MAX_ROUNDS {
         let mut next = workspace.clone();
-        let edited: Vec<(Arc<Source>, Arc<str>)> = compatible_edits(&found, is_wanted)
+        let edited: Vec<Rewritten> = compatible_edits(&found, is_wanted)
             .into_values()
             .map(|(source, edits)| (source.clone(), apply_edits(&source.text, edits).into()))
             .collect();

@@ -75,7 +75,7 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn kind(self) -> Kind {
-        self.address().kind
+        self.module.kinds[self.id.0 as usize]
     }
 
     pub fn name(self) -> &'a str {

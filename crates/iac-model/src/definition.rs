@@ -12,6 +12,8 @@ pub struct Definition {
     /// For a local value, its place in the `locals` block.
     local: Option<u32>,
     pub references: Box<[Reference]>,
+    /// The place in `references` of its `provider` argument.
+    pub(crate) provider: Option<u32>,
 }
 
 impl Definition {
@@ -62,6 +64,7 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
                     block: block.clone(),
                     local: Some(index as u32),
                     references,
+                    provider: None,
                 });
             }
             continue;
@@ -70,7 +73,16 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
         for block in std::iter::once(block).chain(scoped) {
             let (address, name_span) = identity(block);
             let references = collector.block(block, address.kind);
-            definitions.push(Definition { address, name_span, block: block.clone(), local: None, references });
+            let provider =
+                references.iter().position(|each| each.role == crate::Role::Provider).map(|place| place as u32);
+            definitions.push(Definition {
+                address,
+                name_span,
+                block: block.clone(),
+                local: None,
+                references,
+                provider,
+            });
         }
     }
     definitions.shrink_to_fit();

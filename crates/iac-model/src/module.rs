@@ -17,6 +17,8 @@ pub struct Module {
     /// Configuration files that could not be read, each with the reason.
     pub unreadable: Vec<(PathBuf, String)>,
     pub(crate) bases: Vec<Part>,
+    /// Beside `bases`, so that picking by kind reads nothing else.
+    pub(crate) kinds: Vec<Kind>,
     pub(crate) overrides: FxHashMap<DeclarationId, Vec<Part>>,
     pub(crate) requirements: FxHashMap<SmolStr, Requirement>,
     index: FxHashMap<Address, DeclarationId>,
@@ -40,6 +42,7 @@ impl Module {
             engine,
             unreadable,
             bases: Vec::with_capacity(count),
+            kinds: Vec::with_capacity(count),
             overrides: FxHashMap::default(),
             requirements: requirements(&files),
             index: FxHashMap::with_capacity_and_hasher(count, Default::default()),
@@ -61,11 +64,13 @@ impl Module {
         match self.index.get(address) {
             Some(&base) if is_override => self.overrides.entry(base).or_default().push(part),
             Some(_) => self.rejected.push(part),
-            None if address.kind == Kind::Unnamed => self.bases.push(part),
-            None if is_override && !is_default_provider => self.rejected.push(part),
+            None if is_override && !is_default_provider && address.kind != Kind::Unnamed => self.rejected.push(part),
             None => {
-                self.index.insert(address.clone(), DeclarationId(self.bases.len() as u32));
+                if address.kind != Kind::Unnamed {
+                    self.index.insert(address.clone(), DeclarationId(self.bases.len() as u32));
+                }
                 self.bases.push(part);
+                self.kinds.push(address.kind);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Which provider a block uses, and what the module requires of it.
 
-use crate::{Address, Constraint, Declaration, Kind, Location, Module, Role, SourceFile};
+use crate::{Address, Constraint, Declaration, Kind, Location, Module, SourceFile};
 use iac_syntax::Expr;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -72,13 +72,25 @@ impl Module {
     }
 }
 
-impl Declaration<'_> {
+impl<'a> Declaration<'a> {
     /// The provider configuration that a resource asks for.
     pub fn provider(self) -> Address {
-        match self.references().find(|(_, reference)| reference.role == Role::Provider) {
-            Some((_, reference)) => reference.target.clone(),
+        match self.named_provider() {
+            Some(named) => named.clone(),
             None => Address::new(Kind::Provider, self.address().ty.split('_').next().unwrap_or_default(), ""),
         }
+    }
+
+    /// Whether [`Self::provider`] is this one, without building it.
+    pub fn uses_provider(self, provider: &Address) -> bool {
+        match self.named_provider() {
+            Some(named) => named == provider,
+            None => provider.name.is_empty() && self.address().ty.split('_').next() == Some(&provider.ty),
+        }
+    }
+
+    fn named_provider(self) -> Option<&'a Address> {
+        self.definitions().rev().find_map(|each| Some(&each.node.references.get(each.node.provider? as usize)?.target))
     }
 
     /// The caller's configuration that a module call passes in as `inner`.

@@ -51,12 +51,12 @@ pub(crate) struct Token {
 
 /// Where [`Lexer::scan`] stops, outside any bracket.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Until {
+pub(crate) enum EndOf {
     /// Before `=`, `{`, `}` or a newline.
-    HeaderEnd,
+    Header,
     /// Before `}` or a newline.
-    LineEnd,
-    TextEnd,
+    Line,
+    Text,
 }
 
 pub(crate) struct Lexer<'a> {
@@ -96,7 +96,7 @@ impl<'a> Lexer<'a> {
 
     pub(crate) fn whole_file(text: &'a str) -> Vec<Token> {
         let mut lexer = Self { keeps_comments: true, ..Self::new(text) };
-        lexer.scan(text, text.len() - text.trim_start_matches('\u{feff}').len(), Until::TextEnd);
+        lexer.scan(text, text.len() - text.trim_start_matches('\u{feff}').len(), EndOf::Text);
         lexer.tokens
     }
 
@@ -104,12 +104,12 @@ impl<'a> Lexer<'a> {
     pub(crate) fn bare_template(text: &'a str) -> Self {
         let mut lexer = Self::new(text);
         lexer.open_with(Kind::OpenHeredoc, 0);
-        lexer.run(Until::TextEnd);
+        lexer.run(EndOf::Text);
         lexer
     }
 
     /// Replaces the tokens with those of `text` from `start`.
-    pub(crate) fn scan(&mut self, text: &'a str, start: usize, until: Until) {
+    pub(crate) fn scan(&mut self, text: &'a str, start: usize, until: EndOf) {
         self.text = text;
         self.position = start;
         self.tokens.clear();
@@ -117,7 +117,7 @@ impl<'a> Lexer<'a> {
         self.run(until);
     }
 
-    fn run(&mut self, until: Until) {
+    fn run(&mut self, until: EndOf) {
         while self.position < self.text.len() && !(self.stops_at_fault && self.fault.is_some()) {
             match self.innermost().map(|token| token.kind) {
                 Some(Kind::OpenQuote) => self.quoted_text(),
@@ -139,10 +139,10 @@ impl<'a> Lexer<'a> {
         self.open.last().map(|&index| self.tokens[index as usize])
     }
 
-    fn is_at(&self, until: Until) -> bool {
+    fn is_at(&self, until: EndOf) -> bool {
         match self.rest() {
-            [b'\n' | b'}', ..] | [b'\r', b'\n', ..] => until != Until::TextEnd,
-            [b'=' | b'{', ..] => until == Until::HeaderEnd,
+            [b'\n' | b'}', ..] | [b'\r', b'\n', ..] => until != EndOf::Text,
+            [b'=' | b'{', ..] => until == EndOf::Header,
             _ => false,
         }
     }

@@ -56,7 +56,7 @@ pub struct Workspace {
     options: Arc<Options>,
     buffers: Arc<FxHashMap<PathBuf, Arc<Buffers>>>,
     cache: Arc<Cache>,
-    consulted: Option<Arc<Mutex<BTreeSet<PathBuf>>>>,
+    consulted: Option<Arc<Mutex<rustc_hash::FxHashSet<OsString>>>>,
 }
 
 impl Workspace {
@@ -98,10 +98,14 @@ impl Workspace {
     pub fn tracking<T>(&self, work: impl FnOnce(&Workspace) -> T) -> (T, BTreeSet<PathBuf>) {
         let consulted = Arc::new(Mutex::default());
         let result = work(&Self { consulted: Some(consulted.clone()), ..self.clone() });
-        (result, std::mem::take(&mut consulted.lock()))
+        (result, consulted.lock().drain().map(PathBuf::from).collect())
     }
 
     fn consult(&self, folder: &Path) {
-        self.consulted.as_ref().map(|consulted| consulted.lock().insert(folder.to_owned()));
+        if let Some(mut consulted) =
+            self.consulted.as_ref().map(|all| all.lock()).filter(|all| !all.contains(folder.as_os_str()))
+        {
+            consulted.insert(folder.into());
+        }
     }
 }

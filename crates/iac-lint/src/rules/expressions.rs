@@ -16,11 +16,8 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(Located<'a, Expr>, Exposure, &[&'a Name])
 
 /// Terraform looks at a `provider` block only if something uses it.
 pub(super) fn is_evaluated(declaration: Declaration) -> bool {
-    declaration.kind() != Kind::Provider
-        || declaration
-            .module
-            .declarations()
-            .any(|each| each.kind().is_typed() && each.provider() == *declaration.address())
+    let uses_it = |each: Declaration| each.kind().is_typed() && each.uses_provider(declaration.address());
+    declaration.kind() != Kind::Provider || declaration.module.declarations().any(uses_it)
 }
 
 /// That of the innermost expression around a span.

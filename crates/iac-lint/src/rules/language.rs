@@ -18,7 +18,8 @@ pub(super) fn check_file(cx: &mut Context, file: &SourceFile, shape: Shape) {
     let is_spilled = !file.tree.gaps.is_empty();
     for item in &file.tree.body.items {
         let is_in_gap = file.tree.gaps.iter().any(|gap| gap.meets(item.span()));
-        if !is_in_gap && !(is_spilled && shape.field(&item.name().text).is_none()) {
+        let is_stray = is_spilled && shape.field(&item.name().text).is_none();
+        if !is_in_gap && !is_stray {
             check_item(cx, file, item, shape, "a file");
         }
     }

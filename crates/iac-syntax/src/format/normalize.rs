@@ -1,6 +1,6 @@
 //! The rewrites that `terraform fmt` makes beyond spacing.
 
-use crate::lexer::{Kind, Lexer, Token, Until};
+use crate::lexer::{EndOf, Kind, Lexer, Token};
 use crate::{Block, Body, Edit, Expr, Item, Span, quote};
 
 pub(super) fn edits(text: &str, file: &Body) -> Vec<Edit> {
@@ -54,7 +54,7 @@ fn unwrap_interpolation(text: &str, value: &Expr) -> Option<Edit> {
     value.sole_interpolation()?;
     let mut lexer = Lexer::new(text);
     lexer.keeps_comments = true;
-    lexer.scan(&text[..value.span.end as usize], value.span.start as usize, Until::TextEnd);
+    lexer.scan(&text[..value.span.end as usize], value.span.start as usize, EndOf::Text);
     let [quote, open, inner @ .., close, _] = &lexer.tokens[..] else { return None };
     if (quote.kind, open.kind, close.kind) != (Kind::OpenQuote, Kind::OpenSequence, Kind::CloseSequence) {
         return None;

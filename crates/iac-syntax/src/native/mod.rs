@@ -6,7 +6,7 @@ mod operand;
 mod structure;
 mod template;
 
-use crate::lexer::{Kind, Lexer, Token, Until};
+use crate::lexer::{EndOf, Kind, Lexer, Token};
 use crate::{Expr, ExprKind, Name, Span, SyntaxError, Tree, printable};
 use std::ops::Range;
 use structure::FileParser;
@@ -42,7 +42,7 @@ pub fn reparse(text: &str, old_text: &str, old: &Tree) -> Tree {
 /// Parses text that should hold one expression and nothing else.
 pub fn parse_expression(text: &str) -> (Expr, Vec<SyntaxError>) {
     let mut lexer = Lexer::new(text);
-    lexer.scan(text, 0, Until::TextEnd);
+    lexer.scan(text, 0, EndOf::Text);
     parse_scanned(text, lexer)
 }
 

@@ -100,7 +100,10 @@ impl ExpressionParser<'_> {
     }
 
     fn list(&mut self, range: Range<usize>) -> Vec<Expr> {
-        let mut elements = Vec::new();
+        let has_last = self.last(range.clone()).is_some_and(|last| self.tokens[last].kind != Kind::Comma);
+        let mut elements = Vec::with_capacity(
+            self.outer(range.clone()).filter(|&(_, kind)| kind == Kind::Comma).count() + usize::from(has_last),
+        );
         let mut start = range.start;
         for (comma, _) in self.outer(range.clone()).filter(|&(_, kind)| kind == Kind::Comma) {
             elements.push(self.expression(start..comma, self.tokens[start - 1].span));
@@ -154,7 +157,12 @@ impl ExpressionParser<'_> {
     }
 
     fn steps(&mut self, rest: &mut Range<usize>) -> Vec<Step> {
-        let mut steps = Vec::new();
+        // An exact capacity spares a second allocation when the list is boxed.
+        let is_step = |kind| matches!(kind, Kind::Dot | Kind::OpenBracket);
+        let ahead = self
+            .outer(rest.clone())
+            .take_while(|&(index, kind)| is_step(kind) || self.tokens[index - 1].kind == Kind::Dot);
+        let mut steps = Vec::with_capacity(ahead.filter(|&(_, kind)| is_step(kind)).count());
         let mut in_attribute_splat = false;
         loop {
             if let Some(opener) = self.take(rest, Kind::OpenBracket) {

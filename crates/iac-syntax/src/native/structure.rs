@@ -4,7 +4,7 @@
 //! with indentation deciding where things end, so valid code never depends on its layout.
 
 use super::{ExpressionParser, invalid, unexpected};
-use crate::lexer::{Kind, Lexer, Until, comment_length, unclosed_comment};
+use crate::lexer::{EndOf, Kind, Lexer, comment_length, unclosed_comment};
 use crate::text::unescape;
 use crate::{Attribute, Block, Body, Item, MAX_NESTING, Name, Span, SyntaxError, Tree, indentation_at, line_span};
 use rustc_hash::FxHashSet;
@@ -56,6 +56,7 @@ impl<'a> FileParser<'a> {
             items.extend(item);
         }
         self.report_repeats(&items);
+        items.shrink_to_fit();
         self.tree.body = Body { items, span: Span::new(0, self.text.len()) };
         self.tree.errors.sort_by_key(|error| error.span.start);
         self.tree
@@ -100,7 +101,7 @@ impl<'a> FileParser<'a> {
         Span::new(self.position, self.text.ceil_char_boundary(self.position + 1))
     }
 
-    fn scan(&mut self, until: Until) {
+    fn scan(&mut self, until: EndOf) {
         self.lexer.stops_at_fault = true;
         self.lexer.scan(self.text, self.position, until);
         self.position = self.lexer.position;
@@ -124,7 +125,7 @@ impl<'a> FileParser<'a> {
             return Ok(item);
         }
         let end = self.position;
-        self.scan(Until::LineEnd);
+        self.scan(EndOf::Line);
         let extra = self.lexer.tokens.first().map(|&token| unexpected(self.text, token, "the end of the line"));
         if let Some(error) = extra.or(self.lexer.fault.take()) {
             self.fail(error)?;
@@ -138,7 +139,7 @@ impl<'a> FileParser<'a> {
 
     fn item(&mut self, depth: u32) -> Result<Option<Item>, Unbalanced> {
         let start = self.position;
-        self.scan(Until::HeaderEnd);
+        self.scan(EndOf::Header);
         let error = match (self.header(), self.next_byte()) {
             (Ok((name, labels)), Some(b'=')) if labels.is_empty() => return self.attribute(name).map(Some),
             (Ok((kind, labels)), Some(b'{')) => {
@@ -175,7 +176,8 @@ impl<'a> FileParser<'a> {
         if let Some(fault) = self.lexer.fault.take() {
             return Err(fault);
         }
-        let mut labels = Vec::new();
+        let quotes = rest.iter().filter(|token| token.kind == Kind::OpenQuote).count();
+        let mut labels = Vec::with_capacity(quotes);
         while let Some((&token, after)) = rest.split_first() {
             rest = after;
             if token.kind == Kind::Identifier {
@@ -200,12 +202,12 @@ impl<'a> FileParser<'a> {
         let equals = self.here();
         self.position += 1;
         self.lexer.allows_count_key = name.text == "ignore_changes";
-        self.scan(Until::LineEnd);
+        self.scan(EndOf::Line);
         if self.recovering && (self.lexer.fault.is_some() || self.took_outer_closer(name.span.start)) {
             self.position = end_by_indentation(self.text, name.span.start as usize);
             let kept = self.text[..self.position].trim_end().len().max(equals.end as usize);
             self.lexer.stops_at_fault = false;
-            self.lexer.scan(&self.text[..kept], equals.end as usize, Until::TextEnd);
+            self.lexer.scan(&self.text[..kept], equals.end as usize, EndOf::Text);
         }
         self.lexer.allows_count_key = false;
         let errors = self.tree.errors.len();
@@ -236,7 +238,7 @@ impl<'a> FileParser<'a> {
         let open = self.here();
         let mut items = Vec::new();
         if depth >= MAX_NESTING {
-            self.scan(Until::LineEnd);
+            self.scan(EndOf::Line);
             match self.lexer.fault.take() {
                 Some(fault) => self.fail(fault).map(|()| self.recoveries = MAX_RECOVERIES)?,
                 None => self.tree.errors.push(SyntaxError::too_deep(open)),
@@ -256,7 +258,7 @@ impl<'a> FileParser<'a> {
     /// Reads what follows `{` on its line, and says whether the block ended there.
     fn one_line_body(&mut self, items: &mut Vec<Item>, depth: u32) -> Result<bool, Unbalanced> {
         let start = self.position;
-        self.scan(Until::HeaderEnd);
+        self.scan(EndOf::Header);
         let first = self.lexer.tokens.first().map(|token| token.span);
         if let Some(first) = first {
             self.position = start;
@@ -301,9 +303,18 @@ impl<'a> FileParser<'a> {
     }
 
     fn report_repeats(&mut self, items: &[Item]) {
-        let mut seen = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
-        for Attribute { name, .. } in items.iter().filter_map(Item::as_attribute) {
-            if !seen.insert(name.text.as_str()) {
+        let mut seen = FxHashSet::default();
+        for (place, item) in items.iter().enumerate() {
+            let Item::Attribute(Attribute { name, .. }) = item else { continue };
+            // Most bodies are so small that comparing beats hashing.
+            let is_same =
+                |earlier: &Attribute| earlier.name.text.len() == name.text.len() && earlier.name.text == name.text;
+            let is_repeat = if items.len() <= 32 {
+                items[..place].iter().filter_map(Item::as_attribute).any(is_same)
+            } else {
+                !seen.insert(name.text.as_str())
+            };
+            if is_repeat {
                 self.tree.errors.push(SyntaxError::new(name.span, format!("`{}` is already set above", name.text)));
             }
         }
