@@ -108,3 +108,22 @@ fn a_closed_pipe_is_named() {
     let run = finish(Project::demo().command(BINARY).args(["--check"]).stdout(writer));
     assert!(run.code == 2 && run.err.contains("cannot write the output"), "{}", run.err);
 }
+
+#[test]
+fn nesting_that_hides_blocks_never_passes_and_is_not_indented() {
+    let nested = format!("resource \"t_a\" \"a\" {{\n{}{}", "a {\n".repeat(20_000), "}\n".repeat(20_001));
+    let project = Project::new(&[("native/main.tf", &nested), ("json/main.tf.json", &"[".repeat(20_000))]);
+    for folder in ["native", "json"] {
+        let run = project.run(&["--check", folder]);
+        assert!(run.code == 2 && run.out.contains("not-analysed"), "{}", run.out);
+    }
+    let run = project.run(&["fmt", "native"]);
+    assert!(run.code == 2 && run.err.contains("limit of 64 MB") && project.read("native/main.tf") == nested);
+}
+
+#[test]
+fn a_finding_far_along_a_line_keeps_its_column() {
+    let text = format!("\u{feff}output \"a\" {{ value = [\"{}\", var.absent] }}\n", "é".repeat(20_000));
+    let run = Project::new(&[("main.tf", &text)]).run(&["--check"]);
+    assert!(run.out.contains("main.tf:1:20027") && run.out.len() < 500, "{}", run.out);
+}

@@ -28,7 +28,7 @@ pub fn links(document: Document) -> Vec<(Span, Destination)> {
                 Destination::Web(documentation(&schemas, declaration)?),
             ));
         }
-        let source = definition.block.body.value("source")?;
+        let source = definition.body().value("source")?;
         let is_registry = |parts: &Vec<&str>| parts.len() == 3 && parts.iter().all(|part| is_identifier(part));
         let destination = match Some(source.as_str()?.split("//").next()?.split('/').collect()).filter(is_registry) {
             Some(parts) => Destination::Web(format!("{DOCUMENTATION}/modules/{}/latest", parts.join("/"))),

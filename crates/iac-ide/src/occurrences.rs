@@ -174,7 +174,7 @@ impl Finder<'_> {
                 .walk(&mut |item| values.extend(item.as_attribute().map(|attribute| &attribute.value)));
         }
         let repeated_over =
-            definition.block.body.value("for_each").and_then(|collection| self.instances_of(module, collection));
+            definition.body().value("for_each").and_then(|collection| self.instances_of(module, collection));
         let mut visit = |expr: &Expr| {
             let unquoted = expr.as_str().filter(|text| text.starts_with("module.")).and_then(|_| expr.unquoted());
             match unquoted.as_ref().unwrap_or(expr).as_path() {

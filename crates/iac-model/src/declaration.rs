@@ -106,8 +106,7 @@ impl<'a> Declaration<'a> {
 
     /// A meta-argument or other argument written directly in the block.
     pub fn attribute(self, name: &str) -> Option<Located<'a, Attribute>> {
-        let mut blocks = self.definitions().rev().filter(|each| each.node.address.kind != Kind::Local);
-        blocks.find_map(|each| Some(each.with(each.node.block.body.attribute(name)?)))
+        self.definitions().rev().find_map(|each| Some(each.with(each.node.body().attribute(name)?)))
     }
 
     pub fn expression(self, name: &str) -> Option<&'a Expr> {
@@ -129,7 +128,7 @@ impl<'a> Declaration<'a> {
     pub fn lifecycle(self, name: &str) -> Option<Located<'a, Attribute>> {
         self.definitions()
             .rev()
-            .find_map(|each| Some(each.with(each.node.block.body.block("lifecycle")?.body.attribute(name)?)))
+            .find_map(|each| Some(each.with(each.node.body().block("lifecycle")?.body.attribute(name)?)))
     }
 
     /// Whether it has `count` or `for_each`.
@@ -189,7 +188,7 @@ impl<'a> Declaration<'a> {
     fn is_replaced(self, position: usize, name: &str) -> bool {
         self.override_parts()[position..].iter().map(|&part| self.module.definition(part).node).any(|later| {
             let in_lifecycle =
-                later.block.body.block("lifecycle").is_some_and(|block| block.body.attribute(name).is_some());
+                later.body().block("lifecycle").is_some_and(|block| block.body.attribute(name).is_some());
             later.local().is_some() || in_lifecycle || later.items().any(|item| item.effective_name().text == name)
         })
     }

@@ -21,6 +21,12 @@ impl Definition {
         self.block.body.items[self.local? as usize].as_attribute()
     }
 
+    /// The block's body. A local value has none: that of `locals` holds its siblings.
+    pub fn body(&self) -> &Body {
+        static EMPTY: Body = Body { items: Vec::new(), span: Span { start: 0, end: 0 } };
+        if self.local.is_some() { &EMPTY } else { &self.block.body }
+    }
+
     pub fn span(&self) -> Span {
         self.local().map_or_else(|| self.block.span(), Attribute::span)
     }
@@ -38,8 +44,7 @@ impl Definition {
 
     /// The block's arguments and nested blocks, with those of its `_` escape block in place of that.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
-        let items = if self.local.is_some() { &[] } else { &self.block.body.items[..] };
-        items.iter().flat_map(|item| match item {
+        self.body().items.iter().flat_map(|item| match item {
             Item::Block(escape) if escape.kind.text == "_" => &escape.body.items[..],
             _ => std::slice::from_ref(item),
         })

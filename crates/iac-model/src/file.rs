@@ -69,9 +69,10 @@ impl Source {
     /// The line and the column in characters, both counted from 1.
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.lines().line(offset);
-        let before = &self.text[self.lines().start(line).unwrap_or(0) as usize..offset as usize];
-        let before = if line == 0 { before.strip_prefix('\u{feff}').unwrap_or(before) } else { before };
-        (line + 1, before.chars().count() as u32 + 1)
+        let start = self.lines().start(line).unwrap_or(0);
+        let [first, last] = [start, offset].map(|at| self.lines().characters_before(&self.text, at));
+        let follows_mark = line == 0 && offset > 0 && self.text.starts_with('\u{feff}');
+        (line + 1, last - first + u32::from(!follows_mark))
     }
 
     pub fn name(&self) -> std::borrow::Cow<'_, str> {
@@ -137,7 +138,7 @@ impl SourceFile {
     /// Whether it holds anything that only OpenTofu accepts.
     pub fn needs_tofu(&self) -> bool {
         let is_tofu_only = |definition: &Definition| {
-            let body = &definition.block.body;
+            let body = definition.body();
             match definition.block.kind.text.as_str() {
                 "provider" => body.attribute("for_each").is_some(),
                 "terraform" => body.block("encryption").is_some(),
@@ -145,6 +146,12 @@ impl SourceFile {
             }
         };
         self.kind == FileKind::Configuration && (self.is_tofu() || self.definitions.iter().any(is_tofu_only))
+    }
+
+    /// Whether a limit of the parser left whole blocks unread.
+    pub fn is_cut_short(&self) -> bool {
+        let mut limits = self.tree.errors.iter().filter(|error| error.is_limit);
+        limits.any(|limit| self.tree.gaps.iter().any(|gap| gap.covers(limit.span)))
     }
 
     /// The innermost definition around `offset`.

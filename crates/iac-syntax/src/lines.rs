@@ -1,16 +1,37 @@
 use crate::Span;
+use std::iter::once;
 
 /// Where each line starts. Lines end at LF, CRLF or a lone CR, as editors count them.
 #[derive(Debug)]
 pub struct LineIndex {
     starts: Vec<u32>,
+    /// The characters before each stride, so that a column costs little however long its line is.
+    characters: Vec<u32>,
+}
+
+const STRIDE: usize = 512;
+
+fn count_characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Self { starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect() }
+        let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
+            *total += count_characters(chunk);
+            Some(*total)
+        });
+        Self {
+            starts: once(0).chain(ends.map(|at| at as u32 + 1)).collect(),
+            characters: once(0).chain(totals).collect(),
+        }
+    }
+
+    pub fn characters_before(&self, text: &str, offset: u32) -> u32 {
+        let stride = offset as usize / STRIDE;
+        self.characters[stride] + count_characters(&text.as_bytes()[stride * STRIDE..offset as usize])
     }
 
     /// The line that holds `offset`, counted from 0.

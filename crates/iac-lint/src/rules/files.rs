@@ -26,7 +26,8 @@ file out on purpose, list it under `exclude` in `iac-ls.toml`.",
 pub(super) const NOT_ANALYSED: Rule = Rule {
     code: "not-analysed",
     summary: "The code passes a limit of iac-ls, so part of it was not checked",
-    explanation: "Terraform may well accept it. `docs/limits.md` lists the limits.",
+    explanation: "\
+Terraform may well accept it. `docs/limits.md` lists the limits. Where whole blocks went unread, `--check` exits with 2.",
 };
 
 pub const INVALID_SETTINGS: Rule = Rule {

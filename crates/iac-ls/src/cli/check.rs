@@ -110,8 +110,9 @@ fn check_folder(workspace: &Workspace, options: &CheckOptions, folder: &Path, na
     outcome
         .found
         .retain(|each| is_wanted(each.location.path()) || involves_wanted(each) || *each.rule == INVALID_SETTINGS);
-    outcome.has_failed |=
-        workspace.folder(folder).unreadable.iter().any(|each| each.is_too_large && is_wanted(&each.path));
+    let files = workspace.folder(folder);
+    outcome.has_failed |= files.unreadable.iter().any(|each| each.is_too_large && is_wanted(&each.path))
+        || files.files.iter().any(|file| file.is_cut_short() && is_wanted(file.path()));
     workspace.release(folder);
     outcome
 }

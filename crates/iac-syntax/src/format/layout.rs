@@ -7,12 +7,17 @@ use super::spacing::{bracket_change, has_space};
 use crate::lexer::{Kind, Lexer, Token};
 use unicode_segmentation::UnicodeSegmentation;
 
+/// Indentation and alignment can each grow with the square of the text.
+const MAX_SPACES: usize = 64 << 20;
+
 struct Line<'a> {
+    /// Before each cell.
+    spaces: [usize; 3],
     cells: [String; 3],
     ending: &'a str,
 }
 
-pub(super) fn lay_out(text: &str) -> String {
+pub(super) fn lay_out(text: &str) -> Option<String> {
     let tokens = Lexer::whole_file(text);
     let mut open_brackets = Vec::new();
     let mut lines: Vec<Line> = tokens
@@ -21,14 +26,21 @@ pub(super) fn lay_out(text: &str) -> String {
         .collect();
     align(&mut lines, 1);
     align(&mut lines, 2);
+    if lines.iter().flat_map(|line| line.spaces).sum::<usize>() > MAX_SPACES {
+        return None;
+    }
     let mut formatted = String::with_capacity(text.len());
     for line in &lines {
-        formatted.extend([&line.cells[0], &line.cells[1], &line.cells[2], line.ending]);
+        for (spaces, cell) in line.spaces.into_iter().zip(&line.cells) {
+            formatted.extend(std::iter::repeat_n(' ', spaces));
+            formatted += cell;
+        }
+        formatted += line.ending;
     }
     // White space at the very end stays, as spaces.
     let end =
         tokens.last().map_or(text.len() - text.trim_start_matches('\u{feff}').len(), |token| token.span.end as usize);
-    formatted + &" ".repeat(text.len() - end)
+    Some(formatted + &" ".repeat(text.len() - end))
 }
 
 fn line<'a>(text: &'a str, mut tokens: &[Token], open_brackets: &mut Vec<i32>) -> Line<'a> {
@@ -49,7 +61,7 @@ fn line<'a>(text: &'a str, mut tokens: &[Token], open_brackets: &mut Vec<i32>) -
     let before_heredoc = tokens.split(|token| token.kind == Kind::OpenHeredoc).next().filter(|_| value.is_empty());
     let before_heredoc = before_heredoc.unwrap_or(lead);
     let depth = if lead.is_empty() { 0 } else { indentation(net_brackets(before_heredoc), open_brackets) };
-    Line { cells: ["  ".repeat(depth) + &cell(text, lead), cell(text, value), comment.to_owned()], ending }
+    Line { spaces: [2 * depth, 0, 0], cells: [cell(text, lead), cell(text, value), comment.to_owned()], ending }
 }
 
 fn net_brackets(tokens: &[Token]) -> i32 {
@@ -89,12 +101,11 @@ fn cell(text: &str, tokens: &[Token]) -> String {
 fn align(lines: &mut [Line], column: usize) {
     let columns =
         |cell: &String| if cell.is_ascii() && !cell.contains('\r') { cell.len() } else { cell.graphemes(true).count() };
-    let width = |line: &Line| line.cells[..column].iter().map(columns).sum::<usize>();
+    let width = |line: &Line| (0..column).map(|at| line.spaces[at] + columns(&line.cells[at])).sum::<usize>();
     for run in lines.split_mut(|line| line.cells[column].is_empty()) {
         let widest = run.iter().map(width).max().unwrap_or(0);
         for line in run {
-            let padding = " ".repeat(widest - width(line) + 1);
-            line.cells[column].insert_str(0, &padding);
+            line.spaces[column] = widest - width(line) + 1;
         }
     }
 }

@@ -4,7 +4,7 @@ mod layout;
 mod normalize;
 mod spacing;
 
-use crate::{SyntaxError, apply_edits, parse};
+use crate::{Span, SyntaxError, apply_edits, parse};
 
 /// Formats a file in native syntax, or gives the first reason why it does not parse.
 pub fn format(text: &str) -> Result<String, SyntaxError> {
@@ -12,5 +12,6 @@ pub fn format(text: &str) -> Result<String, SyntaxError> {
     if let Some(error) = tree.errors.into_iter().find(|error| !error.is_limit) {
         return Err(error);
     }
-    Ok(layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body))))
+    layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body)))
+        .ok_or_else(|| SyntaxError::new(Span::empty(0), "Indenting and aligning this would pass the limit of 64 MB"))
 }

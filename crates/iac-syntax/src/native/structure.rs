@@ -10,8 +10,9 @@ use crate::{Attribute, Block, Body, Item, MAX_NESTING, Name, Span, SyntaxError, 
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
-/// Each recovery may scan to the end of the file, so their number is bounded.
-const MAX_RECOVERIES: u32 = 100;
+/// Each recovery may scan to the end of the file, so their number is bounded, and more tightly in a huge file.
+const MAX_RECOVERIES: usize = 100;
+const MAX_RESCANNED_BYTES: usize = 100_000_000;
 
 pub(super) struct FileParser<'a> {
     text: &'a str,
@@ -19,7 +20,7 @@ pub(super) struct FileParser<'a> {
     lexer: Lexer<'a>,
     tree: Tree,
     recovering: bool,
-    recoveries: u32,
+    recoveries_left: usize,
 }
 
 /// The strict reading failed.
@@ -28,7 +29,8 @@ struct Unbalanced;
 impl<'a> FileParser<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let position = if text.starts_with('\u{feff}') { 3 } else { 0 };
-        Self { text, position, lexer: Lexer::new(text), tree: Tree::default(), recovering: false, recoveries: 0 }
+        let recoveries_left = (MAX_RESCANNED_BYTES / text.len().max(1)).clamp(1, MAX_RECOVERIES);
+        Self { text, position, lexer: Lexer::new(text), tree: Tree::default(), recovering: false, recoveries_left }
     }
 
     /// `unchanged` may supply the item that starts at an offset, with its extent.
@@ -68,7 +70,7 @@ impl<'a> FileParser<'a> {
         let item = self.item_line(0).unwrap_or(None);
         self.recovering = false;
         self.tree.gaps.push(Span::new(start, self.position));
-        if self.recoveries >= MAX_RECOVERIES {
+        if self.recoveries_left == 0 {
             let end = Span::empty(self.position as u32);
             self.tree.errors.push(SyntaxError::new(end, "Too many syntax errors; the rest of the file was not read"));
             self.tree.gaps.push(Span::new(self.position, self.text.len()));
@@ -112,7 +114,7 @@ impl<'a> FileParser<'a> {
         if !self.recovering {
             return Err(Unbalanced);
         }
-        self.recoveries += 1;
+        self.recoveries_left = self.recoveries_left.saturating_sub(1);
         self.tree.errors.push(error);
         Ok(())
     }
@@ -240,7 +242,7 @@ impl<'a> FileParser<'a> {
         if depth >= MAX_NESTING {
             self.scan(EndOf::Line);
             match self.lexer.fault.take() {
-                Some(fault) => self.fail(fault).map(|()| self.recoveries = MAX_RECOVERIES)?,
+                Some(fault) => self.fail(fault).map(|()| self.recoveries_left = 0)?,
                 None => self.tree.errors.push(SyntaxError::too_deep(open)),
             }
             self.tree.gaps.push(Span::new(header, self.position));
@@ -281,7 +283,7 @@ impl<'a> FileParser<'a> {
             let last_end = self.position;
             let Some(next) = self.skip_trivia() else { break };
             if self.recovering {
-                if self.recoveries >= MAX_RECOVERIES {
+                if self.recoveries_left == 0 {
                     return Ok(());
                 }
                 let [own, found] = [header, self.position].map(|at| indentation_at(self.text, at as u32).len());

@@ -17,7 +17,7 @@ pub(in crate::rules) fn check_placement(cx: &mut Context, file: &SourceFile) {
     {
         // Damage can make an argument seem to be outside its block.
         let is_damaged = file.tree.gaps.iter().any(|gap| gap.meets(definition.span()));
-        for item in &definition.block.body.items {
+        for item in &definition.body().items {
             match item {
                 Item::Block(block) if block.kind.text == "lifecycle" => in_lifecycle(cx, file, definition, block),
                 _ if is_damaged || definition.address.kind == Kind::Module => {}
