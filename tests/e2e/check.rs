@@ -252,3 +252,35 @@ fn rules_are_explained_and_shells_completed() {
     assert!(project.run(&["explain", "ignore-changes-dotted-key"]).out.contains("tags[\"Name\"]"));
     assert!(project.run(&["completions", "zsh"]).out.contains("--changed-since"));
 }
+
+#[test]
+fn newer_releases_get_no_errors_for_their_new_words() {
+    let known = r#"
+language {
+  edition = tofu2024
+  compatible_with { opentofu = ">= 1.12" }
+}
+variable "keep" {}
+action "t_a" "a" {
+  config { id = assumenotnull(caller.id) }
+}
+resource "t_a" "a" {
+  lifecycle {
+    destroy = !var.keep
+    action_trigger {
+      events     = [after_create]
+      actions    = [action.t_a.a]
+      on_failure = continue
+    }
+  }
+}
+"#;
+    let unknown = |version| {
+        format!("terraform {{ required_version = \">= {version}\" }}\nnovel {{}}\noutput \"a\" {{ value = novel() }}\n")
+    };
+    let project =
+        Project::new(&[("known/main.tf", known), ("old/main.tf", &unknown("1.15")), ("new/main.tf", &unknown("1.16"))]);
+    assert_eq!(project.findings(&["known"]), [""; 0]);
+    assert_eq!(project.findings(&["old"]), ["error invalid-block", "error invalid-call"]);
+    assert_eq!(project.findings(&["new"]), ["warning invalid-block", "warning invalid-call"]);
+}

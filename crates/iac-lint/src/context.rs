@@ -1,11 +1,13 @@
 use crate::{Diagnostic, Rule, Severity};
 use iac_graph::{ModuleTree, Values};
-use iac_model::{Location, Module};
+use iac_model::{Location, Module, Version};
 use iac_workspace::{Folder, ModuleSchemas, Workspace};
 use std::sync::Arc;
 
 /// Each search for a near miss reads every name of its kind.
 const MAX_SUGGESTIONS: u32 = 100;
+
+const FIRST_UNKNOWN_RELEASE: Version = Version([1, 16, 0]);
 
 /// What the rules look at, and what they have found.
 pub(crate) struct Context<'a> {
@@ -70,6 +72,11 @@ impl<'a> Context<'a> {
         message: impl AsRef<str>,
     ) -> &mut Diagnostic {
         self.report(rule, Severity::Warning, location, message)
+    }
+
+    /// A word that we do not know may well be right in a module that asks for a newer release than we know.
+    pub(crate) fn knows_the_language(&self) -> bool {
+        self.module.engine_constraints().all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
     }
 
     pub(crate) fn closest<'w>(&mut self, word: &str, candidates: impl IntoIterator<Item = &'w str>) -> Option<&'w str> {

@@ -71,7 +71,7 @@ impl<'a> Collector<'a> {
                 Item::Block(nested) => self.own_block(block, nested),
             }
         }
-        if keyword == "terraform" {
+        if matches!(keyword, "terraform" | "language") {
             // Only OpenTofu's early evaluation gives names a meaning here.
             self.found.retain(|reference| matches!(reference.target.kind, Kind::Variable | Kind::Local));
         }
@@ -109,7 +109,7 @@ impl<'a> Collector<'a> {
                         // `ignore_changes` and its misspellings name attributes, not other blocks.
                         Item::Attribute(attribute)
                             if block.kind.text != "_"
-                                && !matches!(&*attribute.name.text, "enabled" | "prevent_destroy") => {}
+                                && !matches!(&*attribute.name.text, "enabled" | "prevent_destroy" | "destroy") => {}
                         _ => self.item(item, &block.kind.text, Role::Value),
                     }
                 }
@@ -136,7 +136,7 @@ impl<'a> Collector<'a> {
             (Item::Block(block), ..) => self.nested(block, role),
             (_, _, "ignore_changes") if parent != "_" => {}
             (_, "provisioner", "when" | "on_failure")
-            | (_, "action_trigger", "events")
+            | (_, "action_trigger", "events" | "on_failure")
             | (_, "plan_options", "mode") => {}
             (Item::Attribute(attribute), _, "override_during" | "target" | "replace")
                 if self.in_test && parent != "variables" =>

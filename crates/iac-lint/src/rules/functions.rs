@@ -71,6 +71,7 @@ fn check_call(cx: &mut Context, found: Located<Call>, severity: Severity) {
                 cx.closest(name, iac_schema::functions().iter().map(|each| each.name.as_str())),
             ),
         };
+        let severity = severity.min(Severity::error_if(cx.knows_the_language()));
         cx.report(&INVALID_CALL, severity, location(), message).suggest(near, location());
         return;
     };

@@ -1,6 +1,6 @@
 //! The shape of the language's own blocks.
 
-use crate::{Context, Fix, Rule};
+use crate::{Context, Fix, Rule, Severity};
 use iac_model::{Declaration, Kind, RESERVED_VARIABLES, SourceFile};
 use iac_schema::{Block as Shape, Type};
 use iac_syntax::{Block, Body, Edit, Item, Span, is_identifier};
@@ -41,7 +41,9 @@ fn check_item(cx: &mut Context, file: &SourceFile, item: &Item, shape: Shape, pl
         (_, None) => {
             let near = cx.closest(&name.text, shape.fields().map(|field| field.name()));
             let place = if place == "a file" { "at the top of a file".to_owned() } else { format!("in `{place}`") };
-            cx.error(&INVALID_BLOCK, at(), format!("`{}` does not belong {place}", name.text)).suggest(near, at());
+            let severity = Severity::error_if(cx.knows_the_language());
+            cx.report(&INVALID_BLOCK, severity, at(), format!("`{}` does not belong {place}", name.text))
+                .suggest(near, at());
         }
         (Item::Block(block), Some(field)) if field.is_block() => {
             _ = field.block().map(|inner| check_block(cx, file, block, inner))
@@ -132,10 +134,9 @@ pub(super) fn check_declaration(cx: &mut Context, declaration: Declaration) {
     for later in declaration.definitions().skip(1) {
         if let Some(list) = later
             .node
-            .block
-            .body
+            .body()
             .attribute("depends_on")
-            .filter(|list| later.node.local().is_none() && list.value.as_tuple().is_some_and(|all| !all.is_empty()))
+            .filter(|list| list.value.as_tuple().is_some_and(|all| !all.is_empty()))
         {
             cx.error(&INVALID_BLOCK, later.file.at(list.name.span), "An override cannot set `depends_on`");
         }

@@ -47,6 +47,8 @@ pub(super) fn check(cx: &mut Context) {
                     );
                 }
                 (_, Kind::Builtin | Kind::Malformed) if owner.is_damaged() => {}
+                // In newer releases, this names the resource that triggered the action.
+                _ if owner.kind() == Kind::Action && reference.target.ty == "caller" => {}
                 (_, Kind::Builtin) => builtin(cx, owner, found),
                 (_, Kind::Malformed) => malformed(cx, owner, found),
                 _ => match module.get(&reference.target) {
