@@ -144,6 +144,8 @@ fn only_an_exact_schema_makes_an_unknown_argument_an_error() {
     ]);
     assert_eq!(project.findings(&[]), ["warning unknown-argument"]);
     assert_eq!(project.findings(&["--schema", "schema.json"]), ["error unknown-argument"; 2]);
+    assert!(project.run(&["--check"]).out.contains("as of provider version"));
+    assert!(!project.run(&["--check", "--schema", "schema.json"]).out.contains("as of provider version"));
 }
 
 #[cfg(unix)]

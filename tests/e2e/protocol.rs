@@ -193,3 +193,14 @@ fn a_single_file_needs_no_workspace_and_diagnostics_can_be_pulled() {
     client.wait_for("workspace/diagnostic/refresh", |_| true);
     assert!(pull(&mut client) == 1 && client.published.is_empty());
 }
+
+#[test]
+fn of_very_many_findings_the_gravest_are_sent_and_the_rest_counted() {
+    let unused: String = (0..5_010).map(|n| format!("variable \"v{n}\" {{}}\n")).collect();
+    let project = Project::new(&[]);
+    let mut client = project.server(json!({}));
+    client.open(&project.path("main.tf"), &(unused + USER));
+    let sent = client.expect_codes(&project.uri("main.tf"), &["too-many-findings", "undeclared-reference"]);
+    assert_eq!(sent.as_array().unwrap().len(), 5_001);
+    assert!(sent[0]["message"].as_str().unwrap().contains("11 more findings"));
+}

@@ -68,6 +68,8 @@ The schema decides, so a real nested block stays a block.",
 struct Checker<'c, 'a> {
     cx: &'c mut Context<'a>,
     trust: Trust,
+    /// The version of the provider whose embedded schema is in use.
+    embedded: Option<&'c str>,
     is_damaged: bool,
 }
 
@@ -78,13 +80,14 @@ pub(super) fn check(cx: &mut Context, declaration: Declaration) {
         kind if kind.is_resource() => schemas.provider(&declaration.provider().ty),
         _ => None,
     };
-    let Some((types, trust)) =
-        provider.and_then(|(provider, trust)| Some((provider.section(address.kind.keyword())?, trust)))
+    let Some((types, version, trust)) = provider
+        .and_then(|(provider, trust)| Some((provider.section(address.kind.keyword())?, provider.version(), trust)))
     else {
         return;
     };
     let base = declaration.base();
-    let mut checker = Checker { cx, trust, is_damaged: declaration.is_damaged() };
+    let embedded = (trust != Trust::Exact).then_some(version);
+    let mut checker = Checker { cx, trust, embedded, is_damaged: declaration.is_damaged() };
     let shape = if address.kind == Kind::Provider {
         Some(types)
     } else {
@@ -130,7 +133,8 @@ impl Checker<'_, '_> {
             Trust::Admitted => otherwise?,
             Trust::OtherVersion => return None,
         };
-        Some(self.cx.report(rule, severity, location, message))
+        let version = self.embedded.map(|version| format!(", as of provider version {version}")).unwrap_or_default();
+        Some(self.cx.report(rule, severity, location, message + &version))
     }
 
     fn resource_type<'s>(&mut self, types: Shape<'s>, name: Located<Name>, kind: Kind) -> Option<Shape<'s>> {

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use tower_lsp::lsp_types::*;
 
+const MAX_DIAGNOSTICS: usize = 5_000;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Encoding {
     Utf8,
@@ -107,6 +109,26 @@ impl<'a> Converter<'a> {
             document_changes: Some(DocumentChanges::Edits(documents.collect())),
             ..WorkspaceEdit::default()
         }
+    }
+
+    /// One file's findings. Of very many, the gravest are kept, and one more counts the rest.
+    pub(super) fn diagnostics(&self, mut found: Vec<&iac_lint::Diagnostic>) -> Vec<Diagnostic> {
+        let mut rest = None;
+        if found.len() > MAX_DIAGNOSTICS {
+            found.sort_by_key(|each| std::cmp::Reverse(each.severity));
+            let more = iac_model::plural(found.len() - MAX_DIAGNOSTICS, "more finding");
+            rest = Some(Diagnostic {
+                message: format!(
+                    "This file has {more} than the editor is sent; `iac-ls --check --hints` lists them all"
+                ),
+                code: Some(NumberOrString::String("too-many-findings".to_owned())),
+                severity: Some(DiagnosticSeverity::INFORMATION),
+                source: Some("iac-ls".to_owned()),
+                ..Diagnostic::default()
+            });
+            found.truncate(MAX_DIAGNOSTICS);
+        }
+        rest.into_iter().chain(found.into_iter().map(|each| self.diagnostic(each))).collect()
     }
 
     pub(super) fn diagnostic(&self, found: &iac_lint::Diagnostic) -> Diagnostic {

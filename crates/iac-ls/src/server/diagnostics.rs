@@ -154,17 +154,16 @@ impl Checker {
         };
         let open = state.documents.keys().filter(|path| path.parent() == Some(folder));
         let mut files: FxHashMap<PathBuf, Published> = open.map(|path| (path.clone(), blank(path))).collect();
-        for each in &found {
-            let path = each.location.path();
+        for in_file in
+            found.chunk_by(|left, right| left.location.path().as_os_str() == right.location.path().as_os_str())
+        {
+            let path = in_file[0].location.path();
             let is_listed = path.file_name().is_some_and(|name| {
                 name == iac_workspace::SETTINGS_FILE || names.is_some_and(|names| names.contains(name))
             });
-            if is_shown(state, each) && (files.contains_key(path) || is_listed) {
-                files
-                    .entry(path.to_owned())
-                    .or_insert_with(|| blank(path))
-                    .diagnostics
-                    .push(converter.diagnostic(each));
+            let shown: Vec<_> = in_file.iter().filter(|each| is_shown(state, each)).collect();
+            if !shown.is_empty() && (files.contains_key(path) || is_listed) {
+                files.entry(path.to_owned()).or_insert_with(|| blank(path)).diagnostics = converter.diagnostics(shown);
             }
         }
         self.publish(state, folder, files);

@@ -10,13 +10,8 @@ use tower_lsp::lsp_types::*;
 pub(in crate::server) fn diagnostics(request: &Request, params: DocumentDiagnosticParams) -> Option<Vec<Diagnostic>> {
     let (state, path) = (&request.state, crate::server::documents::path_of(&params.text_document.uri));
     let (found, converter) = (state.check(&state.workspace, path.parent()?), state.converter());
-    Some(
-        found
-            .iter()
-            .filter(|each| each.location.path() == path && is_shown(state, each))
-            .map(|each| converter.diagnostic(each))
-            .collect(),
-    )
+    let shown = found.iter().filter(|each| each.location.path() == path && is_shown(state, each));
+    Some(converter.diagnostics(shown.collect()))
 }
 
 pub(in crate::server) fn code_action(request: &Request, params: CodeActionParams) -> Option<CodeActionResponse> {
