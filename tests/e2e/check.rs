@@ -286,3 +286,28 @@ resource "t_a" "a" {
     assert_eq!(project.findings(&["old"]), ["error invalid-block", "error invalid-call"]);
     assert_eq!(project.findings(&["new"]), ["warning invalid-block", "warning invalid-call"]);
 }
+
+#[test]
+fn quotes_around_a_key_never_become_part_of_it() {
+    let fixed = |entry: &str| {
+        let project = Project::new(&[("main.tf", &DOTTED.replace("tags.Name", entry))]);
+        project.run(&["--check", "--fix"]);
+        project.read("main.tf")
+    };
+    for entry in [r#"tags."a.b""#, "tags.'a.b'", r#"tags.["a.b"]"#, "tags['a.b']", "tags[“a.b”]", r#""tags.\"a.b\"""#]
+    {
+        assert_eq!(fixed(entry), DOTTED.replace("tags.Name", r#"tags["a.b"]"#), "{entry}");
+    }
+    for entry in [r#"tags."a"."b""#, r#"tags."${var.a}""#, "tags.${var.a}", "tags.'a"] {
+        assert_eq!(fixed(entry), DOTTED.replace("tags.Name", entry));
+    }
+}
+
+#[test]
+fn an_odd_index_that_terraform_accepts_is_only_a_warning() {
+    for entry in ["tags[true]", "tags[1.5]", "root_block_device[1.5]"] {
+        let project =
+            Project::new(&[("main.tf", &DOTTED.replace("aws_vpc", "aws_instance").replace("tags.Name", entry))]);
+        assert_eq!(project.findings(&[]), ["warning ignore-changes-index"], "{entry}");
+    }
+}

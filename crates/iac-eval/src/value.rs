@@ -91,7 +91,7 @@ impl Value {
         Self::sequence(SequenceKind::List, items)
     }
 
-    pub fn sequence(kind: SequenceKind, items: impl IntoIterator<Item = Value>) -> Self {
+    pub(crate) fn sequence(kind: SequenceKind, items: impl IntoIterator<Item = Value>) -> Self {
         let mut items: Vec<Value> = items.into_iter().collect();
         if kind == SequenceKind::Set {
             let whole = Self::tuple(items.clone());
@@ -185,7 +185,7 @@ impl Value {
         }
     }
 
-    pub fn to_number(&self) -> Outcome<f64> {
+    pub(crate) fn to_number(&self) -> Outcome<f64> {
         match self {
             Self::Number(number) => Ok(*number),
             Self::String(text) if !text.eq_ignore_ascii_case("nan") => {

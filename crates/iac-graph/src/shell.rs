@@ -33,7 +33,7 @@ impl Shell {
     }
 
     /// `flag=value` as one word.
-    pub fn option(self, flag: &str, value: &str) -> String {
+    pub(crate) fn option(self, flag: &str, value: &str) -> String {
         let is_plain = value.chars().all(|each| each.is_ascii_alphanumeric() || "_-./".contains(each));
         match self {
             // PowerShell splits `-a=b.c` at the dot, and takes curly quotes for straight ones.

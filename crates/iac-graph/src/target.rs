@@ -82,7 +82,7 @@ impl Target {
         Ok(target)
     }
 
-    pub fn has_keys(&self) -> bool {
+    pub(crate) fn has_keys(&self) -> bool {
         self.modules.iter().any(|(_, key)| key.is_some()) || matches!(self.resource, Some((_, Some(_))))
     }
 

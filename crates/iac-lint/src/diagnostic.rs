@@ -44,7 +44,7 @@ pub struct FileEdit {
 
 impl Rule {
     /// A check must not turn green on a file that it could not understand.
-    pub fn can_be_silenced(&self) -> bool {
+    pub(crate) fn can_be_silenced(&self) -> bool {
         !matches!(self.code, "syntax-error" | "unreadable-file" | "invalid-settings")
     }
 

@@ -2,6 +2,7 @@
 //!
 //! An error is only for what Terraform itself refuses, and damage in one place never causes one elsewhere.
 
+mod add_arguments;
 mod context;
 mod diagnostic;
 mod fix;
@@ -13,7 +14,7 @@ use context::Context;
 pub use diagnostic::{Diagnostic, FileEdit, Fix, Rule, Severity};
 pub use fix::settle;
 use iac_workspace::{Level, Settings, Workspace};
-pub use rules::{INVALID_SETTINGS, RULES, UNREADABLE_FILE, add_arguments, missing_arguments, rule, unreadable};
+pub use rules::{INVALID_SETTINGS, RULES, UNREADABLE_FILE, rule, unreadable};
 use std::path::Path;
 pub use suppression::suppression;
 pub use tags::{ProviderTags, add_ignore_entry, ignoring_entry, is_tag_map};

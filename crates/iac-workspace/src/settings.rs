@@ -43,7 +43,7 @@ struct SettingsFile {
 }
 
 impl Settings {
-    pub fn excludes(&self, path: &Path) -> bool {
+    pub(crate) fn excludes(&self, path: &Path) -> bool {
         let mut verdicts = self.excludes.iter().rev().map(|patterns| patterns.matched_path_or_any_parents(path, false));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }

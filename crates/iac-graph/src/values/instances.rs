@@ -130,9 +130,4 @@ impl Values<'_> {
     pub fn count(&self, instance: InstanceId, block: Declaration) -> Option<usize> {
         self.expansion(instance, block).ok().map(|instances| instances.len())
     }
-
-    /// How many instances a block has over all instances of its module.
-    pub fn total_count(&self, scope: ScopeId, block: Declaration) -> Option<usize> {
-        self.module_instances(scope).ok()?.into_iter().map(|instance| self.count(instance, block)).sum()
-    }
 }

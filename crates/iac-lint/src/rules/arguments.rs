@@ -1,5 +1,6 @@
 //! Resources, data sources and providers against their provider's schema.
 
+use crate::add_arguments::add_arguments;
 use crate::{Context, Fix, Rule, Severity};
 use iac_eval::{Fault, Type as Wanted};
 use iac_model::{Declaration, Kind, Located, Location};
@@ -274,7 +275,7 @@ impl Checker<'_, '_> {
     }
 
     fn missing(&mut self, shape: Shape, body: Located<Body>, location: Location, has: &dyn Fn(&str) -> bool) {
-        let missing = missing_arguments(shape, has);
+        let missing: Vec<Field> = shape.fields().filter(|field| field.is_required() && !has(field.name())).collect();
         if !missing.is_empty() {
             let names: Vec<&str> = missing.iter().map(|field| field.name()).collect();
             let fix = add_arguments(
@@ -314,33 +315,4 @@ fn fits(value: &iac_syntax::Expr, ty: Type) -> bool {
         ) => false,
         _ => true,
     }
-}
-
-pub fn missing_arguments<'s>(shape: Shape<'s>, has: &dyn Fn(&str) -> bool) -> Vec<Field<'s>> {
-    shape.fields().filter(|field| field.is_required() && !has(field.name())).collect()
-}
-
-/// The fix that adds arguments with empty values. Each comes with its type, and whether it is a block.
-pub fn add_arguments<'n>(body: Located<Body>, arguments: impl Iterator<Item = (&'n str, String, bool)>) -> Option<Fix> {
-    let line = |(name, ty, is_block): (&str, String, bool)| {
-        let value = match ty.split('(').next().unwrap_or_default() {
-            _ if is_block => return format!("{name} {{\n}}\n"),
-            "string" => "\"\"",
-            "number" => "0",
-            "bool" => "false",
-            "list" | "set" | "tuple" => "[]",
-            "map" | "object" => "{}",
-            _ => "null",
-        };
-        format!("{name} = {value}\n")
-    };
-    let is_whole = !body.file.is_json && body.file.text()[body.node.span].ends_with('}');
-    let lines: String = arguments.map(line).collect();
-    is_whole.then(|| {
-        Fix::choice(
-            "Add the required arguments",
-            body.file,
-            [Edit::append_to_body(body.file.text(), body.node.span, &lines)],
-        )
-    })
 }

@@ -18,7 +18,6 @@ mod unused;
 mod variables;
 
 use crate::{Context, Diagnostic, Rule};
-pub use arguments::{add_arguments, missing_arguments};
 pub(crate) use files::settings_problems;
 pub use files::{INVALID_SETTINGS, UNREADABLE_FILE, unreadable};
 use iac_model::{Declaration, FileKind, Kind, Location, SourceFile};

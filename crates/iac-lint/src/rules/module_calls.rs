@@ -1,6 +1,6 @@
-use super::arguments::add_arguments;
 use super::expressions::{Exposure, walk};
 use super::files::NOT_ANALYSED;
+use crate::add_arguments::add_arguments;
 use crate::{Context, Rule, Severity};
 use iac_graph::{ScopeId, Unavailable};
 use iac_model::{Declaration, Kind, Located, Module};

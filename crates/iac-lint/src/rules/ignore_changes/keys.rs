@@ -1,7 +1,7 @@
 //! What follows a map in an entry.
 
 use super::entry::{Remedy, Verdict};
-use super::path::{Step, step};
+use super::path::{Step, is_odd_literal, odd_index, step};
 use super::rules::*;
 use crate::Severity;
 use iac_graph::MapOrigins;
@@ -17,6 +17,8 @@ const KNOWN_PREFIXES: [&str; 7] = [
     "k8s.io/cluster-autoscaler",
     "karpenter.sh",
 ];
+
+const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 pub(super) fn count_key(map: &str, suffix: &str, severity: Severity) -> Verdict {
     let message = format!(
@@ -66,8 +68,9 @@ pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text
                 Remedy::Choose(vec![format!("{map}[\"{index}\"]"), map.to_owned()]),
             )
         }
-        Step::Other(key) if rest.is_empty() && key.len() > 2 && key.starts_with('\'') && key.ends_with('\'') => {
-            unquoted(key.trim_matches('\''), "A key goes in double quotes")
+        Step::Other(key) if rest.is_empty() && is_odd_literal(key) => odd_index(map, key),
+        _ if let Some(key) = misquoted_key(text) => {
+            unquoted(key, "A key goes in double quotes and brackets, with no dot")
         }
         Step::Other(key) if rest.is_empty() && (configured.entries.contains_key(key) || is_identifier(key)) => {
             let mut verdict = unquoted(key, "A key goes in quotes");
@@ -77,7 +80,8 @@ pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text
             verdict
         }
         _ => match text.strip_prefix('.') {
-            Some(key) if key.contains('[') => {
+            Some(key) if key.contains("${") => Verdict::computed(),
+            Some(key) if key.contains('[') || key.contains(QUOTES) && !configured.entries.contains_key(key) => {
                 let message = format!("A key of `{map}` is written `{map}[\"key\"]`, with nothing after it");
                 Verdict::faulty(&DOTTED_KEY, Severity::error_if(holds_text), message, Remedy::Choose(Vec::new()))
             }
@@ -98,6 +102,14 @@ pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text
             None => Verdict::fine(format!("{map}{text}")),
         },
     }
+}
+
+/// The key in `."key"`, `.["key"]`, `['key']` and the like.
+fn misquoted_key(text: &str) -> Option<&str> {
+    let text = text.strip_prefix('.').unwrap_or(text);
+    let quoted = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    let key = quoted.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;
+    (!key.is_empty() && !key.contains(QUOTES) && !key.contains(['\\', '{'])).then_some(key)
 }
 
 /// `is_legacy` is true for spellings from Terraform 0.11, when an entry matched every key that began with it.

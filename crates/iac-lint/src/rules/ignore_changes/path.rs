@@ -60,6 +60,17 @@ pub(super) fn step(text: &str) -> Option<(Step<'_>, &str)> {
     Some((if key == "*" { Step::Splat } else { key.parse().map_or(Step::Other(key), Step::Number) }, rest))
 }
 
+/// Terraform reads these as an index, although they are neither a whole number nor text.
+pub(super) fn is_odd_literal(key: &str) -> bool {
+    matches!(key, "true" | "false")
+        || (key.starts_with(|first: char| first.is_ascii_digit()) && key.parse::<f64>().is_ok())
+}
+
+pub(super) fn odd_index(path: &str, key: &str) -> Verdict {
+    let message = format!("An index is a whole number or a key in quotes, and `{key}` is neither");
+    Verdict::faulty(&INDEX, Severity::Warning, message, Remedy::Choose(vec![path.to_owned()]))
+}
+
 impl<'c, 'a: 'c> Walk<'c, 'a> {
     pub(super) fn new(cx: &'c Context<'a>, resource: Declaration<'c>) -> Self {
         Self {
@@ -214,6 +225,9 @@ impl<'c, 'a: 'c> Walk<'c, 'a> {
                     "A splat cannot be used here; list each index, or ignore the whole",
                     Remedy::Choose(choices),
                 )
+            }
+            (Step::Other(key), Type::List(_) | Type::Map(_) | Type::Any) if is_odd_literal(key) => {
+                odd_index(&path, key)
             }
             (Step::Other(_), _) => Verdict::computed(),
             (_, Type::Set(_)) => refused(
