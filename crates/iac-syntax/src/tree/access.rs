@@ -111,7 +111,7 @@ impl Step {
     /// Whether this is an index that needs no evaluation.
     pub fn is_literal_index(&self) -> bool {
         match &self.kind {
-            StepKind::Index(key) => matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_)),
+            StepKind::Index(key) => matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_)),
             StepKind::LegacyIndex(_) => true,
             _ => false,
         }
