@@ -204,3 +204,15 @@ fn of_very_many_findings_the_gravest_are_sent_and_the_rest_counted() {
     assert_eq!(sent.as_array().unwrap().len(), 5_001);
     assert!(sent[0]["message"].as_str().unwrap().contains("11 more findings"));
 }
+
+#[test]
+fn a_huge_file_is_refused_an_item_for_each_block() {
+    let project = Project::new(&[]);
+    let mut client = project.server(json!({}));
+    client.open(&project.path("main.tf"), &"moved {}\n".repeat(60_001));
+    for method in ["documentSymbol", "codeLens", "documentLink"] {
+        let id = client
+            .send(&format!("textDocument/{method}"), json!({ "textDocument": { "uri": project.uri("main.tf") } }));
+        assert!(client.response(id)["error"]["message"].as_str().unwrap().contains("over 60000 blocks"));
+    }
+}

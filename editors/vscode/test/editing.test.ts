@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
 import { editorSession } from "./support/session";
-import { eventually } from "./support/waiting";
+import { ATTEMPT, eventually } from "./support/waiting";
 
 const GROUP = 'aws_autoscaling_group" "web"';
 
@@ -99,11 +99,12 @@ describe("editing", () => {
     for (const file of Object.keys(broken)) {
       await editor.goTo(file, "broken");
       await editor.page.locator(`.monaco-editor[data-uri$="/${file}"] .squiggly-error`).first().waitFor();
-      await editor.page.keyboard.press("F8");
-      await editor.page
-        .locator(".zone-widget", { hasText: path.basename(file) })
-        .getByText("iac-ls")
-        .waitFor();
+      const problem = editor.page.locator(".zone-widget", { hasText: path.basename(file) }).getByText("iac-ls");
+      // As a file opens, its pushed diagnostics give way to pulled ones, so for a moment it may have none.
+      await eventually(async () => {
+        await editor.page.keyboard.press("Alt+F8");
+        await problem.waitFor(ATTEMPT);
+      });
     }
   });
 });

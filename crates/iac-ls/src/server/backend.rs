@@ -280,7 +280,7 @@ impl LanguageServer for Backend {
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(Needs::FullMode, params, handlers::document_symbol).await
+        self.answer(Needs::FullMode, params, handlers::document_symbol).await?.transpose()
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
@@ -309,7 +309,7 @@ impl LanguageServer for Backend {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.answer(Needs::FullMode, params, handlers::code_lens).await
+        self.answer(Needs::FullMode, params, handlers::code_lens).await?.transpose()
     }
 
     async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
@@ -321,7 +321,7 @@ impl LanguageServer for Backend {
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(Needs::FullMode, params, handlers::document_link).await
+        self.answer(Needs::FullMode, params, handlers::document_link).await?.transpose()
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {

@@ -14,9 +14,11 @@ pub(super) use navigation::*;
 use std::path::PathBuf;
 use std::sync::Arc;
 pub(super) use targeting::*;
-use tower_lsp::jsonrpc::{Error, ErrorCode};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
 pub(super) use views::*;
+
+const MAX_LISTED_BLOCKS: usize = 60_000;
 
 pub(super) struct Request {
     pub(super) state: State,
@@ -28,6 +30,17 @@ impl Request {
     fn in_file<T>(&self, uri: &Url, work: impl FnOnce(Document, &Converter) -> Option<T>) -> Option<T> {
         let file = self.state.workspace.file(&path_of(uri))?;
         work(Document { workspace: &self.state.workspace, file: &file }, &self.state.converter())
+    }
+
+    /// For an answer with an item per block, each of which costs kilobytes on its way to the client.
+    fn per_block<T>(&self, uri: &Url, work: impl FnOnce(Document, &Converter) -> Option<T>) -> Option<Result<T>> {
+        self.in_file(uri, |document, converter| {
+            if document.file.definitions.len() > MAX_LISTED_BLOCKS {
+                let reason = format!("A file with over {MAX_LISTED_BLOCKS} blocks gets no outline, lenses or links");
+                return Some(Err(refusal(reason)));
+            }
+            work(document, converter).map(Ok)
+        })
     }
 
     fn at<T>(

@@ -6,6 +6,7 @@ use iac_graph::Direction;
 use iac_ide::symbols::{self, Outline};
 use iac_ide::{call_hierarchy, navigation};
 use iac_model::{Kind, SourceFile};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 pub(in crate::server) fn goto_definition(
@@ -79,8 +80,8 @@ fn nested_symbol(entry: Outline, file: &SourceFile, converter: &Converter) -> Do
 pub(in crate::server) fn document_symbol(
     request: &Request,
     params: DocumentSymbolParams,
-) -> Option<DocumentSymbolResponse> {
-    request.in_file(&params.text_document.uri, |document, converter| {
+) -> Option<Result<DocumentSymbolResponse>> {
+    request.per_block(&params.text_document.uri, |document, converter| {
         let (file, outline) = (document.file, symbols::outline(document.file));
         if request.state.client.nested_symbols {
             return Some(DocumentSymbolResponse::Nested(

@@ -67,8 +67,8 @@ pub(in crate::server) fn hover(request: &Request, params: HoverParams) -> Option
     })
 }
 
-pub(in crate::server) fn code_lens(request: &Request, params: CodeLensParams) -> Option<Vec<CodeLens>> {
-    request.in_file(&params.text_document.uri, |document, converter| {
+pub(in crate::server) fn code_lens(request: &Request, params: CodeLensParams) -> Option<Result<Vec<CodeLens>>> {
+    request.per_block(&params.text_document.uri, |document, converter| {
         let lens = |span| {
             let range = converter.range(&document.file.source, span);
             CodeLens {

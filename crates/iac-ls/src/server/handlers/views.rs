@@ -2,6 +2,7 @@
 
 use super::Request;
 use iac_ide::links::Destination;
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 /// In the order of `TokenKind`.
@@ -57,8 +58,11 @@ pub(in crate::server) fn inlay_hint(request: &Request, params: InlayHintParams) 
     })
 }
 
-pub(in crate::server) fn document_link(request: &Request, params: DocumentLinkParams) -> Option<Vec<DocumentLink>> {
-    request.in_file(&params.text_document.uri, |document, converter| {
+pub(in crate::server) fn document_link(
+    request: &Request,
+    params: DocumentLinkParams,
+) -> Option<Result<Vec<DocumentLink>>> {
+    request.per_block(&params.text_document.uri, |document, converter| {
         let link = |(span, destination)| {
             let target = match destination {
                 Destination::Web(address) => Url::parse(&address).ok(),
