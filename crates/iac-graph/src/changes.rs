@@ -43,17 +43,18 @@ pub fn changed_targets(old: (&Graph, &Values), new: (&Graph, &Values), other_fil
         }
     }
     let changed = spread(graph, pending);
-    let unseen_or_resource = |graph: &Graph, node: Node| graph.is_unseen(node) || graph.is_resource(node);
+
     changes.targets.extend(
         changed
             .into_iter()
-            .filter(|&node| unseen_or_resource(graph, node))
+            .filter(|&node| graph.is_unseen(node) || graph.is_resource(node))
             .flat_map(|node| targets(graph, values, node)),
     );
     let gone: BTreeSet<Node> = before.into_values().map(|(node, _)| node).collect();
     for node in gone.into_iter().filter(|&node| old.0.is_unseen(node) || old.0.kind(node) == Some(Kind::Resource)) {
-        changes.removed.extend(targets(old.0, old.1, node).iter().map(Target::to_string));
-        changes.targets.extend(targets(old.0, old.1, node));
+        let removed = targets(old.0, old.1, node);
+        changes.removed.extend(removed.iter().map(Target::to_string));
+        changes.targets.extend(removed);
     }
     let damaged = old.0.tree.modules().filter(|(_, module)| module.is_damaged());
     changes.incomplete.extend(damaged.map(|(scope, _)| {

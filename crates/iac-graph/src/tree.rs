@@ -161,6 +161,13 @@ impl ModuleTree {
         std::iter::successors(Some(id), |&id| self.scope(id).parent.map(|(parent, _)| parent))
     }
 
+    /// Each scope from below the root down to this one, with its `module` block.
+    pub fn calls_to(&self, id: ScopeId) -> Vec<(ScopeId, Declaration<'_>)> {
+        let mut calls: Vec<_> = self.ancestry(id).filter_map(|scope| Some((scope, self.call(scope)?.1))).collect();
+        calls.reverse();
+        calls
+    }
+
     /// This scope and all below it.
     pub(crate) fn descendants(&self, id: ScopeId) -> Vec<ScopeId> {
         let mut found = vec![id];

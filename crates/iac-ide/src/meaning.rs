@@ -154,10 +154,7 @@ impl<'a> Resolver<'a, '_> {
 }
 
 pub(crate) fn is_meta(name: &str) -> bool {
-    iac_schema::configuration_file()
-        .field("resource")
-        .and_then(|field| field.block())
-        .is_some_and(|shape| shape.field(name).is_some())
+    iac_schema::language_block("resource").is_some_and(|shape| shape.field(name).is_some())
 }
 
 impl Meaning<'_> {

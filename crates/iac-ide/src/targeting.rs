@@ -15,8 +15,7 @@ pub struct Subject {
 }
 
 pub(crate) fn is_targetable(file: &SourceFile, definition: &Definition) -> bool {
-    file.kind == FileKind::Configuration
-        && (definition.address.kind.is_resource() || definition.address.kind == Kind::Module)
+    file.kind == FileKind::Configuration && definition.address.kind.is_targetable()
 }
 
 pub fn subjects(document: Document, offset: u32) -> Vec<Subject> {

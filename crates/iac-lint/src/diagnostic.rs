@@ -111,8 +111,13 @@ impl Diagnostic {
 
 impl Fix {
     pub fn choice(title: impl AsRef<str>, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
-        let edits = edits.into_iter().map(|edit| FileEdit { source: file.source.clone(), edit }).collect();
-        Self { title: printable(title.as_ref()).into_owned(), is_safe: false, edits }
+        Self { title: printable(title.as_ref()).into_owned(), is_safe: false, edits: Vec::new() }.and(file, edits)
+    }
+
+    /// Adds edits, which may be to another file.
+    pub(crate) fn and(mut self, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.edits.extend(edits.into_iter().map(|edit| FileEdit { source: file.source.clone(), edit }));
+        self
     }
 
     pub(crate) fn safe(title: impl AsRef<str>, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {

@@ -1,4 +1,4 @@
-//! The rules, each with its documentation and fixes. The editor and `--check` both call [`check`].
+//! The rules, each with its documentation and fixes. The editor and `--check` both run [`Memory::check`].
 //!
 //! An error is only for what Terraform itself refuses, and damage in one place never causes one elsewhere.
 

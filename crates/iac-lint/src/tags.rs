@@ -18,8 +18,8 @@ pub fn ignoring_entry(resource: Declaration, path: &[&str], key: Option<&str>) -
     let list = resource.lifecycle("ignore_changes")?;
     let value = &list.node.value;
     let covers = |entry: &&Expr| {
-        let unquoted = entry.unquoted();
-        let Some((root, steps)) = unquoted.as_ref().unwrap_or(entry).as_path() else { return false };
+        let entry = entry.or_unquoted();
+        let Some((root, steps)) = entry.as_path() else { return false };
         let names: Vec<&str> = [root.text.as_str()]
             .into_iter()
             .chain(steps.iter().filter_map(|step| Some(step.name()?.as_str())))

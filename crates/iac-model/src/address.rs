@@ -74,6 +74,11 @@ impl Kind {
     }
 
     /// Whether `-target` can name it.
+    pub fn is_targetable(self) -> bool {
+        self.is_resource() || self == Self::Module
+    }
+
+    /// Whether it is a managed, data or ephemeral resource.
     pub fn is_resource(self) -> bool {
         matches!(self, Self::Resource | Self::Data | Self::Ephemeral)
     }

@@ -159,7 +159,7 @@ impl<'a> Declaration<'a> {
 
     /// What a module call passes to its module.
     pub fn inputs(self) -> impl Iterator<Item = Located<'a, Attribute>> {
-        let meta = iac_schema::configuration_file().field("module").and_then(|field| field.block());
+        let meta = iac_schema::language_block("module");
         self.items().filter_map(move |item| {
             let attribute = item.node.as_attribute()?;
             let is_meta = meta

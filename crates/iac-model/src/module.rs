@@ -147,7 +147,7 @@ fn words_in_damage(file: &SourceFile) -> Vec<SmolStr> {
     let is_misshapen = |item: &&Item| match item {
         Item::Attribute(_) => true,
         Item::Block(block) => {
-            let shape = iac_schema::configuration_file().field(&block.kind.text).and_then(|field| field.block());
+            let shape = iac_schema::language_block(&block.kind.text);
             shape.is_none_or(|shape| shape.labels().count() != block.labels.len())
         }
     };

@@ -95,10 +95,8 @@ impl<'a> Declaration<'a> {
 
     /// The caller's configuration that a module call passes in as `inner`.
     pub fn passed_provider(self, inner: &Address) -> Option<Address> {
-        let address = |expr: &Expr| {
-            let unquoted = expr.unquoted();
-            unquoted.as_ref().unwrap_or(expr).as_path().map(|(root, steps)| Address::of_provider(root, steps).0)
-        };
+        let address =
+            |expr: &Expr| expr.or_unquoted().as_path().map(|(root, steps)| Address::of_provider(root, steps).0);
         let pairs = self.expression("providers")?.as_object()?;
         address(&pairs.iter().find(|(key, _)| address(key).as_ref() == Some(inner))?.1)
     }

@@ -184,8 +184,7 @@ impl<'a> Collector<'a> {
     }
 
     fn provider(&mut self, value: &'a Expr) {
-        let unquoted = value.unquoted();
-        if let Some((root, steps)) = unquoted.as_ref().unwrap_or(value).as_path() {
+        if let Some((root, steps)) = value.or_unquoted().as_path() {
             let (target, name_span) = Address::of_provider(root, steps);
             self.sink(Role::Provider).push(target, root.span, name_span, &[]);
             self.keys(value);

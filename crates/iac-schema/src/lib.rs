@@ -71,6 +71,11 @@ pub fn configuration_file() -> Block<'static> {
     language_file("configuration")
 }
 
+/// What the language itself allows in a top-level block of a `.tf` file.
+pub fn language_block(keyword: &str) -> Option<Block<'static>> {
+    configuration_file().field(keyword)?.block()
+}
+
 /// The body of a `.tftest.hcl` file.
 pub fn test_file() -> Block<'static> {
     language_file("test")

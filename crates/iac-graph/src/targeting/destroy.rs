@@ -43,7 +43,7 @@ pub(super) fn destroy(request: &Request) -> Outcome {
     let mut pending: VecDeque<Node> = request.matched.keys().copied().collect();
     while let Some(node) = pending.pop_front() {
         let mut doomed = inherited.get(&node).cloned().flatten();
-        if matches!(graph.kind(node), Some(Kind::Resource | Kind::Data)) {
+        if super::chains::is_listed(graph, node) {
             let instances = destroyed(request, node, doomed.as_ref());
             doomed = join(doomed, own_share(graph.scope(node), &instances));
             taken.insert(node, instances);

@@ -1,6 +1,6 @@
 //! The surprising things about an answer.
 
-use super::request::{Request, calls_to};
+use super::request::Request;
 use super::{Mode, Note, Outcome};
 use crate::{Key, Node, ScopeId, Target};
 use iac_model::{Declaration, Kind, plural};
@@ -38,7 +38,7 @@ fn deepest_scope(request: &Request, target: &Target) -> Option<ScopeId> {
 }
 
 fn missing_module_key(request: &Request, target: &Target) -> Option<String> {
-    let calls = calls_to(request.graph, deepest_scope(request, target)?);
+    let calls = request.graph.tree.calls_to(deepest_scope(request, target)?);
     let depth = (0..calls.len()).find(|&depth| request.lacks_key(target, depth, calls[depth].1))?;
     let (scope, call) = calls[depth];
     let instances = request.values.module_instances(scope).unwrap_or_default();
@@ -55,7 +55,7 @@ fn missing_module_key(request: &Request, target: &Target) -> Option<String> {
 fn no_such_key(request: &Request, target: &Target) -> Option<String> {
     let graph = request.graph;
     let node = graph.locate(ScopeId::ROOT, target).filter(|_| target.has_keys())?;
-    let calls = calls_to(graph, graph.scope(node));
+    let calls = graph.tree.calls_to(graph.scope(node));
     let modules = calls
         .iter()
         .zip(&target.modules)
@@ -145,7 +145,7 @@ fn pending_moves(request: &Request) -> Option<String> {
                 continue;
             };
             let outer: Vec<_> =
-                calls_to(request.graph, scope).iter().map(|(_, call)| (call.name().into(), None)).collect();
+                request.graph.tree.calls_to(scope).iter().map(|(_, call)| (call.name().into(), None)).collect();
             let [from, to] = [from, to].map(|end| Target { modules: [outer.clone(), end.modules].concat(), ..end });
             let is_covered = |end: &Target| request.targets.iter().any(|target| target.contains(end));
             let is_safe = if request.mode == Mode::Exclude {

@@ -39,9 +39,8 @@ impl<'a> Request<'a> {
 
     pub(super) fn instances_in(&self, node: Node, modules: &[InstanceId]) -> Instances {
         let mut found = BTreeSet::new();
-        for (&module, block) in
-            modules.iter().zip(std::iter::repeat(self.graph.declaration(node)).map_while(|block| block))
-        {
+        let Some(block) = self.graph.declaration(node) else { return Ok(found) };
+        for &module in modules {
             found.extend(self.values.expansion(module, block)?.iter().map(|each| (module, each.key.clone())));
         }
         Ok(found)
@@ -67,7 +66,7 @@ impl<'a> Request<'a> {
 
     pub(super) fn selected_modules(&self, scope: ScopeId, target: &Target) -> Result<Vec<InstanceId>, Reason> {
         let mut instances = vec![InstanceId::ROOT];
-        for (depth, (scope, call)) in calls_to(self.graph, scope).into_iter().enumerate() {
+        for (depth, (scope, call)) in self.graph.tree.calls_to(scope).into_iter().enumerate() {
             let key = target.modules.get(depth).and_then(|(_, key)| key.clone());
             if self.lacks_key(target, depth, call) {
                 return Ok(Vec::new());
@@ -105,14 +104,6 @@ impl<'a> Request<'a> {
         };
         Ok(instances.map_err(|reason| reason.to_string())?.into_iter().map(address).collect())
     }
-}
-
-/// Each scope from below the root down to this one, with its `module` block.
-pub(super) fn calls_to(graph: &Graph, scope: ScopeId) -> Vec<(ScopeId, Declaration<'_>)> {
-    let mut calls: Vec<_> =
-        graph.tree.ancestry(scope).filter_map(|scope| Some((scope, graph.tree.call(scope)?.1))).collect();
-    calls.reverse();
-    calls
 }
 
 /// Every resource in and below a scope, and the entry of each unseen module there.

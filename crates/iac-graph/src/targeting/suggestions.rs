@@ -1,7 +1,6 @@
 //! Finding real addresses: near a mistyped one, or by pattern or file.
 
 use super::Unmatched;
-use super::request::calls_to;
 use crate::{Graph, Key, ScopeId, Target, Values};
 use iac_model::{Declaration, Kind};
 
@@ -12,7 +11,7 @@ const MAX_ADDRESSES_HELPED: usize = 20;
 /// Every block that can be targeted.
 fn blocks(graph: &Graph) -> impl Iterator<Item = (ScopeId, Declaration<'_>)> {
     let all = graph.tree.modules().flat_map(|(scope, module)| module.declarations().map(move |block| (scope, block)));
-    all.filter(|(_, block)| block.kind().is_resource() || block.kind() == Kind::Module)
+    all.filter(|(_, block)| block.kind().is_targetable())
 }
 
 pub(super) fn unmatched(graph: &Graph, target: &Target, among: usize) -> Unmatched {
@@ -83,7 +82,7 @@ impl Graph {
         };
         let mut widened = Vec::new();
         let mut paths = vec![(Target::default(), crate::InstanceId::ROOT)];
-        for (inner, call) in calls_to(self, scope) {
+        for (inner, call) in self.tree.calls_to(scope) {
             for (path, instance) in std::mem::take(&mut paths) {
                 match values.children(instance, inner) {
                     Ok(children) => paths.extend(
@@ -103,7 +102,8 @@ impl Graph {
 
     /// The address of a block, with no keys.
     pub fn block_target(&self, scope: ScopeId, block: Declaration) -> Target {
-        let mut modules: Vec<_> = calls_to(self, scope).iter().map(|(_, call)| (call.name().into(), None)).collect();
+        let mut modules: Vec<_> =
+            self.tree.calls_to(scope).iter().map(|(_, call)| (call.name().into(), None)).collect();
         modules.extend((block.kind() == Kind::Module).then(|| (block.name().into(), None)));
         Target { modules, resource: (block.kind() != Kind::Module).then(|| (block.address().clone(), None)) }
     }

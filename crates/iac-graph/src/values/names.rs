@@ -156,18 +156,17 @@ impl Values<'_> {
             })
             .filter(|argument| is_plain_data || is_text(&argument.value))
             .collect();
+        let schema =
+            iac_schema::Schemas::embedded().provider(&resource.module.provider_source(&resource.provider().ty));
+        let schema = schema.and_then(|provider| provider.section("resource")?.field(&resource.address().ty)?.block());
+        // Without a schema we cannot tell which arguments the provider holds sensitive.
+        let is_public =
+            |name: &str| schema.and_then(|block| block.field(name)).is_some_and(|field| !field.is_sensitive());
         self.shaped(instance, resource, |_, repetition| {
             let values = arguments.iter().map(|argument| {
                 (argument.name.text.clone(), self.evaluate_with(instance, repetition, &argument.value))
             });
             let known = values.filter(|(_, value)| is_plain_data || matches!(value, Value::String(_)));
-            let schema =
-                iac_schema::Schemas::embedded().provider(&resource.module.provider_source(&resource.provider().ty));
-            let schema =
-                schema.and_then(|provider| provider.section("resource")?.field(&resource.address().ty)?.block());
-            // Without a schema we cannot tell which arguments the provider holds sensitive.
-            let is_public =
-                |name: &str| schema.and_then(|block| block.field(name)).is_some_and(|field| !field.is_sensitive());
             Value::mapping(MappingKind::Partial, known.filter(|(name, _)| is_public(name)))
         })
     }

@@ -94,9 +94,7 @@ pub(super) fn check(cx: &mut Context, declaration: Declaration) {
     } else {
         checker.resource_type(types, base.with(&base.node.block.labels[0]), address.kind)
     };
-    let (Some(shape), Some(meta)) =
-        (shape, iac_schema::configuration_file().field(address.kind.keyword()).and_then(Field::block))
-    else {
+    let (Some(shape), Some(meta)) = (shape, iac_schema::language_block(address.kind.keyword())) else {
         return;
     };
     if !super::expressions::is_evaluated(declaration) {

@@ -68,8 +68,7 @@ fn unavailable(cx: &mut Context) {
     let mut reported = FxHashSet::default();
     for id in tree.ids() {
         let Err(reason) = &tree.scope(id).module else { continue };
-        let Some((top, (_, call))) = tree.ancestry(id).filter_map(|scope| Some((scope, tree.call(scope)?))).last()
-        else {
+        let Some(&(top, call)) = tree.calls_to(id).first() else {
             continue;
         };
         let location =
@@ -118,7 +117,7 @@ fn inputs(cx: &mut Context, call: Declaration, child: &Module) {
     let missing: Vec<Declaration> =
         child.of_kind(Kind::Variable).filter(|variable| !given.contains(variable.name())).filter(is_required).collect();
     // A slip in the name `default`, or an override that is lost, makes a variable look required.
-    let shape = iac_schema::configuration_file().field("variable").and_then(|field| field.block());
+    let shape = iac_schema::language_block("variable");
     let is_sound = |variable: &Declaration| {
         variable.items().all(|item| shape.is_some_and(|shape| shape.field(&item.node.name().text).is_some()))
     };

@@ -1,4 +1,4 @@
-use crate::{Context, FileEdit, Fix, Rule};
+use crate::{Context, Fix, Rule};
 use iac_model::{Constraint, Declaration, Kind, Located, Module, Version};
 use iac_syntax::{Attribute, Edit, quote};
 
@@ -73,11 +73,10 @@ fn relocation(module: &Module, provider: Declaration, version: Located<Attribute
             )
         }
     };
-    let mut fix = Fix::choice(
+    let fix = Fix::choice(
         "Move it to `required_providers`",
         version.file,
         [Edit::delete_lines(version.file.text(), version.node.span())],
     );
-    fix.edits.extend(edit.map(|edit| FileEdit { source: file.source.clone(), edit }));
-    Some(fix.safe_if(is_safe))
+    Some(fix.and(file, edit).safe_if(is_safe))
 }

@@ -135,10 +135,8 @@ fn provider_alias(cx: &mut Context, found: Located<Reference>) {
         .filter_map(|block| block.node.body.value(&target.ty));
     let mut aliases = entries.filter_map(|entry| entry.entry("configuration_aliases")?.as_tuple()).flatten();
     let is_named = |alias: &Expr| {
-        let unquoted = alias.unquoted();
-        unquoted
-            .as_ref()
-            .unwrap_or(alias)
+        alias
+            .or_unquoted()
             .as_path()
             .is_some_and(|(_, steps)| steps.first().and_then(|step| step.name()) == Some(&target.name))
     };
@@ -166,8 +164,7 @@ fn provider_alias(cx: &mut Context, found: Located<Reference>) {
 fn builtin(cx: &mut Context, owner: Declaration, found: Located<Reference>) {
     let Reference { target, argument, .. } = found.node;
     let is_removed = owner.address().ty == "removed";
-    let is_repeated_by =
-        |meta: &str| is_removed || (owner.kind() != Kind::Local && owner.attribute(meta).is_some() && argument != meta);
+    let is_repeated_by = |meta: &str| is_removed || (owner.attribute(meta).is_some() && argument != meta);
     let (names, fault): (&[&str], _) = match target.ty.as_str() {
         "each" => (
             &["key", "value"],

@@ -143,9 +143,7 @@ fn report<'c>(
     message: String,
 ) -> &'c mut Diagnostic {
     let own = places.iter().find(|(scope, ..)| *scope == ScopeId::ROOT).map(|(_, location, _)| location.clone());
-    let call = || {
-        cx.tree.ancestry(places[0].0).filter_map(|scope| cx.tree.call(scope)).last().map(|(_, call)| call.location())
-    };
+    let call = || cx.tree.calls_to(places[0].0).first().map(|(_, call)| call.location());
     let location = own.or_else(call).unwrap_or_else(|| places[0].1.clone());
     let diagnostic = cx.warning(rule, location.clone(), message);
     places

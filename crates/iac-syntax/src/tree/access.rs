@@ -1,6 +1,7 @@
 //! Looking things up in a tree.
 
 use super::*;
+use std::borrow::Cow;
 
 impl Item {
     pub fn name(&self) -> &Name {
@@ -168,6 +169,11 @@ impl Expr {
         let has_escapes = text.len() + 2 != self.span.len() as usize;
         inner.shift(&|offset| self.span.start + if has_escapes { 0 } else { 1 + offset });
         errors.is_empty().then_some(inner)
+    }
+
+    /// The code in a string, or else this expression itself.
+    pub fn or_unquoted(&self) -> Cow<'_, Expr> {
+        self.unquoted().map_or(Cow::Borrowed(self), Cow::Owned)
     }
 
     /// This expression without the parentheses and `"${}"` around it.

@@ -103,9 +103,10 @@ fn check_entries(cx: &mut Context, resource: Declaration, list: Located<Expr>, e
         }
         let provider = cx.module.get(&resource.provider()).filter(|_| crate::rules::tag_fights::is_aws(resource));
         fixes.extend(verdict.prefix.as_ref().zip(provider).and_then(|(prefix, provider)| {
-            let mut fix = add_ignore_tags(provider, "key_prefixes", prefix)?;
-            fix.edits.extend(Fix::choice("", file, deletions(list, entries, &|each| each == index)).edits);
-            Some(fix)
+            Some(
+                add_ignore_tags(provider, "key_prefixes", prefix)?
+                    .and(file, deletions(list, entries, &|each| each == index)),
+            )
         }));
         cx.report(problem.rule, problem.severity, file.at(span), &problem.message).fix(fixes);
         cx.claimed.push(file.at(span));

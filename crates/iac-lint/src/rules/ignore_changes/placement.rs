@@ -12,9 +12,7 @@ pub(in crate::rules) fn check_placement(cx: &mut Context, file: &SourceFile) {
     if !file.text().contains("ignore") {
         return;
     }
-    for definition in
-        file.definitions.iter().filter(|each| each.address.kind.is_resource() || each.address.kind == Kind::Module)
-    {
+    for definition in file.definitions.iter().filter(|each| each.address.kind.is_targetable()) {
         // Damage can make an argument seem to be outside its block.
         let is_damaged = file.tree.gaps.iter().any(|gap| gap.meets(definition.span()));
         for item in &definition.body().items {
@@ -121,7 +119,7 @@ fn provider_fixes(cx: &Context, file: &SourceFile, lifecycle: &Block, list: &Att
         };
         let mut fix = add_ignore_tags(provider, "key_prefixes", key.trim_end_matches('*'))?;
         if entries.len() == 1 && lifecycle.body.items.len() == 1 && !file.is_json {
-            fix.edits.extend(Fix::choice("", file, [Edit::delete_lines(file.text(), lifecycle.span())]).edits);
+            fix = fix.and(file, [Edit::delete_lines(file.text(), lifecycle.span())]);
         }
         Some(fix)
     };

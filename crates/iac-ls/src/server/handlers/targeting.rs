@@ -77,13 +77,8 @@ pub(in crate::server) fn code_lens(request: &Request, params: CodeLensParams) ->
                 data: Some(json!({ "textDocument": params.text_document, "position": range.start })),
             }
         };
-        Some(
-            targeting::lenses(document.file)
-                .into_iter()
-                .filter(|_| request.state.settings.code_lens)
-                .map(lens)
-                .collect(),
-        )
+        let spans = request.state.settings.code_lens.then(|| targeting::lenses(document.file));
+        Some(spans.into_iter().flatten().map(lens).collect())
     })
 }
 

@@ -27,11 +27,8 @@ pub(in crate::server) fn semantic_tokens_full(
                 token_modifiers_bitset: 0,
             }
         };
-        let data = iac_ide::semantic_tokens::tokens(document.file)
-            .into_iter()
-            .filter(|_| request.state.settings.semantic_tokens)
-            .map(token)
-            .collect();
+        let tokens = request.state.settings.semantic_tokens.then(|| iac_ide::semantic_tokens::tokens(document.file));
+        let data = tokens.into_iter().flatten().map(token).collect();
         Some(SemanticTokens { result_id: None, data }.into())
     })
 }
