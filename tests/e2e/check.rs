@@ -1,6 +1,7 @@
 use crate::project::{BINARY, Project, finish};
 
-const DOTTED: &str = "resource \"aws_vpc\" \"a\" {\n  lifecycle {\n    ignore_changes = [tags.Name]\n  }\n}\n";
+const DOTTED: &str =
+    "resource \"aws_vpc\" \"a\" {\n  lifecycle {\n    ignore_changes = [tags.Name]\n  }\n}\n";
 const UNDECLARED: &str = "output \"a\" { value = var.nope }\n";
 
 pub(crate) const LEGACY: &str = r#"provider "null" {
@@ -19,7 +20,11 @@ resource "terraform_data" "b" {}
 
 #[test]
 fn exit_codes_follow_the_interface() {
-    let project = Project::new(&[("warn/main.tf", DOTTED), ("bad/main.tf", UNDECLARED), ("none/README.md", "")]);
+    let project = Project::new(&[
+        ("warn/main.tf", DOTTED),
+        ("bad/main.tf", UNDECLARED),
+        ("none/README.md", ""),
+    ]);
     for (arguments, code) in [
         (&["warn"][..], 0),
         (&["warn", "--fail-on", "warning"], 1),
@@ -29,13 +34,20 @@ fn exit_codes_follow_the_interface() {
         (&["none/README.md"], 2),
         (&["--nope"], 2),
     ] {
-        assert_eq!(project.run(&[&["--check"], arguments].concat()).code, code, "{arguments:?}");
+        assert_eq!(
+            project.run(&[&["--check"], arguments].concat()).code,
+            code,
+            "{arguments:?}"
+        );
     }
 }
 
 #[test]
 fn text_has_an_excerpt_a_near_miss_and_no_hints_unless_asked() {
-    let project = Project::new(&[("main.tf", "variable \"size\" {}\noutput \"a\" { value = var.szie }\n")]);
+    let project = Project::new(&[(
+        "main.tf",
+        "variable \"size\" {}\noutput \"a\" { value = var.szie }\n",
+    )]);
     let text = project.run(&["--check"]).out;
     assert!(
         text.contains("did you mean `var.size`?")
@@ -44,7 +56,12 @@ fn text_has_an_excerpt_a_near_miss_and_no_hints_unless_asked() {
             && !text.contains("never used"),
         "{text}"
     );
-    assert!(project.run(&["--check", "--hints"]).out.contains("never used"));
+    assert!(
+        project
+            .run(&["--check", "--hints"])
+            .out
+            .contains("never used")
+    );
 }
 
 #[test]
@@ -69,7 +86,12 @@ fn damage_causes_no_errors_elsewhere() {
         "variable \"size\" {\n}\n  default = 1\n}\n",
     ] {
         let child = format!("{broken}output \"id\" {{ value = 1 }}\n");
-        let found = Project::new(&[("main.tf", user), ("variables.tf", broken), ("m/main.tf", &child)]).findings(&[]);
+        let found = Project::new(&[
+            ("main.tf", user),
+            ("variables.tf", broken),
+            ("m/main.tf", &child),
+        ])
+        .findings(&[]);
         assert_eq!(found, ["error syntax-error"; 2], "{broken}");
     }
 }
@@ -80,7 +102,12 @@ fn a_cycle_shows_its_path() {
         "main.tf",
         "locals { a = terraform_data.b.id }\nresource \"terraform_data\" \"b\" { input = local.a }\n",
     )]);
-    assert!(project.run(&["--check"]).out.contains("local.a → terraform_data.b → local.a"));
+    assert!(
+        project
+            .run(&["--check"])
+            .out
+            .contains("local.a → terraform_data.b → local.a")
+    );
 }
 
 #[test]
@@ -92,7 +119,10 @@ fn settings_are_inherited_and_an_unknown_key_is_named() {
         ("old/main.tf", UNDECLARED),
         ("c/main.tf", DOTTED),
     ]);
-    project.write("c/iac-ls.toml", "\u{feff}[rules]\r\nignore-changes-dotted-key = \"off\"");
+    project.write(
+        "c/iac-ls.toml",
+        "\u{feff}[rules]\r\nignore-changes-dotted-key = \"off\"",
+    );
     assert_eq!(project.findings(&[]), ["error ignore-changes-dotted-key"]);
     for (wrong, named) in [
         ("engin = \"tofu\"", "`engin`"),
@@ -108,21 +138,48 @@ fn settings_are_inherited_and_an_unknown_key_is_named() {
 #[test]
 fn comments_silence_a_line_or_a_block() {
     let comment = "# iac-ls: ignore[deprecated, ignore-changes-dotted-key] why";
-    for text in [format!("{comment}\n# more\n{DOTTED}"), DOTTED.replace("Name]", &format!("Name] {comment}"))] {
+    for text in [
+        format!("{comment}\n# more\n{DOTTED}"),
+        DOTTED.replace("Name]", &format!("Name] {comment}")),
+    ] {
         let second = DOTTED.replace("\"a\"", "\"b\"");
-        assert_eq!(Project::new(&[("main.tf", &(text + &second))]).findings(&[]).len(), 1);
+        assert_eq!(
+            Project::new(&[("main.tf", &(text + &second))])
+                .findings(&[])
+                .len(),
+            1
+        );
     }
-    assert_eq!(Project::new(&[("main.tf", "# iac-ls: ignore[nope]\n")]).findings(&[]), ["warning invalid-suppression"]);
+    assert_eq!(
+        Project::new(&[("main.tf", "# iac-ls: ignore[nope]\n")]).findings(&[]),
+        ["warning invalid-suppression"]
+    );
 }
 
 #[test]
 fn old_syntax_is_fixed_and_diff_writes_nothing() {
     let project = Project::new(&[("main.tf", LEGACY)]);
-    assert!(project.run(&["--check", "--diff"]).out.contains("+  triggers = {") && project.read("main.tf") == LEGACY);
-    assert_eq!(project.run(&["--check", "--fix", "--fail-on", "warning"]).code, 0);
+    assert!(
+        project
+            .run(&["--check", "--diff"])
+            .out
+            .contains("+  triggers = {")
+            && project.read("main.tf") == LEGACY
+    );
+    assert_eq!(
+        project
+            .run(&["--check", "--fix", "--fail-on", "warning"])
+            .code,
+        0
+    );
     let fixed = project.read("main.tf");
-    for part in ["list(string)", "[terraform_data.b]", "= var.names[0]\n", "2 * (1 + 1)", "      version = \">= 3.0\""]
-    {
+    for part in [
+        "list(string)",
+        "[terraform_data.b]",
+        "= var.names[0]\n",
+        "2 * (1 + 1)",
+        "      version = \">= 3.0\"",
+    ] {
         assert!(fixed.contains(part), "{part} in {fixed}");
     }
 }
@@ -143,9 +200,22 @@ fn only_an_exact_schema_makes_an_unknown_argument_an_error() {
         ("schema.json", schema),
     ]);
     assert_eq!(project.findings(&[]), ["warning unknown-argument"]);
-    assert_eq!(project.findings(&["--schema", "schema.json"]), ["error unknown-argument"; 2]);
-    assert!(project.run(&["--check"]).out.contains("as of provider version"));
-    assert!(!project.run(&["--check", "--schema", "schema.json"]).out.contains("as of provider version"));
+    assert_eq!(
+        project.findings(&["--schema", "schema.json"]),
+        ["error unknown-argument"; 2]
+    );
+    assert!(
+        project
+            .run(&["--check"])
+            .out
+            .contains("as of provider version")
+    );
+    assert!(
+        !project
+            .run(&["--check", "--schema", "schema.json"])
+            .out
+            .contains("as of provider version")
+    );
 }
 
 #[cfg(unix)]
@@ -158,29 +228,43 @@ fn providers_run_only_when_asked_and_a_failure_falls_back() {
     ]);
     let run = |script: &str, flags: &[&str]| {
         project.write("script", script);
-        finish(
-            project
-                .command(BINARY)
-                .arg("--check")
-                .args(flags)
-                .env("PATH", format!("{}:/usr/bin:/bin", project.path("bin").display())),
-        )
+        finish(project.command(BINARY).arg("--check").args(flags).env(
+            "PATH",
+            format!("{}:/usr/bin:/bin", project.path("bin").display()),
+        ))
     };
     // The shell stands in for the engine, and reads its first argument, `providers`, as a script.
     project.write("providers", ". ./script");
     std::fs::create_dir(project.path("bin")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", project.path("bin/terraform")).unwrap();
     assert!(run("touch ran", &[]).code == 0 && !project.path("ran").exists());
-    let slow = run("exec sleep 30", &["--fetch-schemas", "--schema-timeout", "1"]);
-    assert!(slow.code == 0 && slow.err.matches("took longer than 1 s").count() == 1, "{}", slow.err);
-    assert_eq!(run(r#"echo '{"provider_schemas": {"hashicorp/aws": {}}}'"#, &["--fetch-schemas"]).code, 1);
-    assert_eq!(run("exit 1", &["--fetch-schemas"]).code, 1, "the cache should answer");
+    let slow = run(
+        "exec sleep 30",
+        &["--fetch-schemas", "--schema-timeout", "1"],
+    );
+    assert!(
+        slow.code == 0 && slow.err.matches("took longer than 1 s").count() == 1,
+        "{}",
+        slow.err
+    );
+    assert_eq!(
+        run(
+            r#"echo '{"provider_schemas": {"hashicorp/aws": {}}}'"#,
+            &["--fetch-schemas"]
+        )
+        .code,
+        1
+    );
+    assert_eq!(
+        run("exit 1", &["--fetch-schemas"]).code,
+        1,
+        "the cache should answer"
+    );
 }
 
 #[test]
 fn variable_and_test_files_are_checked_against_their_module() {
-    let test =
-        "run \"a\" {\n  command = plan\n  assert {\n    condition = output.nope\n    error_message = \"x\"\n  }\n}\n";
+    let test = "run \"a\" {\n  command = plan\n  assert {\n    condition = output.nope\n    error_message = \"x\"\n  }\n}\n";
     let project = Project::new(&[
         ("main.tf", "variable \"n\" { type = number }\n"),
         ("terraform.tfvars", "n = \"x\"\nm = 1\n"),
@@ -189,7 +273,11 @@ fn variable_and_test_files_are_checked_against_their_module() {
     ]);
     assert_eq!(
         project.findings(&[]),
-        ["error invalid-variable", "warning undeclared-variable", "error undeclared-reference"]
+        [
+            "error invalid-variable",
+            "warning undeclared-variable",
+            "error undeclared-reference"
+        ]
     );
 }
 
@@ -198,7 +286,10 @@ fn a_fight_across_modules_points_at_both_sides() {
     let root = "module \"n\" { source = \"./n\" }\nresource \"aws_ec2_tag\" \"t\" {\n  resource_id = module.n.id\n  key = \"K\"\n  value = \"v\"\n}\n";
     let project = Project::new(&[
         ("main.tf", root),
-        ("n/main.tf", "resource \"aws_vpc\" \"a\" {}\noutput \"id\" { value = aws_vpc.a.id }\n"),
+        (
+            "n/main.tf",
+            "resource \"aws_vpc\" \"a\" {}\noutput \"id\" { value = aws_vpc.a.id }\n",
+        ),
     ]);
     let found = &project.run(&["--check", "--format", "json"]).json()["diagnostics"][0];
     assert_eq!(
@@ -209,7 +300,10 @@ fn a_fight_across_modules_points_at_both_sides() {
 
 #[test]
 fn ci_formats_keep_names_as_text() {
-    let project = Project::new(&[("a,b.tf", &DOTTED.replace("tags.Name", "tags[\"%0A\\n::error::\\u001b*\"]"))]);
+    let project = Project::new(&[(
+        "a,b.tf",
+        &DOTTED.replace("tags.Name", "tags[\"%0A\\n::error::\\u001b*\"]"),
+    )]);
     let annotation = project.run(&["--check", "--format", "github"]).out;
     assert!(
         annotation.starts_with("::warning file=a%2Cb.tf,line=3,")
@@ -219,7 +313,10 @@ fn ci_formats_keep_names_as_text() {
     );
     let result = &project.run(&["--check", "--format", "sarif"]).json()["runs"][0]["results"][0];
     assert_eq!(
-        [&result["ruleId"], &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]],
+        [
+            &result["ruleId"],
+            &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        ],
         ["ignore-changes-pattern", "a%2Cb.tf"]
     );
 }
@@ -228,12 +325,17 @@ fn ci_formats_keep_names_as_text() {
 fn fmt_writes_checks_and_leaves_broken_files_alone() {
     let project = Project::new(&[("a.tf", "locals {\na=1\n}\n"), ("terragrunt.hcl", "a=1\n")]);
     assert_eq!(
-        [&["fmt", "--check"][..], &["fmt"], &["fmt", "--check"]].map(|arguments| project.run(arguments).code),
+        [&["fmt", "--check"][..], &["fmt"], &["fmt", "--check"]]
+            .map(|arguments| project.run(arguments).code),
         [1, 0, 0]
     );
     project.write("b.tf", "a=(\n");
     assert_eq!(
-        (project.run(&["fmt"]).code, project.read("b.tf"), project.read("terragrunt.hcl")),
+        (
+            project.run(&["fmt"]).code,
+            project.read("b.tf"),
+            project.read("terragrunt.hcl")
+        ),
         (2, "a=(\n".into(), "a=1\n".into())
     );
     assert_eq!(
@@ -251,8 +353,18 @@ fn fmt_writes_checks_and_leaves_broken_files_alone() {
 #[test]
 fn rules_are_explained_and_shells_completed() {
     let project = Project::new(&[]);
-    assert!(project.run(&["explain", "ignore-changes-dotted-key"]).out.contains("tags[\"Name\"]"));
-    assert!(project.run(&["completions", "zsh"]).out.contains("--changed-since"));
+    assert!(
+        project
+            .run(&["explain", "ignore-changes-dotted-key"])
+            .out
+            .contains("tags[\"Name\"]")
+    );
+    assert!(
+        project
+            .run(&["completions", "zsh"])
+            .out
+            .contains("--changed-since")
+    );
 }
 
 #[test]
@@ -278,13 +390,24 @@ resource "t_a" "a" {
 }
 "#;
     let unknown = |version| {
-        format!("terraform {{ required_version = \">= {version}\" }}\nnovel {{}}\noutput \"a\" {{ value = novel() }}\n")
+        format!(
+            "terraform {{ required_version = \">= {version}\" }}\nnovel {{}}\noutput \"a\" {{ value = novel() }}\n"
+        )
     };
-    let project =
-        Project::new(&[("known/main.tf", known), ("old/main.tf", &unknown("1.15")), ("new/main.tf", &unknown("1.16"))]);
+    let project = Project::new(&[
+        ("known/main.tf", known),
+        ("old/main.tf", &unknown("1.15")),
+        ("new/main.tf", &unknown("1.16")),
+    ]);
     assert_eq!(project.findings(&["known"]), [""; 0]);
-    assert_eq!(project.findings(&["old"]), ["error invalid-block", "error invalid-call"]);
-    assert_eq!(project.findings(&["new"]), ["warning invalid-block", "warning invalid-call"]);
+    assert_eq!(
+        project.findings(&["old"]),
+        ["error invalid-block", "error invalid-call"]
+    );
+    assert_eq!(
+        project.findings(&["new"]),
+        ["warning invalid-block", "warning invalid-call"]
+    );
 }
 
 #[test]
@@ -294,11 +417,26 @@ fn quotes_around_a_key_never_become_part_of_it() {
         project.run(&["--check", "--fix"]);
         project.read("main.tf")
     };
-    for entry in [r#"tags."a.b""#, "tags.'a.b'", r#"tags.["a.b"]"#, "tags['a.b']", "tags[“a.b”]", r#""tags.\"a.b\"""#]
-    {
-        assert_eq!(fixed(entry), DOTTED.replace("tags.Name", r#"tags["a.b"]"#), "{entry}");
+    for entry in [
+        r#"tags."a.b""#,
+        "tags.'a.b'",
+        r#"tags.["a.b"]"#,
+        "tags['a.b']",
+        "tags[“a.b”]",
+        r#""tags.\"a.b\"""#,
+    ] {
+        assert_eq!(
+            fixed(entry),
+            DOTTED.replace("tags.Name", r#"tags["a.b"]"#),
+            "{entry}"
+        );
     }
-    for entry in [r#"tags."a"."b""#, r#"tags."${var.a}""#, "tags.${var.a}", "tags.'a"] {
+    for entry in [
+        r#"tags."a"."b""#,
+        r#"tags."${var.a}""#,
+        "tags.${var.a}",
+        "tags.'a",
+    ] {
         assert_eq!(fixed(entry), DOTTED.replace("tags.Name", entry));
     }
 }
@@ -306,8 +444,16 @@ fn quotes_around_a_key_never_become_part_of_it() {
 #[test]
 fn an_odd_index_that_terraform_accepts_is_only_a_warning() {
     for entry in ["tags[true]", "tags[1.5]", "root_block_device[1.5]"] {
-        let project =
-            Project::new(&[("main.tf", &DOTTED.replace("aws_vpc", "aws_instance").replace("tags.Name", entry))]);
-        assert_eq!(project.findings(&[]), ["warning ignore-changes-index"], "{entry}");
+        let project = Project::new(&[(
+            "main.tf",
+            &DOTTED
+                .replace("aws_vpc", "aws_instance")
+                .replace("tags.Name", entry),
+        )]);
+        assert_eq!(
+            project.findings(&[]),
+            ["warning ignore-changes-index"],
+            "{entry}"
+        );
     }
 }

@@ -35,25 +35,48 @@ pub(crate) fn position_of(text: &str, offset: usize) -> Value {
 }
 
 fn read_message(output: &mut impl BufRead) -> Option<Value> {
-    let headers: Vec<String> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+    let headers: Vec<String> = output
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = headers
+        .iter()
+        .find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
     let mut body = Vec::new();
     output.take(length).read_to_end(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
 }
 
 impl Client {
-    pub(crate) fn start(mut command: Command, root: Option<&Path>, capabilities: Value, options: Value) -> Self {
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) = (BufReader::new(process.stdout.take().unwrap()), channel());
-        std::thread::spawn(
-            move || while read_message(&mut output).is_some_and(|message| sender.send(message).is_ok()) {},
-        );
+    pub(crate) fn start(
+        mut command: Command,
+        root: Option<&Path>,
+        capabilities: Value,
+        options: Value,
+    ) -> Self {
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(process.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            while read_message(&mut output).is_some_and(|message| sender.send(message).is_ok()) {}
+        });
         let (input, unread, published) = (process.stdin.take(), VecDeque::new(), HashMap::new());
-        let mut client =
-            Self { process, input, messages, unread, next_id: 0, published, capabilities: Value::Null, answers: true };
-        let params =
-            json!({ "rootUri": root.map(uri), "capabilities": capabilities, "initializationOptions": options });
+        let mut client = Self {
+            process,
+            input,
+            messages,
+            unread,
+            next_id: 0,
+            published,
+            capabilities: Value::Null,
+            answers: true,
+        };
+        let params = json!({ "rootUri": root.map(uri), "capabilities": capabilities, "initializationOptions": options });
         client.capabilities = client.request("initialize", params)["capabilities"].take();
         client.notify("initialized", json!({}));
         client
@@ -77,7 +100,10 @@ impl Client {
 
     pub(crate) fn send(&mut self, method: &str, params: Value) -> u64 {
         self.next_id += 1;
-        self.send_raw(&json!({ "jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params }).to_string());
+        self.send_raw(
+            &json!({ "jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params })
+                .to_string(),
+        );
         self.next_id
     }
 
@@ -90,12 +116,16 @@ impl Client {
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params.clone());
         let mut response = self.response(id);
-        assert!(response.get("error").is_none(), "{method} {params}: {response}");
+        assert!(
+            response.get("error").is_none(),
+            "{method} {params}: {response}"
+        );
         response["result"].take()
     }
 
     pub(crate) fn wait_for(&mut self, method: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        self.take(|message| message["method"] == method && is_wanted(&message["params"]))["params"].take()
+        self.take(|message| message["method"] == method && is_wanted(&message["params"]))["params"]
+            .take()
     }
 
     /// Waits until a file's latest diagnostics, hints aside, have these codes.
@@ -131,14 +161,18 @@ impl Client {
         let message = self
             .messages
             .recv_timeout(PATIENCE)
-            .unwrap_or_else(|error| panic!("{error}; the latest diagnostics: {:?}", self.published));
+            .unwrap_or_else(|error| {
+                panic!("{error}; the latest diagnostics: {:?}", self.published)
+            });
         if message["method"] == "textDocument/publishDiagnostics" {
             self.published.insert(
                 message["params"]["uri"].as_str().unwrap().to_owned(),
                 message["params"]["diagnostics"].clone(),
             );
         } else if self.answers && message.get("method").is_some() && message.get("id").is_some() {
-            self.send_raw(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": null }).to_string());
+            self.send_raw(
+                &json!({ "jsonrpc": "2.0", "id": message["id"], "result": null }).to_string(),
+            );
         }
         message
     }

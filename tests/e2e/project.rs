@@ -16,29 +16,56 @@ pub(crate) struct Run {
 }
 
 pub(crate) fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().join("fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("fixtures")
+        .join(name)
 }
 
 pub(crate) fn finish(command: &mut Command) -> Run {
     let output = command.env("CHECKPOINT_DISABLE", "1").output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().expect("it was killed"), out: text(output.stdout), err: text(output.stderr) }
+    Run {
+        code: output.status.code().expect("it was killed"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 pub(crate) fn strings(list: &Value, member: &str) -> Vec<String> {
-    list.as_array().unwrap().iter().map(|each| each[member].as_str().unwrap().to_owned()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|each| each[member].as_str().unwrap().to_owned())
+        .collect()
 }
 
 /// Applies a list of LSP edits to ASCII or UTF-16 positions.
 pub(crate) fn edited(text: &str, edits: &Value) -> String {
     let offset = |position: &Value| {
-        (0..=text.len()).filter(|&at| text.is_char_boundary(at)).find(|&at| position_of(text, at) == *position).unwrap()
+        (0..=text.len())
+            .filter(|&at| text.is_char_boundary(at))
+            .find(|&at| position_of(text, at) == *position)
+            .unwrap()
     };
     let edit = |each: &Value| {
-        let span = iac_syntax::Span::new(offset(&each["range"]["start"]), offset(&each["range"]["end"]));
+        let span = iac_syntax::Span::new(
+            offset(&each["range"]["start"]),
+            offset(&each["range"]["end"]),
+        );
         iac_syntax::Edit::replace(span, each["newText"].as_str().unwrap())
     };
-    iac_syntax::apply_edits(text, &edits.as_array().unwrap().iter().map(edit).collect::<Vec<_>>())
+    iac_syntax::apply_edits(
+        text,
+        &edits
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(edit)
+            .collect::<Vec<_>>(),
+    )
 }
 
 impl Run {
@@ -50,8 +77,15 @@ impl Run {
 impl Project {
     pub(crate) fn new(files: &[(&str, &str)]) -> Self {
         // Every test doubles as one for awkward paths.
-        let project = Self(tempfile::Builder::new().prefix("a [é] b").tempdir().unwrap());
-        files.iter().for_each(|(name, text)| project.write(name, text));
+        let project = Self(
+            tempfile::Builder::new()
+                .prefix("a [é] b")
+                .tempdir()
+                .unwrap(),
+        );
+        files
+            .iter()
+            .for_each(|(name, text)| project.write(name, text));
         project
     }
 
@@ -59,7 +93,9 @@ impl Project {
         let project = Self::new(&[]);
         ["main.tf", "pools.tf", "network/main.tf"]
             .iter()
-            .for_each(|name| project.write(name, std::fs::read(fixture("demo").join(name)).unwrap()));
+            .for_each(|name| {
+                project.write(name, std::fs::read(fixture("demo").join(name)).unwrap())
+            });
         project
     }
 
@@ -97,23 +133,41 @@ impl Project {
     /// The output of another program, which must succeed.
     pub(crate) fn tool(&self, program: &str, arguments: &[&str]) -> String {
         let run = finish(self.command(program).args(arguments));
-        assert_eq!(run.code, 0, "{program} {arguments:?}: {}{}", run.out, run.err);
+        assert_eq!(
+            run.code, 0,
+            "{program} {arguments:?}: {}{}",
+            run.out, run.err
+        );
         run.out
     }
 
     /// `severity code` for each finding that is not a hint.
     pub(crate) fn findings(&self, arguments: &[&str]) -> Vec<String> {
-        let all = self.run(&[&["--check", "--format", "json"], arguments].concat()).json()["diagnostics"].take();
-        let pairs = strings(&all, "severity").into_iter().zip(strings(&all, "code"));
-        pairs.filter(|(severity, _)| severity != "hint").map(|(severity, code)| format!("{severity} {code}")).collect()
+        let all = self
+            .run(&[&["--check", "--format", "json"], arguments].concat())
+            .json()["diagnostics"]
+            .take();
+        let pairs = strings(&all, "severity")
+            .into_iter()
+            .zip(strings(&all, "code"));
+        pairs
+            .filter(|(severity, _)| severity != "hint")
+            .map(|(severity, code)| format!("{severity} {code}"))
+            .collect()
     }
 
     pub(crate) fn target(&self, arguments: &[&str]) -> Value {
-        self.run(&[&["target", "--format", "json"], arguments].concat()).json()
+        self.run(&[&["target", "--format", "json"], arguments].concat())
+            .json()
     }
 
     pub(crate) fn server(&self, capabilities: Value) -> Client {
-        Client::start(self.command(BINARY), Some(&self.path("")), capabilities, Value::Null)
+        Client::start(
+            self.command(BINARY),
+            Some(&self.path("")),
+            capabilities,
+            Value::Null,
+        )
     }
 
     /// Parameters for the place where `text` first occurs in a file.

@@ -13,7 +13,11 @@ fn range(line: u32, start: u32, end: u32) -> Value {
 }
 
 fn first_symbol(client: &mut Client, uri: &str) -> Value {
-    client.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": uri } }))[0]["name"].take()
+    client.request(
+        "textDocument/documentSymbol",
+        json!({ "textDocument": { "uri": uri } }),
+    )[0]["name"]
+        .take()
 }
 
 #[test]
@@ -22,11 +26,19 @@ fn a_burst_of_edits_is_applied_in_order() {
     let mut client = project.server(json!({}));
     client.open(&project.path("main.tf"), "a {}\n");
     (1..500).for_each(|at| {
-        client.change(&project.path("main.tf"), at as i32 + 1, range(0, at, at), &(at % 10).to_string())
+        client.change(
+            &project.path("main.tf"),
+            at as i32 + 1,
+            range(0, at, at),
+            &(at % 10).to_string(),
+        )
     });
     assert_eq!(
         first_symbol(&mut client, &project.uri("main.tf")),
-        format!("a{}", (1..500).map(|at| (at % 10).to_string()).collect::<String>())
+        format!(
+            "a{}",
+            (1..500).map(|at| (at % 10).to_string()).collect::<String>()
+        )
     );
 }
 
@@ -34,10 +46,16 @@ fn a_burst_of_edits_is_applied_in_order() {
 fn positions_follow_the_agreed_encoding_and_are_clamped() {
     for (encoding, column) in [("utf-16", 27), ("utf-8", 30)] {
         let project = Project::new(&[]);
-        let (mut client, path) =
-            (project.server(json!({ "general": { "positionEncodings": [encoding] } })), project.path("main.tf"));
-        client.open(&path, "# a\u{2028}b\r\noutput \"a\" { value=[/*😀é*/var.x] }\r\n");
-        let start = client.expect_codes(&project.uri("main.tf"), UNDECLARED)[0]["range"]["start"].take();
+        let (mut client, path) = (
+            project.server(json!({ "general": { "positionEncodings": [encoding] } })),
+            project.path("main.tf"),
+        );
+        client.open(
+            &path,
+            "# a\u{2028}b\r\noutput \"a\" { value=[/*😀é*/var.x] }\r\n",
+        );
+        let start =
+            client.expect_codes(&project.uri("main.tf"), UNDECLARED)[0]["range"]["start"].take();
 
         assert_eq!(start, json!({ "line": 1, "character": column }));
         client.change(&path, 2, range(1, column, 999), "1] }");
@@ -53,7 +71,10 @@ fn a_panic_costs_one_request() {
     let mut client = project.server(json!({}));
     let id = client.send("iac-ls/panic", Value::Null);
     assert_eq!(client.response(id)["error"]["code"], -32603);
-    assert_eq!(first_symbol(&mut client, &project.uri("main.tf")), "variable \"size\"");
+    assert_eq!(
+        first_symbol(&mut client, &project.uri("main.tf")),
+        "variable \"size\""
+    );
 }
 
 #[test]
@@ -64,14 +85,16 @@ fn a_malformed_frame_costs_only_itself() {
         client.send_raw(frame);
         assert_eq!(client.response(Value::Null)["error"]["code"], -32700);
     }
-    let document =
-        json!({ "uri": project.uri("main.tf"), "languageId": "terraform", "version": 1, "text": "a \"HALF\" {}" });
+    let document = json!({ "uri": project.uri("main.tf"), "languageId": "terraform", "version": 1, "text": "a \"HALF\" {}" });
     client.send_raw(
         &json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": document } })
             .to_string()
             .replace("HALF", "\\ud83d"),
     );
-    assert_eq!(first_symbol(&mut client, &project.uri("main.tf")), "a \"\u{fffd}\"");
+    assert_eq!(
+        first_symbol(&mut client, &project.uri("main.tf")),
+        "a \"\u{fffd}\""
+    );
 }
 
 #[test]
@@ -85,7 +108,9 @@ fn a_cancellation_gets_past_waiting_requests() {
         "workspace/didChangeWorkspaceFolders",
         json!({ "event": { "added": [{ "uri": blocked.uri(""), "name": "" }], "removed": [] } }),
     );
-    let waiting: Vec<u64> = (0..20).map(|_| client.send("workspace/symbol", json!({ "query": "" }))).collect();
+    let waiting: Vec<u64> = (0..20)
+        .map(|_| client.send("workspace/symbol", json!({ "query": "" })))
+        .collect();
     client.open(&project.path("main.tf"), USER);
     client.expect_codes(&project.uri("main.tf"), UNDECLARED);
     client.notify("$/cancelRequest", json!({ "id": waiting[19] }));
@@ -128,13 +153,19 @@ fn other_schemes_are_not_the_file_and_uris_are_echoed() {
 #[test]
 fn an_edit_reaches_callers_and_closing_returns_to_the_disk() {
     let project = Project::new(&[
-        ("live/main.tf", "module \"m\" {\n  source = \"../m\"\n  size = 1\n}\n"),
+        (
+            "live/main.tf",
+            "module \"m\" {\n  source = \"../m\"\n  size = 1\n}\n",
+        ),
         ("m/main.tf", DECLARATION),
     ]);
     let mut client = project.server(json!({}));
     client.open(&project.path("m/main.tf"), "");
     client.expect_codes(&project.uri("live/main.tf"), &["unknown-module-input"]);
-    client.notify("textDocument/didClose", json!({ "textDocument": { "uri": project.uri("m/main.tf") } }));
+    client.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": project.uri("m/main.tf") } }),
+    );
     client.expect_codes(&project.uri("live/main.tf"), &[]);
 }
 
@@ -156,11 +187,29 @@ fn changes_on_disk_are_noticed_unaided() {
 
 #[test]
 fn a_checkout_and_a_change_of_folders_leave_nothing_stale() {
-    let (project, other) = (Project::new(&[("deep/er/main.tf", USER)]), Project::new(&[("main.tf", USER)]));
-    let commit = ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "next"];
-    [&["init"][..], &["add", "."], &commit, &["tag", "old"], &["rm", "-r", "deep"], &commit]
-        .iter()
-        .for_each(|arguments| _ = project.tool("git", arguments));
+    let (project, other) = (
+        Project::new(&[("deep/er/main.tf", USER)]),
+        Project::new(&[("main.tf", USER)]),
+    );
+    let commit = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=",
+        "commit",
+        "-m",
+        "next",
+    ];
+    [
+        &["init"][..],
+        &["add", "."],
+        &commit,
+        &["tag", "old"],
+        &["rm", "-r", "deep"],
+        &commit,
+    ]
+    .iter()
+    .for_each(|arguments| _ = project.tool("git", arguments));
     let mut client = project.server(json!({}));
     for (reference, codes) in [("old", UNDECLARED), ("-", &[]), ("old", UNDECLARED)] {
         project.tool("git", &["checkout", reference]);
@@ -183,7 +232,10 @@ fn a_single_file_needs_no_workspace_and_diagnostics_can_be_pulled() {
     client.wait_for("$/progress", |params| params["value"]["kind"] == "end");
     client.open(&project.path("main.tf"), USER);
     let pull = |client: &mut Client| {
-        client.request("textDocument/diagnostic", json!({ "textDocument": { "uri": project.uri("main.tf") } }))["items"]
+        client.request(
+            "textDocument/diagnostic",
+            json!({ "textDocument": { "uri": project.uri("main.tf") } }),
+        )["items"]
             .as_array()
             .unwrap()
             .len()
@@ -196,13 +248,23 @@ fn a_single_file_needs_no_workspace_and_diagnostics_can_be_pulled() {
 
 #[test]
 fn of_very_many_findings_the_gravest_are_sent_and_the_rest_counted() {
-    let unused: String = (0..5_010).map(|n| format!("variable \"v{n}\" {{}}\n")).collect();
+    let unused: String = (0..5_010)
+        .map(|n| format!("variable \"v{n}\" {{}}\n"))
+        .collect();
     let project = Project::new(&[]);
     let mut client = project.server(json!({}));
     client.open(&project.path("main.tf"), &(unused + USER));
-    let sent = client.expect_codes(&project.uri("main.tf"), &["too-many-findings", "undeclared-reference"]);
+    let sent = client.expect_codes(
+        &project.uri("main.tf"),
+        &["too-many-findings", "undeclared-reference"],
+    );
     assert_eq!(sent.as_array().unwrap().len(), 5_001);
-    assert!(sent[0]["message"].as_str().unwrap().contains("11 more findings"));
+    assert!(
+        sent[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("11 more findings")
+    );
 }
 
 #[test]
@@ -211,8 +273,15 @@ fn a_huge_file_is_refused_an_item_for_each_block() {
     let mut client = project.server(json!({}));
     client.open(&project.path("main.tf"), &"moved {}\n".repeat(60_001));
     for method in ["documentSymbol", "codeLens", "documentLink"] {
-        let id = client
-            .send(&format!("textDocument/{method}"), json!({ "textDocument": { "uri": project.uri("main.tf") } }));
-        assert!(client.response(id)["error"]["message"].as_str().unwrap().contains("over 60000 blocks"));
+        let id = client.send(
+            &format!("textDocument/{method}"),
+            json!({ "textDocument": { "uri": project.uri("main.tf") } }),
+        );
+        assert!(
+            client.response(id)["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains("over 60000 blocks")
+        );
     }
 }

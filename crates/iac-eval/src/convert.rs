@@ -19,14 +19,27 @@ impl Value {
             (_, Type::Number) => self.to_number().map(Self::Number),
             (_, Type::Bool) => self.to_bool().map(Self::Bool),
             (_, Type::List(element)) => Ok(Self::list(elements(self.items()?.iter(), element)?)),
-            (_, Type::Set(element)) => Ok(Self::sequence(SequenceKind::Set, elements(self.items()?.iter(), element)?)),
+            (_, Type::Set(element)) => Ok(Self::sequence(
+                SequenceKind::Set,
+                elements(self.items()?.iter(), element)?,
+            )),
             (_, Type::Map(element)) => {
                 let entries = self.entries()?;
-                Ok(Self::mapping(MappingKind::Map, entries.keys().cloned().zip(elements(entries.values(), element)?)))
+                Ok(Self::mapping(
+                    MappingKind::Map,
+                    entries
+                        .keys()
+                        .cloned()
+                        .zip(elements(entries.values(), element)?),
+                ))
             }
             (_, Type::Tuple(types)) => {
                 require(self.items()?.len() == types.len())?;
-                let items = self.items()?.iter().zip(types).map(|(item, ty)| item.convert(ty));
+                let items = self
+                    .items()?
+                    .iter()
+                    .zip(types)
+                    .map(|(item, ty)| item.convert(ty));
                 Ok(Self::tuple(items.collect::<Outcome<Vec<_>>>()?))
             }
             (Self::Mapping(..), Type::Object(members)) => {
@@ -46,8 +59,14 @@ impl Value {
 }
 
 fn elements<'a>(values: impl Iterator<Item = &'a Value>, ty: &Type) -> Outcome<Vec<Value>> {
-    let converted: Vec<Value> = values.map(|value| value.convert(ty)).collect::<Outcome<_>>()?;
-    if holds_any(ty) { unified(&converted) } else { Ok(converted) }
+    let converted: Vec<Value> = values
+        .map(|value| value.convert(ty))
+        .collect::<Outcome<_>>()?;
+    if holds_any(ty) {
+        unified(&converted)
+    } else {
+        Ok(converted)
+    }
 }
 
 fn holds_any(ty: &Type) -> bool {
@@ -59,6 +78,12 @@ pub(crate) fn unified(values: &[Value]) -> Outcome<Vec<Value>> {
     let common = Type::unify(values.iter().map(Type::of).collect()).ok_or(Fault::Invalid)?;
     values
         .iter()
-        .map(|value| if Type::of(value) == common { Ok(value.clone()) } else { value.convert(&common) })
+        .map(|value| {
+            if Type::of(value) == common {
+                Ok(value.clone())
+            } else {
+                value.convert(&common)
+            }
+        })
         .collect()
 }

@@ -1,6 +1,11 @@
 use crate::convert::unified;
-use crate::{Entries, Fault, MAX_VALUE_SIZE, Outcome, SequenceKind, Value, afford, functions, operators, require};
-use iac_syntax::{BinaryOperator, Call, Expr, ExprKind, For, Loop, MAX_NESTING, Step, StepKind, TemplatePart};
+use crate::{
+    Entries, Fault, MAX_VALUE_SIZE, Outcome, SequenceKind, Value, afford, functions, operators,
+    require,
+};
+use iac_syntax::{
+    BinaryOperator, Call, Expr, ExprKind, For, Loop, MAX_NESTING, Step, StepKind, TemplatePart,
+};
 use smol_str::SmolStr;
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -39,13 +44,22 @@ impl Budget {
 
     pub fn spend(&self, steps: usize) -> Outcome<()> {
         self.0.set(self.0.get().saturating_sub(steps));
-        if self.0.get() == 0 { Err(Fault::OverBudget) } else { Ok(()) }
+        if self.0.get() == 0 {
+            Err(Fault::OverBudget)
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// Never fails with [`Fault::Unknown`], which becomes an unknown value.
 pub fn evaluate(expr: &Expr, scope: &dyn Scope, budget: &Budget) -> Outcome {
-    Evaluation { scope, budget, iterators: Vec::new() }.value(expr)
+    Evaluation {
+        scope,
+        budget,
+        iterators: Vec::new(),
+    }
+    .value(expr)
 }
 
 /// The value of an expression as far as it follows from its own text.
@@ -88,13 +102,19 @@ impl Evaluation<'_> {
             },
             ExprKind::Path(root, steps) => {
                 let iterator = self.iterators.iter().rfind(|(name, _)| *name == root.text);
-                let (value, used) =
-                    iterator.map_or_else(|| self.scope.lookup(&root.text, steps), |(_, value)| (value.clone(), 0));
+                let (value, used) = iterator.map_or_else(
+                    || self.scope.lookup(&root.text, steps),
+                    |(_, value)| (value.clone(), 0),
+                );
                 self.follow(value, &steps[used..])
             }
             ExprKind::Access(base, steps) => match self.value(base)? {
                 // A function's null has a type, which decides whether a splat accepts it.
-                Value::Null if base.as_call().is_some_and(|call| call.name.text.starts_with("to")) => {
+                Value::Null
+                    if base
+                        .as_call()
+                        .is_some_and(|call| call.name.text.starts_with("to")) =>
+                {
                     Err(Fault::Unknown)
                 }
                 base => self.follow(base, steps),
@@ -105,14 +125,20 @@ impl Evaluation<'_> {
             ExprKind::For(clause) => self.for_expression(clause),
             ExprKind::Conditional(parts) => self.conditional(parts),
             ExprKind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), sides) => {
-                operators::logic(*operator == BinaryOperator::Or, self.value(&sides[0]), || self.value(&sides[1]))
+                operators::logic(
+                    *operator == BinaryOperator::Or,
+                    self.value(&sides[0]),
+                    || self.value(&sides[1]),
+                )
             }
             ExprKind::Binary(operator, sides) => {
                 let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
                 self.budget.spend(left.size().min(right.size()))?;
                 operators::binary(*operator, &left, &right)
             }
-            ExprKind::Unary(operator, operand) => operators::unary(*operator, &self.value(operand)?),
+            ExprKind::Unary(operator, operand) => {
+                operators::unary(*operator, &self.value(operand)?)
+            }
             ExprKind::Parenthesized(inner) => self.value(inner),
             ExprKind::Invalid(_) => Err(Fault::Unknown),
         }
@@ -140,8 +166,9 @@ impl Evaluation<'_> {
                 StepKind::LegacyIndex(index) => value.index(&Value::Number(*index as f64))?,
                 StepKind::FullSplat => return self.splat(&value, rest),
                 StepKind::AttributeSplat => {
-                    let is_dotted =
-                        |step: &&Step| matches!(step.kind, StepKind::Attribute(_) | StepKind::LegacyIndex(_));
+                    let is_dotted = |step: &&Step| {
+                        matches!(step.kind, StepKind::Attribute(_) | StepKind::LegacyIndex(_))
+                    };
                     let inner;
                     (inner, steps) = rest.split_at(rest.iter().take_while(is_dotted).count());
                     self.splat(&value, inner)?
@@ -156,22 +183,29 @@ impl Evaluation<'_> {
         let (kind, items) = match source {
             Value::Unknown => return Err(Fault::Unknown),
             Value::Null => (SequenceKind::Tuple, &[][..]),
-            Value::Sequence(SequenceKind::List | SequenceKind::Set, items) => (SequenceKind::List, &items[..]),
+            Value::Sequence(SequenceKind::List | SequenceKind::Set, items) => {
+                (SequenceKind::List, &items[..])
+            }
             Value::Sequence(_, items) => (SequenceKind::Tuple, &items[..]),
             single => (SequenceKind::Tuple, std::slice::from_ref(single)),
         };
         self.budget.spend(items.len())?;
-        let each = items.iter().map(|item| match self.follow(item.clone(), steps) {
-            Err(Fault::Unknown) => Ok(Value::Unknown),
-            outcome => outcome,
-        });
+        let each = items
+            .iter()
+            .map(|item| match self.follow(item.clone(), steps) {
+                Err(Fault::Unknown) => Ok(Value::Unknown),
+                outcome => outcome,
+            });
         Ok(Value::sequence(kind, each.collect::<Outcome<Vec<_>>>()?).sensitive_if(is_sensitive))
     }
 
     fn object(&mut self, items: &[(Expr, Expr)]) -> Outcome {
         let (mut entries, mut is_sensitive) = (Entries::new(), false);
         for (key, value) in items {
-            entries.insert(self.plain(key, &mut is_sensitive)?.to_text()?, self.value(value)?);
+            entries.insert(
+                self.plain(key, &mut is_sensitive)?.to_text()?,
+                self.value(value)?,
+            );
         }
         Ok(Value::object(entries).sensitive_if(is_sensitive))
     }
@@ -179,22 +213,33 @@ impl Evaluation<'_> {
     fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Outcome {
         let mut is_sensitive = false;
         let holds = self.plain(condition, &mut is_sensitive)?.to_bool()?;
-        let (chosen, other) = if holds { (then, otherwise) } else { (otherwise, then) };
+        let (chosen, other) = if holds {
+            (then, otherwise)
+        } else {
+            (otherwise, then)
+        };
         let chosen = self.value(chosen)?;
         // The other branch matters only for its type, and its errors are forgiven.
         let other = self.value(other).unwrap_or(Value::Unknown);
         is_sensitive |= other.unmarked().1;
         self.budget.spend((chosen.size() + other.size()) / 4)?;
-        Ok(unified(&[chosen, other])?.swap_remove(0).sensitive_if(is_sensitive))
+        Ok(unified(&[chosen, other])?
+            .swap_remove(0)
+            .sensitive_if(is_sensitive))
     }
 
     /// Runs `body` for each element, and says whether the collection was sensitive.
-    fn each(&mut self, head: &Loop, body: &mut dyn FnMut(&mut Self) -> Outcome<()>) -> Outcome<bool> {
+    fn each(
+        &mut self,
+        head: &Loop,
+        body: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<bool> {
         let mut is_sensitive = false;
         let outer = self.iterators.len();
         for (key, value) in self.plain(&head.collection, &mut is_sensitive)?.pairs()? {
             self.budget.spend(1)?;
-            self.iterators.extend(head.key.iter().map(|name| (name.text.clone(), key.clone())));
+            self.iterators
+                .extend(head.key.iter().map(|name| (name.text.clone(), key.clone())));
             self.iterators.push((head.value.text.clone(), value));
             let outcome = body(self);
             self.iterators.truncate(outer);
@@ -217,7 +262,9 @@ impl Evaluation<'_> {
                 return Ok(());
             }
             let group = match &clause.key {
-                Some(key) => groups.entry(this.plain(key, &mut is_sensitive)?.to_text()?).or_default(),
+                Some(key) => groups
+                    .entry(this.plain(key, &mut is_sensitive)?.to_text()?)
+                    .or_default(),
                 None => &mut items,
             };
             require(clause.key.is_none() || clause.groups || group.is_empty())?;
@@ -226,26 +273,40 @@ impl Evaluation<'_> {
         })?;
         let result = match clause.key {
             None => Value::tuple(items),
-            Some(_) if clause.groups => {
-                Value::object(groups.into_iter().map(|(key, group)| (key, Value::tuple(group))))
-            }
-            Some(_) => Value::object(groups.into_iter().filter_map(|(key, mut group)| Some((key, group.pop()?)))),
+            Some(_) if clause.groups => Value::object(
+                groups
+                    .into_iter()
+                    .map(|(key, group)| (key, Value::tuple(group))),
+            ),
+            Some(_) => Value::object(
+                groups
+                    .into_iter()
+                    .filter_map(|(key, mut group)| Some((key, group.pop()?))),
+            ),
         };
         Ok(result.sensitive_if(is_sensitive || over_sensitive))
     }
 
-    fn template(&mut self, parts: &[TemplatePart], text: &mut String, is_sensitive: &mut bool) -> Outcome<()> {
+    fn template(
+        &mut self,
+        parts: &[TemplatePart],
+        text: &mut String,
+        is_sensitive: &mut bool,
+    ) -> Outcome<()> {
         for part in parts {
             let before = text.len();
             match part {
                 TemplatePart::Text(literal) => text.push_str(literal),
-                TemplatePart::Interpolation(inner) => text.push_str(&self.plain(inner, is_sensitive)?.to_text()?),
+                TemplatePart::Interpolation(inner) => {
+                    text.push_str(&self.plain(inner, is_sensitive)?.to_text()?)
+                }
                 TemplatePart::If(condition, then, otherwise) => {
                     let holds = self.plain(condition, is_sensitive)?.to_bool()?;
                     self.template(if holds { then } else { otherwise }, text, is_sensitive)?;
                 }
                 TemplatePart::For(head, body) => {
-                    let over_sensitive = self.each(head, &mut |this| this.template(body, text, is_sensitive))?;
+                    let over_sensitive =
+                        self.each(head, &mut |this| this.template(body, text, is_sensitive))?;
                     *is_sensitive |= over_sensitive;
                 }
             }
@@ -256,7 +317,11 @@ impl Evaluation<'_> {
     }
 
     fn call(&mut self, call: &Call) -> Outcome {
-        let name = call.name.text.strip_prefix("core::").unwrap_or(&call.name.text);
+        let name = call
+            .name
+            .text
+            .strip_prefix("core::")
+            .unwrap_or(&call.name.text);
         if matches!(name, "try" | "can") {
             return self.attempt(call, name == "can");
         }
@@ -265,7 +330,11 @@ impl Evaluation<'_> {
             && let Some(last) = arguments.pop()
         {
             let (last, is_sensitive) = last.unmarked();
-            arguments.extend(last.items()?.iter().map(|item| item.clone().sensitive_if(is_sensitive)));
+            arguments.extend(
+                last.items()?
+                    .iter()
+                    .map(|item| item.clone().sensitive_if(is_sensitive)),
+            );
         }
         functions::call(name, &arguments, self.scope, self.budget)
     }

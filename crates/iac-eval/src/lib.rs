@@ -31,10 +31,18 @@ pub type Outcome<T = Value> = Result<T, Fault>;
 pub const MAX_VALUE_SIZE: usize = 1_000_000;
 
 fn require(condition: bool) -> Outcome<()> {
-    if condition { Ok(()) } else { Err(Fault::Invalid) }
+    if condition {
+        Ok(())
+    } else {
+        Err(Fault::Invalid)
+    }
 }
 
 /// To be called before building something that its inputs do not bound.
 fn afford(size: usize) -> Outcome<()> {
-    if size <= MAX_VALUE_SIZE { Ok(()) } else { Err(Fault::OverBudget) }
+    if size <= MAX_VALUE_SIZE {
+        Ok(())
+    } else {
+        Err(Fault::OverBudget)
+    }
 }

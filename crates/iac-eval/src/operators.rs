@@ -25,8 +25,12 @@ pub(crate) fn logic(decisive: bool, left: Outcome, right: impl FnOnce() -> Outco
         return Ok(Value::Bool(value).sensitive_if(is_sensitive));
     }
     match (left, truth(right())) {
-        (Ok((_, hidden)), Ok((value, also_hidden))) => Ok(Value::Bool(value).sensitive_if(hidden || also_hidden)),
-        (Err(Fault::Unknown), Ok((value, hidden))) if value == decisive => Ok(Value::Bool(value).sensitive_if(hidden)),
+        (Ok((_, hidden)), Ok((value, also_hidden))) => {
+            Ok(Value::Bool(value).sensitive_if(hidden || also_hidden))
+        }
+        (Err(Fault::Unknown), Ok((value, hidden))) if value == decisive => {
+            Ok(Value::Bool(value).sensitive_if(hidden))
+        }
         // Whether the error is forgiven depends on the engine's version.
         (Err(Fault::Invalid), Ok((value, _))) if value == decisive => Err(Fault::Unknown),
         (Err(fault), _) | (_, Err(fault)) => Err(fault),
@@ -37,7 +41,10 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
     let is_sensitive = left.has_sensitive() || right.has_sensitive();
     let (left, right) = (left.revealed(), right.revealed());
     if matches!(operator, Binary::Eq | Binary::NotEq) {
-        return Ok(Value::Bool(equal(&left, &right)? == (operator == Binary::Eq)).sensitive_if(is_sensitive));
+        return Ok(
+            Value::Bool(equal(&left, &right)? == (operator == Binary::Eq))
+                .sensitive_if(is_sensitive),
+        );
     }
     let (left, right) = (left.to_number()?, right.to_number()?);
     let result = match operator {
@@ -56,7 +63,11 @@ pub(crate) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
 
 /// Terraform computes with 512 bits, so 0.1 + 0.2 is 0.3 there.
 pub(crate) fn arithmetic(result: f64) -> Value {
-    Value::number(if result.fract() == 0.0 { result + 0.0 } else { tidy(result).unwrap_or(result) })
+    Value::number(if result.fract() == 0.0 {
+        result + 0.0
+    } else {
+        tidy(result).unwrap_or(result)
+    })
 }
 
 pub(crate) fn equal(left: &Value, right: &Value) -> Outcome<bool> {

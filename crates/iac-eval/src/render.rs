@@ -23,12 +23,21 @@ impl Value {
             Self::Null => return text.push_str("null"),
             Self::Bool(value) => return text.push_str(&value.to_string()),
             Self::Number(number) => return text.push_str(&number.to_string()),
-            Self::String(string) => return text.push_str(&quote(&string[..string.ceil_char_boundary(limit)])),
-            Self::Sequence(_, items) => (["[", "]"], Box::new(items.iter().map(|item| (None, item)))),
-            Self::Mapping(_, entries) if entries.is_empty() => return text.push_str("{}"),
-            Self::Mapping(_, entries) => {
-                (["{ ", " }"], Box::new(entries.iter().map(|(key, value)| (Some(key.as_str()), value))))
+            Self::String(string) => {
+                return text.push_str(&quote(&string[..string.ceil_char_boundary(limit)]));
             }
+            Self::Sequence(_, items) => {
+                (["[", "]"], Box::new(items.iter().map(|item| (None, item))))
+            }
+            Self::Mapping(_, entries) if entries.is_empty() => return text.push_str("{}"),
+            Self::Mapping(_, entries) => (
+                ["{ ", " }"],
+                Box::new(
+                    entries
+                        .iter()
+                        .map(|(key, value)| (Some(key.as_str()), value)),
+                ),
+            ),
         };
         text.push_str(brackets[0]);
         for (index, (key, value)) in members.enumerate() {
@@ -37,7 +46,11 @@ impl Value {
             }
             text.push_str(if index == 0 { "" } else { ", " });
             if let Some(key) = key {
-                text.push_str(&if is_identifier(key) { key.to_owned() } else { quote(key) });
+                text.push_str(&if is_identifier(key) {
+                    key.to_owned()
+                } else {
+                    quote(key)
+                });
                 text.push_str(" = ");
             }
             value.write(text, limit);

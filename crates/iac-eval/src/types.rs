@@ -39,17 +39,32 @@ impl Type {
                 _ => None,
             };
         };
-        let [inner] = &call.arguments[..] else { return None };
+        let [inner] = &call.arguments[..] else {
+            return None;
+        };
         match call.name.text.as_str() {
             "list" => Some(Self::List(Self::parse(inner)?.into())),
             "set" => Some(Self::Set(Self::parse(inner)?.into())),
             "map" => Some(Self::Map(Self::parse(inner)?.into())),
-            "tuple" => inner.as_tuple()?.iter().map(Self::parse).collect::<Option<_>>().map(Self::Tuple),
+            "tuple" => inner
+                .as_tuple()?
+                .iter()
+                .map(Self::parse)
+                .collect::<Option<_>>()
+                .map(Self::Tuple),
             "object" => {
                 let member = |(key, value): &(Expr, Expr)| {
-                    Some((key.as_str().or(key.as_keyword())?.into(), Member::parse(value)?))
+                    Some((
+                        key.as_str().or(key.as_keyword())?.into(),
+                        Member::parse(value)?,
+                    ))
                 };
-                inner.as_object()?.iter().map(member).collect::<Option<_>>().map(Self::Object)
+                inner
+                    .as_object()?
+                    .iter()
+                    .map(member)
+                    .collect::<Option<_>>()
+                    .map(Self::Object)
             }
             _ => None,
         }
@@ -65,12 +80,17 @@ impl Type {
             Value::Bool(_) => Self::Bool,
             Value::Number(_) => Self::Number,
             Value::String(_) => Self::String,
-            Value::Sequence(SequenceKind::Tuple, items) => Self::Tuple(items.iter().map(Self::of).collect()),
+            Value::Sequence(SequenceKind::Tuple, items) => {
+                Self::Tuple(items.iter().map(Self::of).collect())
+            }
             Value::Sequence(SequenceKind::List, items) => Self::List(common(&mut items.iter())),
             Value::Sequence(SequenceKind::Set, items) => Self::Set(common(&mut items.iter())),
             Value::Mapping(MappingKind::Map, entries) => Self::Map(common(&mut entries.values())),
             Value::Mapping(MappingKind::Object, entries) => Self::Object(
-                entries.iter().map(|(key, value)| (key.clone(), Member::required(Self::of(value)))).collect(),
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), Member::required(Self::of(value))))
+                    .collect(),
             ),
         }
     }
@@ -84,7 +104,8 @@ impl Type {
         }
         let all = |test: fn(&Type) -> bool| types.iter().all(test);
         let any = |test: fn(&Type) -> bool| types.iter().any(test);
-        let elements = || Self::unify(types.iter().flat_map(Self::parts).cloned().collect()).map(Box::new);
+        let elements =
+            || Self::unify(types.iter().flat_map(Self::parts).cloned().collect()).map(Box::new);
         let columns = || {
             let rows: Vec<Vec<&Type>> = types.iter().map(Self::parts).collect();
             (0..rows[0].len())
@@ -96,16 +117,28 @@ impl Type {
                 any(|ty| *ty == Self::String).then_some(Self::String)
             }
             Self::Tuple(first)
-                if types.iter().all(|ty| matches!(ty, Self::Tuple(each) if each.len() == first.len())) =>
+                if types
+                    .iter()
+                    .all(|ty| matches!(ty, Self::Tuple(each) if each.len() == first.len())) =>
             {
                 columns().map(Self::Tuple)
             }
             Self::Object(first)
-                if types.iter().all(|ty| matches!(ty, Self::Object(each) if each.keys().eq(first.keys()))) =>
+                if types
+                    .iter()
+                    .all(|ty| matches!(ty, Self::Object(each) if each.keys().eq(first.keys()))) =>
             {
-                Some(Self::Object(first.keys().cloned().zip(columns()?.into_iter().map(Member::required)).collect()))
+                Some(Self::Object(
+                    first
+                        .keys()
+                        .cloned()
+                        .zip(columns()?.into_iter().map(Member::required))
+                        .collect(),
+                ))
             }
-            _ if all(|ty| matches!(ty, Self::Map(_) | Self::Object(_))) => elements().map(Self::Map),
+            _ if all(|ty| matches!(ty, Self::Map(_) | Self::Object(_))) => {
+                elements().map(Self::Map)
+            }
             _ if !all(|ty| matches!(ty, Self::List(_) | Self::Set(_) | Self::Tuple(_))) => None,
             _ if any(|ty| matches!(ty, Self::Set(_))) && !any(|ty| matches!(ty, Self::List(_))) => {
                 elements().map(Self::Set)
@@ -134,7 +167,10 @@ impl Member {
             return Type::parse(expr).map(Self::required);
         };
         let default = optional.arguments.get(1).map_or(Value::Null, constant);
-        Some(Self { ty: Type::parse(optional.arguments.first()?)?, default: Some(default) })
+        Some(Self {
+            ty: Type::parse(optional.arguments.first()?)?,
+            default: Some(default),
+        })
     }
 }
 

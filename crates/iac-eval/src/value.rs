@@ -60,12 +60,19 @@ impl<T> Deref for Measured<T> {
 
 impl Measure {
     fn of<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
-        values.map(Value::measure).fold(Self { size: 1, depth: 1, ..Self::default() }, |sum, each| Self {
-            size: sum.size.saturating_add(each.size),
-            depth: sum.depth.max(each.depth + 1),
-            has_unknown: sum.has_unknown || each.has_unknown,
-            has_sensitive: sum.has_sensitive || each.has_sensitive,
-        })
+        values.map(Value::measure).fold(
+            Self {
+                size: 1,
+                depth: 1,
+                ..Self::default()
+            },
+            |sum, each| Self {
+                size: sum.size.saturating_add(each.size),
+                depth: sum.depth.max(each.depth + 1),
+                has_unknown: sum.has_unknown || each.has_unknown,
+                has_sensitive: sum.has_sensitive || each.has_sensitive,
+            },
+        )
     }
 }
 
@@ -76,11 +83,19 @@ impl Value {
     /// Text is normalised, as Terraform does.
     pub fn string(text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        Self::String(if text.is_ascii() { text.into() } else { text.nfc().collect() })
+        Self::String(if text.is_ascii() {
+            text.into()
+        } else {
+            text.nfc().collect()
+        })
     }
 
     pub fn number(number: f64) -> Self {
-        if number.abs() < MAX_EXACT { Self::Number(number) } else { Self::Unknown }
+        if number.abs() < MAX_EXACT {
+            Self::Number(number)
+        } else {
+            Self::Unknown
+        }
     }
 
     pub fn tuple(items: impl IntoIterator<Item = Value>) -> Self {
@@ -104,7 +119,13 @@ impl Value {
             items.sort_by(set_order);
             items.dedup();
         }
-        Self::Sequence(kind, Arc::new(Measured { measure: Measure::of(items.iter()), items }))
+        Self::Sequence(
+            kind,
+            Arc::new(Measured {
+                measure: Measure::of(items.iter()),
+                items,
+            }),
+        )
     }
 
     pub fn object(entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
@@ -114,7 +135,9 @@ impl Value {
     pub fn mapping(kind: MappingKind, entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
         let items: Entries = entries.into_iter().collect();
         let mut measure = Measure::of(items.values());
-        measure.size = measure.size.saturating_add(items.keys().map(|key| key.len() / 16).sum());
+        measure.size = measure
+            .size
+            .saturating_add(items.keys().map(|key| key.len() / 16).sum());
         measure.has_unknown |= kind == MappingKind::Partial;
         Self::Mapping(kind, Arc::new(Measured { items, measure }))
     }
@@ -123,9 +146,19 @@ impl Value {
         match self {
             Self::Sequence(_, items) => items.measure,
             Self::Mapping(_, entries) => entries.measure,
-            Self::Sensitive(inner) => Measure { has_sensitive: true, ..inner.measure() },
-            Self::String(text) => Measure { size: 1 + text.len() / 16, ..Measure::default() },
-            _ => Measure { size: 1, has_unknown: *self == Self::Unknown, ..Measure::default() },
+            Self::Sensitive(inner) => Measure {
+                has_sensitive: true,
+                ..inner.measure()
+            },
+            Self::String(text) => Measure {
+                size: 1 + text.len() / 16,
+                ..Measure::default()
+            },
+            _ => Measure {
+                size: 1,
+                has_unknown: *self == Self::Unknown,
+                ..Measure::default()
+            },
         }
     }
 
@@ -146,12 +179,20 @@ impl Value {
     }
 
     pub fn sensitive_if(self, is_sensitive: bool) -> Self {
-        if is_sensitive && !matches!(self, Self::Sensitive(_)) { Self::Sensitive(Arc::new(self)) } else { self }
+        if is_sensitive && !matches!(self, Self::Sensitive(_)) {
+            Self::Sensitive(Arc::new(self))
+        } else {
+            self
+        }
     }
 
     /// The value under an outer sensitive mark, and whether there was one.
     pub fn unmarked(&self) -> (&Value, bool) {
-        if let Self::Sensitive(inner) = self { (inner, true) } else { (self, false) }
+        if let Self::Sensitive(inner) = self {
+            (inner, true)
+        } else {
+            (self, false)
+        }
     }
 
     /// The value with no sensitive mark at any depth.
@@ -159,9 +200,12 @@ impl Value {
         match self {
             _ if !self.has_sensitive() => self.clone(),
             Self::Sequence(kind, items) => Self::sequence(*kind, items.iter().map(Self::revealed)),
-            Self::Mapping(kind, entries) => {
-                Self::mapping(*kind, entries.iter().map(|(key, value)| (key.clone(), value.revealed())))
-            }
+            Self::Mapping(kind, entries) => Self::mapping(
+                *kind,
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value.revealed())),
+            ),
             _ => self.unmarked().0.revealed(),
         }
     }
@@ -169,7 +213,9 @@ impl Value {
     /// Why this is not the kind of value that was wanted.
     pub(crate) fn mismatch(&self) -> Fault {
         match self {
-            Self::Unknown | Self::Sensitive(_) | Self::Mapping(MappingKind::Partial, _) => Fault::Unknown,
+            Self::Unknown | Self::Sensitive(_) | Self::Mapping(MappingKind::Partial, _) => {
+                Fault::Unknown
+            }
             _ => Fault::Invalid,
         }
     }
@@ -179,7 +225,9 @@ impl Value {
             Self::String(text) => Ok(text.clone()),
             Self::Bool(value) => Ok(value.to_string().into()),
             // Terraform would print far more digits of a fraction such as a third.
-            Self::Number(number) if number.fract() != 0.0 && tidy(*number) != Some(*number) => Err(Fault::Unknown),
+            Self::Number(number) if number.fract() != 0.0 && tidy(*number) != Some(*number) => {
+                Err(Fault::Unknown)
+            }
             Self::Number(number) => Ok(number.to_string().into()),
             _ => Err(self.mismatch()),
         }
@@ -190,7 +238,11 @@ impl Value {
             Self::Number(number) => Ok(*number),
             Self::String(text) if !text.eq_ignore_ascii_case("nan") => {
                 let number = text.parse().map_err(|_| Fault::Invalid)?;
-                if let Self::Number(number) = Self::number(number) { Ok(number) } else { Err(Fault::Unknown) }
+                if let Self::Number(number) = Self::number(number) {
+                    Ok(number)
+                } else {
+                    Err(Fault::Unknown)
+                }
             }
             _ => Err(self.mismatch()),
         }
@@ -211,7 +263,11 @@ impl Value {
     }
 
     pub fn items(&self) -> Outcome<&[Value]> {
-        if let Self::Sequence(_, items) = self { Ok(items) } else { Err(self.mismatch()) }
+        if let Self::Sequence(_, items) = self {
+            Ok(items)
+        } else {
+            Err(self.mismatch())
+        }
     }
 
     pub fn entries(&self) -> Outcome<&Entries> {
@@ -224,11 +280,19 @@ impl Value {
     /// Keys and values, as a `for` sees them.
     pub(crate) fn pairs(&self) -> Outcome<Vec<(Value, Value)>> {
         Ok(match self {
-            Self::Sequence(SequenceKind::Set, items) => items.iter().map(|item| (item.clone(), item.clone())).collect(),
-            Self::Sequence(_, items) => {
-                (0..).map(|index| Self::Number(index.into())).zip(items.iter().cloned()).collect()
-            }
-            _ => self.entries()?.iter().map(|(key, value)| (Self::String(key.clone()), value.clone())).collect(),
+            Self::Sequence(SequenceKind::Set, items) => items
+                .iter()
+                .map(|item| (item.clone(), item.clone()))
+                .collect(),
+            Self::Sequence(_, items) => (0..)
+                .map(|index| Self::Number(index.into()))
+                .zip(items.iter().cloned())
+                .collect(),
+            _ => self
+                .entries()?
+                .iter()
+                .map(|(key, value)| (Self::String(key.clone()), value.clone()))
+                .collect(),
         })
     }
 
@@ -243,11 +307,13 @@ impl Value {
     pub(crate) fn index(&self, key: &Value) -> Outcome {
         let ((collection, hidden), (key, hidden_key)) = (self.unmarked(), key.unmarked());
         let found = match collection {
-            Self::Sequence(SequenceKind::Tuple | SequenceKind::List, items) => usize::try_from(key.to_integer()?)
-                .ok()
-                .and_then(|index| items.get(index))
-                .cloned()
-                .ok_or(Fault::Invalid)?,
+            Self::Sequence(SequenceKind::Tuple | SequenceKind::List, items) => {
+                usize::try_from(key.to_integer()?)
+                    .ok()
+                    .and_then(|index| items.get(index))
+                    .cloned()
+                    .ok_or(Fault::Invalid)?
+            }
             Self::Mapping(..) => collection.attribute(&key.to_text()?)?,
             _ => return Err(collection.mismatch()),
         };
@@ -272,7 +338,9 @@ fn set_order(left: &Value, right: &Value) -> Ordering {
 
 /// Text whose order is the one in which Terraform lists a set of collections.
 fn sort_key(value: &Value) -> String {
-    let joined = |values: &mut dyn Iterator<Item = &Value>| values.map(|each| sort_key(each) + ";").collect::<String>();
+    let joined = |values: &mut dyn Iterator<Item = &Value>| {
+        values.map(|each| sort_key(each) + ";").collect::<String>()
+    };
     match value {
         Value::Bool(value) => if *value { "T" } else { "F" }.to_owned(),
         Value::Number(number) => number.to_string(),
@@ -280,7 +348,10 @@ fn sort_key(value: &Value) -> String {
         Value::Sequence(SequenceKind::Tuple, items) => format!("<{}>", joined(&mut items.iter())),
         Value::Sequence(_, items) => format!("[{}]", joined(&mut items.iter())),
         Value::Mapping(MappingKind::Map, entries) => {
-            let pairs: String = entries.iter().map(|(key, value)| format!("{key:?}:{};", sort_key(value))).collect();
+            let pairs: String = entries
+                .iter()
+                .map(|(key, value)| format!("{key:?}:{};", sort_key(value)))
+                .collect();
             format!("{{{pairs}}}")
         }
         Value::Mapping(_, entries) => format!("<{}>", joined(&mut entries.values())),

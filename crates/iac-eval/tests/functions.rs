@@ -3,7 +3,11 @@ use serde_json::Value as Json;
 
 fn run(source: &str) -> Outcome {
     let (expr, errors) = iac_syntax::parse_expression(source);
-    if errors.is_empty() { evaluate(&expr, &NoNames, &Budget::new(1_000_000)) } else { Err(Fault::Invalid) }
+    if errors.is_empty() {
+        evaluate(&expr, &NoNames, &Budget::new(1_000_000))
+    } else {
+        Err(Fault::Invalid)
+    }
 }
 
 fn same(left: &Json, right: &Json) -> bool {
@@ -13,7 +17,8 @@ fn same(left: &Json, right: &Json) -> bool {
             left.len() == right.len() && left.iter().zip(right).all(|(l, r)| same(l, r))
         }
         (Json::Object(left), Json::Object(right)) => {
-            left.keys().eq(right.keys()) && left.values().zip(right.values()).all(|(l, r)| same(l, r))
+            left.keys().eq(right.keys())
+                && left.values().zip(right.values()).all(|(l, r)| same(l, r))
         }
         _ => left == right,
     }
@@ -21,20 +26,28 @@ fn same(left: &Json, right: &Json) -> bool {
 
 #[test]
 fn answers_are_terraforms_or_unknown() {
-    let cases: Vec<Json> = serde_json::from_str(include_str!("../../../fixtures/functions/cases.json")).unwrap();
+    let cases: Vec<Json> =
+        serde_json::from_str(include_str!("../../../fixtures/functions/cases.json")).unwrap();
     let (mut wrong, mut unknown) = (Vec::new(), Vec::new());
     for case in &cases {
         let source = case["expression"].as_str().unwrap();
         match run(&format!("jsonencode({source}\n)")) {
             Ok(Value::Unknown) => unknown.push(source),
             Ok(Value::String(json))
-                if case.get("json").is_some_and(|want| same(want, &serde_json::from_str(&json).unwrap())) => {}
+                if case
+                    .get("json")
+                    .is_some_and(|want| same(want, &serde_json::from_str(&json).unwrap())) => {}
             Err(Fault::Invalid) if case["error"] == true => {}
             found => wrong.push(format!("{case} gave {found:?}")),
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert!(unknown.len() * 10 < cases.len(), "{} of {}: {unknown:#?}", unknown.len(), cases.len());
+    assert!(
+        unknown.len() * 10 < cases.len(),
+        "{} of {}: {unknown:#?}",
+        unknown.len(),
+        cases.len()
+    );
 }
 
 #[test]
@@ -68,7 +81,9 @@ fn sensitive_values_are_never_rendered() {
         "zipmap([S], [1])",
         "lookup({ a = S }, \"a\")",
     ] {
-        let shown = run(&form.replace('S', "sensitive(\"zq\")")).unwrap().render(99);
+        let shown = run(&form.replace('S', "sensitive(\"zq\")"))
+            .unwrap()
+            .render(99);
         assert!(!shown.to_lowercase().contains('z'), "{form}: {shown}");
     }
 }

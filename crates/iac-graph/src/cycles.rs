@@ -27,8 +27,11 @@ pub fn cycles(tree: &Arc<ModuleTree>) -> Vec<Cycle> {
     if toposort(&graph.edges, None).is_ok() {
         return Vec::new();
     }
-    let components = kosaraju_scc(&EdgeFiltered::from_fn(&graph.edges, |edge| orders(&graph, edge)));
-    let is_loop = |nodes: &&Vec<Node>| nodes.len() > 1 || graph.edges.contains_edge(nodes[0], nodes[0]);
+    let components = kosaraju_scc(&EdgeFiltered::from_fn(&graph.edges, |edge| {
+        orders(&graph, edge)
+    }));
+    let is_loop =
+        |nodes: &&Vec<Node>| nodes.len() > 1 || graph.edges.contains_edge(nodes[0], nodes[0]);
     components
         .iter()
         .filter(is_loop)
@@ -48,8 +51,12 @@ fn suspects(module: &Module) -> FxHashSet<DeclarationId> {
             Kind::Provider => _ = graph.add_edge(any_provider, user, ()),
             Kind::Module => _ = graph.add_edge(user, any_provider, ()),
             Kind::Unnamed => {
-                let mut mentioned = declaration.references().filter(|(_, reference)| reference.role == Role::Mention);
-                let Some(imported) = mentioned.find_map(|(_, reference)| module.get(&reference.target)) else {
+                let mut mentioned = declaration
+                    .references()
+                    .filter(|(_, reference)| reference.role == Role::Mention);
+                let Some(imported) =
+                    mentioned.find_map(|(_, reference)| module.get(&reference.target))
+                else {
                     continue;
                 };
                 user = nodes[imported.id.0 as usize];
@@ -61,19 +68,22 @@ fn suspects(module: &Module) -> FxHashSet<DeclarationId> {
             }
             _ => {}
         }
-        for (_, reference) in declaration
-            .references()
-            .filter(|(_, reference)| reference.role != Role::Mention && reference.target.kind != Kind::Builtin)
-        {
+        for (_, reference) in declaration.references().filter(|(_, reference)| {
+            reference.role != Role::Mention && reference.target.kind != Kind::Builtin
+        }) {
             let needed = module
                 .get(&reference.target)
                 .filter(|needed| needed.id != declaration.id || needed.kind() != Kind::Variable);
             needed.map(|needed| graph.add_edge(user, nodes[needed.id.0 as usize], ()));
         }
     }
-    let components =
-        kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    components.flatten().map(|node| DeclarationId(node.index() as u32)).collect()
+    let components = kosaraju_scc(&graph)
+        .into_iter()
+        .filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    components
+        .flatten()
+        .map(|node| DeclarationId(node.index() as u32))
+        .collect()
 }
 
 /// Whether Terraform is sure to order the two ends of this edge.
@@ -83,21 +93,35 @@ fn orders(graph: &Graph, edge: Edge) -> bool {
         // An action may run after its trigger, and an output may be lost in damage.
         target.kind == Kind::Action
             || matches!(found.node.role, Role::Salvaged | Role::ProviderFunction)
-            || (target.kind == Kind::Module && found.node.member.is_some() && is_damaged_call(graph, edge.target()))
+            || (target.kind == Kind::Module
+                && found.node.member.is_some()
+                && is_damaged_call(graph, edge.target()))
     });
     !is_doubtful && !matches!(edge.weight(), Link::Possible(..))
 }
 
 fn is_damaged_call(graph: &Graph, node: Node) -> bool {
-    let child = graph.declaration(node).and_then(|call| graph.tree.child(graph.scope(node), call.id));
-    child.and_then(|child| graph.tree.module(child)).is_some_and(Module::is_damaged)
+    let child = graph
+        .declaration(node)
+        .and_then(|call| graph.tree.child(graph.scope(node), call.id));
+    child
+        .and_then(|child| graph.tree.module(child))
+        .is_some_and(Module::is_damaged)
 }
 
 fn shortest_cycle(graph: &Graph, members: &FxHashSet<Node>) -> Option<Cycle> {
-    let inner =
-        |node: Node| graph.edges.edges(node).filter(|&edge| members.contains(&edge.target()) && orders(graph, edge));
+    let inner = |node: Node| {
+        graph
+            .edges
+            .edges(node)
+            .filter(|&edge| members.contains(&edge.target()) && orders(graph, edge))
+    };
     let is_in_root = |edge: &Edge| matches!(edge.weight(), Link::Reference(ScopeId::ROOT, _));
-    let first = members.iter().flat_map(|&node| inner(node)).filter(is_in_root).min_by_key(|edge| edge.id())?;
+    let first = members
+        .iter()
+        .flat_map(|&node| inner(node))
+        .filter(is_in_root)
+        .min_by_key(|edge| edge.id())?;
     let mut arrivals = FxHashMap::from_iter([(first.target(), first)]);
     let mut queue = VecDeque::from([first.target()]);
     while let Some(node) = queue.pop_front().filter(|&node| node != first.source()) {
@@ -109,10 +133,16 @@ fn shortest_cycle(graph: &Graph, members: &FxHashSet<Node>) -> Option<Cycle> {
         }
     }
     let backwards = std::iter::successors(arrivals.get(&first.source()), |edge| {
-        arrivals.get(&edge.source()).filter(|_| edge.id() != first.id())
+        arrivals
+            .get(&edge.source())
+            .filter(|_| edge.id() != first.id())
     });
-    let mut hops: Vec<Hop> =
-        backwards.filter_map(|edge| graph.hop(edge.source(), edge.target(), *edge.weight())).collect();
+    let mut hops: Vec<Hop> = backwards
+        .filter_map(|edge| graph.hop(edge.source(), edge.target(), *edge.weight()))
+        .collect();
     hops.reverse();
-    Some(Cycle { start: hops.last()?.address.clone(), hops })
+    Some(Cycle {
+        start: hops.last()?.address.clone(),
+        hops,
+    })
 }

@@ -57,7 +57,10 @@ impl Graph {
     }
 
     /// Has only the edges from some of the root's declarations, and from all that those call.
-    pub(crate) fn build_part(tree: Arc<ModuleTree>, is_wanted: impl Fn(Declaration) -> bool) -> Self {
+    pub(crate) fn build_part(
+        tree: Arc<ModuleTree>,
+        is_wanted: impl Fn(Declaration) -> bool,
+    ) -> Self {
         let mut graph = Self {
             tree: tree.clone(),
             edges: DiGraph::new(),
@@ -67,11 +70,19 @@ impl Graph {
         };
         for scope in tree.ids() {
             let is_built = tree.call(scope).is_none_or(|(parent, call)| {
-                if parent == ScopeId::ROOT { is_wanted(call) } else { graph.is_built(parent) }
+                if parent == ScopeId::ROOT {
+                    is_wanted(call)
+                } else {
+                    graph.is_built(parent)
+                }
             });
             graph.built.push(is_built);
             graph.entries.push(graph.edges.node_count() as u32);
-            for _ in 0..=tree.module(scope).filter(|_| is_built).map_or(0, |module| module.declarations().len()) {
+            for _ in 0..=tree
+                .module(scope)
+                .filter(|_| is_built)
+                .map_or(0, |module| module.declarations().len())
+            {
                 graph.edges.add_node(scope);
             }
         }
@@ -80,7 +91,10 @@ impl Graph {
                 continue;
             }
             let mut providers = FxHashMap::default();
-            for declaration in module.declarations().filter(|&each| scope != ScopeId::ROOT || is_wanted(each)) {
+            for declaration in module
+                .declarations()
+                .filter(|&each| scope != ScopeId::ROOT || is_wanted(each))
+            {
                 graph.connect(&tree, scope, declaration);
                 if declaration.kind().is_typed() {
                     let configured = providers
@@ -109,7 +123,8 @@ impl Graph {
             && !matches!(declaration.kind(), Kind::Unnamed | Kind::Provider)
         {
             self.edges.add_edge(node, self.entry(scope), Link::Within);
-            self.edges.add_edge(self.node(parent, call), node, Link::Contains);
+            self.edges
+                .add_edge(self.node(parent, call), node, Link::Contains);
         }
         match (declaration.kind(), tree.child(scope, declaration.id)) {
             (_, Some(child)) => return self.connect_call(tree, scope, declaration, child),
@@ -124,15 +139,27 @@ impl Graph {
         }
     }
 
-    fn connect_call(&mut self, tree: &ModuleTree, scope: ScopeId, call: Declaration, child: ScopeId) {
+    fn connect_call(
+        &mut self,
+        tree: &ModuleTree,
+        scope: ScopeId,
+        call: Declaration,
+        child: ScopeId,
+    ) {
         let (whole, entry) = (self.node(scope, call.id), self.entry(child));
         self.edges.add_edge(whole, entry, Link::Contains);
         self.edges.add_edge(entry, self.entry(scope), Link::Within);
         for (id, reference) in call.references() {
-            let variable = tree.module(child).and_then(|module| module.named(Kind::Variable, &reference.argument));
+            let variable = tree
+                .module(child)
+                .and_then(|module| module.named(Kind::Variable, &reference.argument));
             let user = match variable {
                 Some(variable) => self.node(child, variable.id),
-                None if ENTRY_ARGUMENTS.contains(&&*reference.argument) || reference.argument == "providers" => entry,
+                None if ENTRY_ARGUMENTS.contains(&&*reference.argument)
+                    || reference.argument == "providers" =>
+                {
+                    entry
+                }
                 None => whole,
             };
             self.refer(tree, user, scope, reference, Link::Reference(scope, id));
@@ -144,7 +171,11 @@ impl Graph {
 
     /// The resource that an `import` block aims at, or the entry of the unseen module that holds it.
     fn imported(&self, scope: ScopeId, block: Declaration) -> Option<Node> {
-        let target = Target::from_expression(block.expression("to").filter(|_| block.address().ty == "import")?)?;
+        let target = Target::from_expression(
+            block
+                .expression("to")
+                .filter(|_| block.address().ty == "import")?,
+        )?;
         self.locate(scope, &target)
     }
 
@@ -162,12 +193,21 @@ impl Graph {
         }
     }
 
-    fn refer(&mut self, tree: &ModuleTree, user: Node, scope: ScopeId, reference: &Reference, link: Link) {
-        let Some(module) = tree.module(scope) else { return };
+    fn refer(
+        &mut self,
+        tree: &ModuleTree,
+        user: Node,
+        scope: ScopeId,
+        reference: &Reference,
+        link: Link,
+    ) {
+        let Some(module) = tree.module(scope) else {
+            return;
+        };
         let needed = match (reference.role, reference.target.kind) {
-            (Role::ProviderFunction, _) if module.engine == Engine::Tofu => {
-                tree.provider_block(scope, reference.target.clone()).map(|(owner, block)| self.node(owner, block.id))
-            }
+            (Role::ProviderFunction, _) if module.engine == Engine::Tofu => tree
+                .provider_block(scope, reference.target.clone())
+                .map(|(owner, block)| self.node(owner, block.id)),
             (_, Kind::Builtin | Kind::Malformed) => None,
             _ if !reference.is_dependency() => None,
             _ => {
@@ -179,7 +219,9 @@ impl Graph {
             }
         };
         // A resource may name itself in a provisioner, and a variable in its validation; a local may not.
-        if let Some(needed) = needed.filter(|&needed| needed != user || self.kind(user) == Some(Kind::Local)) {
+        if let Some(needed) =
+            needed.filter(|&needed| needed != user || self.kind(user) == Some(Kind::Local))
+        {
             self.edges.add_edge(user, needed, link);
         }
     }
@@ -192,7 +234,12 @@ impl Graph {
             };
             Some(self.node(child, module.named(Kind::Output, name)?.id))
         };
-        if found.kind() == Kind::Module { output() } else { None }.unwrap_or(self.node(scope, found.id))
+        if found.kind() == Kind::Module {
+            output()
+        } else {
+            None
+        }
+        .unwrap_or(self.node(scope, found.id))
     }
 
     pub fn node(&self, scope: ScopeId, declaration: DeclarationId) -> Node {
@@ -200,17 +247,26 @@ impl Graph {
     }
 
     /// The declarations that a node needs directly, or that need it, each with the reference if there is one.
-    pub fn neighbours(&self, node: Node, direction: Direction) -> Vec<(Declaration<'_>, Option<Hop>)> {
+    pub fn neighbours(
+        &self,
+        node: Node,
+        direction: Direction,
+    ) -> Vec<(Declaration<'_>, Option<Hop>)> {
         let mut found = Vec::new();
         let mut pending = vec![node];
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(near) = pending.pop() {
             for edge in self.edges.edges_directed(near, direction) {
-                let far = if direction == Direction::Outgoing { edge.target() } else { edge.source() };
+                let far = if direction == Direction::Outgoing {
+                    edge.target()
+                } else {
+                    edge.source()
+                };
                 match self.declaration(far) {
-                    Some(declaration) => {
-                        found.push((declaration, self.hop(edge.source(), edge.target(), *edge.weight())))
-                    }
+                    Some(declaration) => found.push((
+                        declaration,
+                        self.hop(edge.source(), edge.target(), *edge.weight()),
+                    )),
                     None => pending.extend(seen.insert(far).then_some(far)),
                 }
             }
@@ -255,25 +311,42 @@ impl Graph {
     }
 
     pub(crate) fn reference(&self, link: Link) -> Option<iac_model::Located<'_, Reference>> {
-        let (Link::Reference(scope, id) | Link::Possible(scope, id)) = link else { return None };
+        let (Link::Reference(scope, id) | Link::Possible(scope, id)) = link else {
+            return None;
+        };
         Some(self.tree.module(scope)?.reference(id))
     }
 
     /// What there is to show of an edge. Those that only express nesting have nothing.
     pub(crate) fn hop(&self, from: Node, to: Node, link: Link) -> Option<Hop> {
         let (Link::Reference(scope, _) | Link::Possible(scope, _)) = link else {
-            let user = self.declaration(from).filter(|_| matches!(link, Link::Provider))?;
-            let location =
-                user.attribute("provider").map_or(user.location(), |written| written.file.at(written.node.value.span));
-            return Some(Hop { address: self.address(to), argument: "provider".into(), location });
+            let user = self
+                .declaration(from)
+                .filter(|_| matches!(link, Link::Provider))?;
+            let location = user
+                .attribute("provider")
+                .map_or(user.location(), |written| {
+                    written.file.at(written.node.value.span)
+                });
+            return Some(Hop {
+                address: self.address(to),
+                argument: "provider".into(),
+                location,
+            });
         };
         let found = self.reference(link)?;
         let mut address = format!("{}{}", self.tree.scope(scope).prefix, found.node.target);
-        if let Some(output) =
-            found.node.member_name().filter(|_| found.node.target.kind == Kind::Module && self.scope(to) != scope)
+        if let Some(output) = found
+            .node
+            .member_name()
+            .filter(|_| found.node.target.kind == Kind::Module && self.scope(to) != scope)
         {
             address.extend([".", output]);
         }
-        Some(Hop { address, argument: found.node.argument.clone(), location: found.file.at(found.node.span) })
+        Some(Hop {
+            address,
+            argument: found.node.argument.clone(),
+            location: found.file.at(found.node.span),
+        })
     }
 }

@@ -23,7 +23,10 @@ pub use plan::{PlannedChange, explain_plan};
 pub use shell::Shell;
 pub use target::{Key, Target};
 pub use targeting::{
-    Affected, Gap, Impact, Mode, Note, Unmatched, dependencies_among, impact, matching_targets, whole_graph,
+    Affected, Gap, Impact, Mode, Note, Unmatched, dependencies_among, impact, matching_targets,
+    whole_graph,
 };
-pub use tree::{Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable};
+pub use tree::{
+    Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
+};
 pub use values::{Files, Inputs, InstanceId, MAX_INSTANCES, NoFiles, Values};

@@ -56,7 +56,9 @@ impl MapEntry {
 
 fn literal_ending(expr: &Expr) -> SmolStr {
     match &expr.kind {
-        ExprKind::Template(parts) if let Some(TemplatePart::Text(text)) = parts.last() => text.clone(),
+        ExprKind::Template(parts) if let Some(TemplatePart::Text(text)) = parts.last() => {
+            text.clone()
+        }
         _ => SmolStr::default(),
     }
 }
@@ -71,7 +73,10 @@ pub struct MapOrigins {
 
 impl<'a> Written<'a> {
     fn with(self, expr: &'a Expr) -> Self {
-        Self { expr: self.expr.with(expr), ..self }
+        Self {
+            expr: self.expr.with(expr),
+            ..self
+        }
     }
 }
 
@@ -91,7 +96,17 @@ impl<'a> Values<'a> {
                 let (parent, call) = self.tree.call(written.scope)?;
                 (parent, declaration, call.attribute(&address.name)?.value())
             }
-            (Kind::Module, [name] | [Step { kind: StepKind::Index(_), .. }, name]) => {
+            (
+                Kind::Module,
+                [name]
+                | [
+                    Step {
+                        kind: StepKind::Index(_),
+                        ..
+                    },
+                    name,
+                ],
+            ) => {
                 let child = self.tree.child(written.scope, declaration.id)?;
                 let output = self.tree.module(child)?.named(Kind::Output, name.name()?)?;
                 (child, output, output.value()?)
@@ -100,8 +115,12 @@ impl<'a> Values<'a> {
         };
         // Looking past the name would lose its sensitivity.
         let is_hidden = holder.is_sensitive() || holder.is_damaged();
-        (!is_hidden)
-            .then(|| (Written { scope, expr }, written.expr.file.text()[written.expr.node.unwrapped().span].to_owned()))
+        (!is_hidden).then(|| {
+            (
+                Written { scope, expr },
+                written.expr.file.text()[written.expr.node.unwrapped().span].to_owned(),
+            )
+        })
     }
 
     /// The one resource attribute that an expression stands for.
@@ -109,7 +128,10 @@ impl<'a> Values<'a> {
         let mut common_scope = written.scope;
         for _ in 0..MAX_FOLLOWED {
             let expr = written.expr.node.unwrapped();
-            if let Some(call) = expr.as_call().filter(|call| matches!(&*call.name.text, "try" | "one" | "element")) {
+            if let Some(call) = expr
+                .as_call()
+                .filter(|call| matches!(&*call.name.text, "try" | "one" | "element"))
+            {
                 written = written.with(call.arguments.first()?);
             } else if let Some((next, _)) = self.alias(written) {
                 written = next;
@@ -117,13 +139,19 @@ impl<'a> Values<'a> {
             } else {
                 let (root, steps) = expr.as_path()?;
                 let (address, used) = Address::of_path(&root.text, steps, false);
-                let resource =
-                    self.tree.module(written.scope)?.get(&address).filter(|found| found.kind().is_resource())?;
+                let resource = self
+                    .tree
+                    .module(written.scope)?
+                    .get(&address)
+                    .filter(|found| found.kind().is_resource())?;
                 let key = steps
                     .get(used)
                     .filter(|step| step.name().is_none())
                     .map_or("", |step| &written.expr.file.text()[step.span]);
-                let names: Vec<&str> = steps[used..].iter().filter_map(|step| Some(step.name()?.as_str())).collect();
+                let names: Vec<&str> = steps[used..]
+                    .iter()
+                    .filter_map(|step| Some(step.name()?.as_str()))
+                    .collect();
                 return Some(Referent {
                     scope: written.scope,
                     resource,
@@ -138,9 +166,15 @@ impl<'a> Values<'a> {
 
     /// The keys of a map, each with its value and its origin.
     pub fn map_origins(&self, written: Written<'a>) -> MapOrigins {
-        let mut walk = MapWalk { values: self, found: MapOrigins::default(), followed: 0 };
+        let mut walk = MapWalk {
+            values: self,
+            found: MapOrigins::default(),
+            followed: 0,
+        };
         walk.add(written, None, false);
-        walk.found.entries.retain(|_, entry| entry.value != Value::Null);
+        walk.found
+            .entries
+            .retain(|_, entry| entry.value != Value::Null);
         walk.found
     }
 }
@@ -173,25 +207,41 @@ impl<'a> MapWalk<'_, 'a> {
                     match self.values.value_of(written.with(key)).to_text() {
                         Ok(name) => {
                             let found = entry(self.values.value_of(written.with(value)), key);
-                            self.found.entries.insert(name, MapEntry { ending: literal_ending(value), ..found });
+                            self.found.entries.insert(
+                                name,
+                                MapEntry {
+                                    ending: literal_ending(value),
+                                    ..found
+                                },
+                            );
                         }
                         Err(_) => self.found.unknown.push(written.expr.file.at(key.span)),
                     }
                 }
             }
             ExprKind::Call(call) if call.name.text == "merge" && !call.expands_last => {
-                call.arguments.iter().for_each(|argument| self.add(written.with(argument), through, true));
+                call.arguments
+                    .iter()
+                    .for_each(|argument| self.add(written.with(argument), through, true));
             }
             _ => match (self.values.alias(written), self.values.value_of(written)) {
                 (Some((next, name)), _) => self.add(next, Some(&name), is_merged),
                 (None, Value::Null) => {}
                 (None, value) => {
-                    let Ok(entries) = value.entries() else { return self.add_unknown(written) };
-                    let through = expr.as_path().map(|_| &written.expr.file.text()[expr.span]).or(through);
+                    let Ok(entries) = value.entries() else {
+                        return self.add_unknown(written);
+                    };
+                    let through = expr
+                        .as_path()
+                        .map(|_| &written.expr.file.text()[expr.span])
+                        .or(through);
                     for (key, value) in entries {
                         self.found.entries.insert(
                             key.clone(),
-                            MapEntry { through: through.map(str::to_owned), ..entry(value.clone(), expr) },
+                            MapEntry {
+                                through: through.map(str::to_owned),
+                                ..entry(value.clone(), expr)
+                            },
                         );
                     }
                 }
@@ -204,6 +254,8 @@ impl<'a> MapWalk<'_, 'a> {
         for entry in self.found.entries.values_mut() {
             (entry.value, entry.ending) = (Value::Unknown, SmolStr::default());
         }
-        self.found.unknown.push(written.expr.file.at(written.expr.node.span));
+        self.found
+            .unknown
+            .push(written.expr.file.at(written.expr.node.span));
     }
 }

@@ -6,7 +6,9 @@ pub fn normalize_path(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() || normal.has_root() => _ = normal.pop(),
+            Component::ParentDir if normal.file_name().is_some() || normal.has_root() => {
+                _ = normal.pop()
+            }
             _ => normal.push(component),
         }
     }
@@ -15,7 +17,15 @@ pub fn normalize_path(path: &Path) -> PathBuf {
 
 /// The way from the folder `from` to `to`, with forward slashes as Terraform writes it.
 pub fn relative_path(from: &Path, to: &Path) -> String {
-    let Some(relative) = pathdiff::diff_paths(to, from) else { return to.display().to_string() };
-    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if text.is_empty() { ".".to_owned() } else { text }
+    let Some(relative) = pathdiff::diff_paths(to, from) else {
+        return to.display().to_string();
+    };
+    let text = relative
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    if text.is_empty() {
+        ".".to_owned()
+    } else {
+        text
+    }
 }

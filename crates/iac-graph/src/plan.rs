@@ -48,32 +48,56 @@ pub struct PlannedChange {
 /// No value from the plan is passed on, since any may be sensitive.
 pub fn explain_plan(json: &str, impact: &Impact) -> serde_json::Result<Vec<PlannedChange>> {
     let plan: Plan = serde_json::from_str(json)?;
-    let drift: FxHashMap<&str, &Change> =
-        plan.resource_drift.iter().map(|each| (each.address.as_str(), &each.change)).collect();
-    let blocks: FxHashMap<&str, usize> =
-        impact.explained().iter().enumerate().map(|(place, block)| (block.address.as_str(), place)).collect();
-    let changes = plan.resource_changes.iter().filter(|each| each.change.actions != ["no-op"]).map(
-        |ResourceChange { address, change }| {
+    let drift: FxHashMap<&str, &Change> = plan
+        .resource_drift
+        .iter()
+        .map(|each| (each.address.as_str(), &each.change))
+        .collect();
+    let blocks: FxHashMap<&str, usize> = impact
+        .explained()
+        .iter()
+        .enumerate()
+        .map(|(place, block)| (block.address.as_str(), place))
+        .collect();
+    let changes = plan
+        .resource_changes
+        .iter()
+        .filter(|each| each.change.actions != ["no-op"])
+        .map(|ResourceChange { address, change }| {
             let instance = Target::parse(address, Engine::Tofu).unwrap_or_default();
             PlannedChange {
                 address: address.clone(),
                 actions: change.actions.clone(),
-                requested: impact.targets.iter().any(|target| target.contains(&instance)),
-                is_managed: instance.resource.as_ref().is_none_or(|(block, _)| block.kind == iac_model::Kind::Resource),
-                block: blocks.get(instance.without_keys().to_string().as_str()).copied(),
-                reverts: drift.get(address.as_str()).and_then(|drift| reverted(drift, change)),
+                requested: impact
+                    .targets
+                    .iter()
+                    .any(|target| target.contains(&instance)),
+                is_managed: instance
+                    .resource
+                    .as_ref()
+                    .is_none_or(|(block, _)| block.kind == iac_model::Kind::Resource),
+                block: blocks
+                    .get(instance.without_keys().to_string().as_str())
+                    .copied(),
+                reverts: drift
+                    .get(address.as_str())
+                    .and_then(|drift| reverted(drift, change)),
             }
-        },
-    );
+        });
     Ok(changes.collect())
 }
 
 fn reverted(drift: &Change, planned: &Change) -> Option<Vec<String>> {
     if drift.actions == ["delete"] {
-        return planned.actions.iter().any(|action| action == "create").then(Vec::new);
+        return planned
+            .actions
+            .iter()
+            .any(|action| action == "create")
+            .then(Vec::new);
     }
     let undone = planned.after.as_object()?.iter().filter(|&(name, after)| {
-        planned.after_unknown[name] != true && undoes(&drift.before[name], &drift.after[name], after)
+        planned.after_unknown[name] != true
+            && undoes(&drift.before[name], &drift.after[name], after)
     });
     Some(undone.map(|(name, _)| name.clone()).collect::<Vec<_>>()).filter(|names| !names.is_empty())
 }
@@ -82,7 +106,9 @@ fn reverted(drift: &Change, planned: &Change) -> Option<Vec<String>> {
 fn undoes(recorded: &Value, drifted: &Value, planned: &Value) -> bool {
     let is_blank = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
     match (recorded.as_object(), drifted.as_object()) {
-        (None, None) => recorded != drifted && drifted != planned && !(is_blank(recorded) && is_blank(drifted)),
+        (None, None) => {
+            recorded != drifted && drifted != planned && !(is_blank(recorded) && is_blank(drifted))
+        }
         (old, new) => old
             .into_iter()
             .chain(new)

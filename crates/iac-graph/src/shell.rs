@@ -28,24 +28,36 @@ impl Shell {
 
     /// The user's shell, by `SHELL`, or else the platform's usual one.
     pub fn from_environment() -> Self {
-        let usual = if cfg!(windows) { Self::Powershell } else { Self::Bash };
-        std::env::var("SHELL").ok().and_then(|program| Self::named(&program)).unwrap_or(usual)
+        let usual = if cfg!(windows) {
+            Self::Powershell
+        } else {
+            Self::Bash
+        };
+        std::env::var("SHELL")
+            .ok()
+            .and_then(|program| Self::named(&program))
+            .unwrap_or(usual)
     }
 
     /// `flag=value` as one word.
     pub(crate) fn option(self, flag: &str, value: &str) -> String {
-        let is_plain = value.chars().all(|each| each.is_ascii_alphanumeric() || "_-./".contains(each));
+        let is_plain = value
+            .chars()
+            .all(|each| each.is_ascii_alphanumeric() || "_-./".contains(each));
         match self {
             // PowerShell splits `-a=b.c` at the dot, and takes curly quotes for straight ones.
             Self::Powershell => {
-                let doubled = value
-                    .chars()
-                    .flat_map(|each| std::iter::repeat_n(each, if "'‘’‚‛".contains(each) { 2 } else { 1 }));
+                let doubled = value.chars().flat_map(|each| {
+                    std::iter::repeat_n(each, if "'‘’‚‛".contains(each) { 2 } else { 1 })
+                });
                 format!("'{flag}={}'", doubled.collect::<String>())
             }
             _ if is_plain => format!("{flag}={value}"),
             Self::Bash | Self::Zsh => format!("{flag}='{}'", value.replace('\'', r"'\''")),
-            Self::Fish => format!("{flag}='{}'", value.replace('\\', r"\\").replace('\'', r"\'")),
+            Self::Fish => format!(
+                "{flag}='{}'",
+                value.replace('\\', r"\\").replace('\'', r"\'")
+            ),
             Self::Cmd => format!("{flag}={}", for_cmd(value)),
         }
     }
@@ -59,7 +71,11 @@ fn for_cmd(value: &str) -> String {
         if character == '"' {
             quoted += &"\\".repeat(backslashes + 1);
         }
-        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
+        backslashes = if character == '\\' {
+            backslashes + 1
+        } else {
+            0
+        };
         quoted.push(character);
     }
     quoted += &"\\".repeat(backslashes);
@@ -68,7 +84,15 @@ fn for_cmd(value: &str) -> String {
     if !value.contains(is_special) {
         return quoted;
     }
-    quoted.chars().flat_map(|each| (is_special(each) || each == '"').then_some('^').into_iter().chain([each])).collect()
+    quoted
+        .chars()
+        .flat_map(|each| {
+            (is_special(each) || each == '"')
+                .then_some('^')
+                .into_iter()
+                .chain([each])
+        })
+        .collect()
 }
 
 #[cfg(test)]
@@ -77,7 +101,13 @@ mod tests {
 
     #[test]
     fn cmd_gets_backslashes_and_carets() {
-        assert_eq!(Shell::Cmd.option("-target", r#"a.b["x y"]"#), r#"-target="a.b[\"x y\"]""#);
-        assert_eq!(Shell::Cmd.option("-target", r#"a.b["%P%&\\"]"#), r#"-target=^"a.b[\^"^%P^%^&\\\\\^"]^""#);
+        assert_eq!(
+            Shell::Cmd.option("-target", r#"a.b["x y"]"#),
+            r#"-target="a.b[\"x y\"]""#
+        );
+        assert_eq!(
+            Shell::Cmd.option("-target", r#"a.b["%P%&\\"]"#),
+            r#"-target=^"a.b[\^"^%P^%^&\\\\\^"]^""#
+        );
     }
 }

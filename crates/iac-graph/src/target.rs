@@ -19,8 +19,20 @@ pub struct Target {
 }
 
 /// Words that Terraform, unlike OpenTofu, refuses as a resource's type.
-const RESERVED: [&str; 12] =
-    ["var", "local", "each", "count", "path", "self", "terraform", "template", "lazy", "arg", "action", "list"];
+const RESERVED: [&str; 12] = [
+    "var",
+    "local",
+    "each",
+    "count",
+    "path",
+    "self",
+    "terraform",
+    "template",
+    "lazy",
+    "arg",
+    "action",
+    "list",
+];
 
 type Word<'a> = (&'a SmolStr, Option<Key>);
 
@@ -28,7 +40,10 @@ impl Target {
     /// Parses as the engine does. An error says what is wrong and, where that is evident, what was meant.
     pub fn parse(text: &str, engine: Engine) -> Result<Self, String> {
         Self::parse_exactly(text, engine).map_err(|reason| {
-            match respellings(text).into_iter().find_map(|mended| Self::parse_exactly(&mended, engine).ok()) {
+            match respellings(text)
+                .into_iter()
+                .find_map(|mended| Self::parse_exactly(&mended, engine).ok())
+            {
                 Some(meant) => format!("{reason}; did you mean `{}`?", meant),
                 None => reason.to_owned(),
             }
@@ -49,7 +64,11 @@ impl Target {
     /// The address in a `moved`, `removed` or `import` block. A computed key counts as none.
     pub fn from_expression(expr: &Expr) -> Option<Self> {
         let (root, steps) = expr.as_path()?;
-        Self::from_words(words(&root.text, steps, |step| Ok(key(step).unwrap_or(None))).ok()?, Engine::Terraform).ok()
+        Self::from_words(
+            words(&root.text, steps, |step| Ok(key(step).unwrap_or(None))).ok()?,
+            Engine::Terraform,
+        )
+        .ok()
     }
 
     fn from_words(words: Vec<Word>, engine: Engine) -> Result<Self, &'static str> {
@@ -63,7 +82,9 @@ impl Target {
         }
         let (kind, rest) = match (rest.first().map(|(word, key)| (word.as_str(), key)), engine) {
             (None, _) => return Ok(target),
-            (Some(("module", _)), _) => return Err("`module` must be followed by a dot and the name of a call"),
+            (Some(("module", _)), _) => {
+                return Err("`module` must be followed by a dot and the name of a call");
+            }
             (Some(("data", None)), _) => (Kind::Data, &rest[1..]),
             (Some(("ephemeral", None)), _) => (Kind::Ephemeral, &rest[1..]),
             (Some(("resource", None)), Engine::Terraform) => (Kind::Resource, &rest[1..]),
@@ -74,39 +95,61 @@ impl Target {
         };
         match rest {
             [(ty, None), (name, key)] => {
-                target.resource = Some((Address::new(kind, (*ty).clone(), (*name).clone()), key.clone()))
+                target.resource = Some((
+                    Address::new(kind, (*ty).clone(), (*name).clone()),
+                    key.clone(),
+                ))
             }
-            [_, _, _, ..] => return Err("an address ends at the resource's name or key, and cannot name an attribute"),
+            [_, _, _, ..] => {
+                return Err(
+                    "an address ends at the resource's name or key, and cannot name an attribute",
+                );
+            }
             _ => return Err("a resource's address needs its type, a dot and its name"),
         }
         Ok(target)
     }
 
     pub(crate) fn has_keys(&self) -> bool {
-        self.modules.iter().any(|(_, key)| key.is_some()) || matches!(self.resource, Some((_, Some(_))))
+        self.modules.iter().any(|(_, key)| key.is_some())
+            || matches!(self.resource, Some((_, Some(_))))
     }
 
     /// The address of the block.
     pub fn without_keys(&self) -> Self {
-        let modules = self.modules.iter().map(|(name, _)| (name.clone(), None)).collect();
-        Self { modules, resource: self.resource.as_ref().map(|(address, _)| (address.clone(), None)) }
+        let modules = self
+            .modules
+            .iter()
+            .map(|(name, _)| (name.clone(), None))
+            .collect();
+        Self {
+            modules,
+            resource: self
+                .resource
+                .as_ref()
+                .map(|(address, _)| (address.clone(), None)),
+        }
     }
 
     /// Whether `-target` with this address selects that instance.
     pub(crate) fn contains(&self, instance: &Self) -> bool {
         let Some((address, key)) = &self.resource else {
-            let Some(((name, key), outer)) = self.modules.split_last() else { return true };
+            let Some(((name, key), outer)) = self.modules.split_last() else {
+                return true;
+            };
             let last = instance.modules.get(outer.len());
             return instance.modules.starts_with(outer)
                 && last.is_some_and(|last| last.0 == *name && (key.is_none() || last.1 == *key));
         };
         self.modules == instance.modules
-            && instance.resource.as_ref().is_some_and(|other| other.0 == *address && (key.is_none() || other.1 == *key))
+            && instance
+                .resource
+                .as_ref()
+                .is_some_and(|other| other.0 == *address && (key.is_none() || other.1 == *key))
     }
 }
 
-const WILDCARD: &str =
-    "an address cannot hold a wildcard; leave out the last key to take every instance, or use `--match`";
+const WILDCARD: &str = "an address cannot hold a wildcard; leave out the last key to take every instance, or use `--match`";
 
 fn words<'a>(
     root: &'a SmolStr,
@@ -144,7 +187,11 @@ fn key(step: &Step) -> Result<Option<Key>, &'static str> {
 
 /// What someone who typed `text` may have meant, likeliest first.
 fn respellings(text: &str) -> Vec<String> {
-    let text = text.trim().trim_matches(['\'', '"']).replace(".[", "[").replace("\\\"", "\"");
+    let text = text
+        .trim()
+        .trim_matches(['\'', '"'])
+        .replace(".[", "[")
+        .replace("\\\"", "\"");
     let mut mended = String::new();
     for (position, piece) in text.split(['[', ']']).enumerate() {
         let bare = piece.trim().trim_matches(['\'', '"']);
@@ -179,10 +226,16 @@ impl fmt::Display for Target {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut separator = "";
         for (name, key) in &self.modules {
-            write!(out, "{}module.{name}", std::mem::replace(&mut separator, "."))?;
+            write!(
+                out,
+                "{}module.{name}",
+                std::mem::replace(&mut separator, ".")
+            )?;
             key.iter().try_for_each(|key| key.fmt(out))?;
         }
-        let Some((address, key)) = &self.resource else { return Ok(()) };
+        let Some((address, key)) = &self.resource else {
+            return Ok(());
+        };
         write!(out, "{separator}{address}")?;
         key.iter().try_for_each(|key| key.fmt(out))
     }
@@ -206,7 +259,10 @@ mod tests {
             ("a.web[0].id", "a.web[0]"),
         ] {
             let message = Target::parse(typed, Engine::Terraform).unwrap_err();
-            assert!(message.ends_with(&format!("did you mean `{meant}`?")), "{typed}: {message}");
+            assert!(
+                message.ends_with(&format!("did you mean `{meant}`?")),
+                "{typed}: {message}"
+            );
         }
     }
 }

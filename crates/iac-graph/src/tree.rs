@@ -9,7 +9,8 @@ const MAX_DECLARATIONS: usize = 2_000_000;
 
 pub trait Loader {
     /// The module that `call` loads. `key` is the names of the calls from the root, joined by dots.
-    fn load(&self, root: &Module, call: Declaration, key: &str) -> Result<Arc<Module>, Unavailable>;
+    fn load(&self, root: &Module, call: Declaration, key: &str)
+    -> Result<Arc<Module>, Unavailable>;
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,12 +48,21 @@ pub struct ModuleTree {
 impl std::fmt::Display for Unavailable {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::NotInstalled => out.write_str("the module is not installed; `init` or `get` installs it"),
-            Self::Outdated => out.write_str("the installed module is of another source or version; run `init` again"),
+            Self::NotInstalled => {
+                out.write_str("the module is not installed; `init` or `get` installs it")
+            }
+            Self::Outdated => out.write_str(
+                "the installed module is of another source or version; run `init` again",
+            ),
             Self::Missing => out.write_str("the module's folder does not exist or cannot be read"),
-            Self::ComputedSource => out.write_str("the module's source is not a plain string, and it is not installed"),
+            Self::ComputedSource => {
+                out.write_str("the module's source is not a plain string, and it is not installed")
+            }
             Self::Recursive => out.write_str("the module calls itself"),
-            Self::TooDeep => write!(out, "modules are nested deeper than the limit of {MAX_MODULE_DEPTH}"),
+            Self::TooDeep => write!(
+                out,
+                "modules are nested deeper than the limit of {MAX_MODULE_DEPTH}"
+            ),
             Self::TooMany => write!(
                 out,
                 "the modules expand beyond the limit of {MAX_MODULE_CALLS} calls or {MAX_DECLARATIONS} blocks"
@@ -74,21 +84,46 @@ impl Scope {
 
 impl ModuleTree {
     pub fn build(root: Arc<Module>, loader: &dyn Loader) -> Self {
-        let scopes = vec![Scope { module: Ok(root.clone()), prefix: String::new(), parent: None }];
-        let mut tree = Self { root, scopes, children: FxHashMap::default() };
+        let scopes = vec![Scope {
+            module: Ok(root.clone()),
+            prefix: String::new(),
+            parent: None,
+        }];
+        let mut tree = Self {
+            root,
+            scopes,
+            children: FxHashMap::default(),
+        };
         let mut declarations = 0;
         let mut keys = vec![String::new()];
         let mut next = 0;
         while let Some(scope) = tree.scopes.get(next) {
-            let (id, prefix, module) = (ScopeId(next as u32), scope.prefix.clone(), scope.module.clone());
-            for call in module.iter().flat_map(|module| module.of_kind(Kind::Module)) {
-                let key = if next == 0 { call.name().to_owned() } else { format!("{}.{}", keys[next], call.name()) };
-                let module = match tree.scopes.len() > MAX_MODULE_CALLS || declarations > MAX_DECLARATIONS {
-                    true => Err(Unavailable::TooMany),
-                    false => loader.load(&tree.root, call, &key).and_then(|module| tree.admit(id, module)),
+            let (id, prefix, module) = (
+                ScopeId(next as u32),
+                scope.prefix.clone(),
+                scope.module.clone(),
+            );
+            for call in module
+                .iter()
+                .flat_map(|module| module.of_kind(Kind::Module))
+            {
+                let key = if next == 0 {
+                    call.name().to_owned()
+                } else {
+                    format!("{}.{}", keys[next], call.name())
                 };
-                declarations += module.as_ref().map_or(0, |module| module.declarations().len());
-                tree.children.insert((id, call.id), ScopeId(tree.scopes.len() as u32));
+                let module =
+                    match tree.scopes.len() > MAX_MODULE_CALLS || declarations > MAX_DECLARATIONS {
+                        true => Err(Unavailable::TooMany),
+                        false => loader
+                            .load(&tree.root, call, &key)
+                            .and_then(|module| tree.admit(id, module)),
+                    };
+                declarations += module
+                    .as_ref()
+                    .map_or(0, |module| module.declarations().len());
+                tree.children
+                    .insert((id, call.id), ScopeId(tree.scopes.len() as u32));
                 tree.scopes.push(Scope {
                     module,
                     prefix: format!("{prefix}{}.", call.address()),
@@ -109,7 +144,11 @@ impl ModuleTree {
         {
             return Err(Unavailable::Recursive);
         }
-        if self.ancestry(caller).count() > MAX_MODULE_DEPTH { Err(Unavailable::TooDeep) } else { Ok(module) }
+        if self.ancestry(caller).count() > MAX_MODULE_DEPTH {
+            Err(Unavailable::TooDeep)
+        } else {
+            Ok(module)
+        }
     }
 
     /// Whether both were built from the very same modules.
@@ -158,12 +197,17 @@ impl ModuleTree {
 
     /// This scope, then each of its callers up to the root.
     pub fn ancestry(&self, id: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(id), |&id| self.scope(id).parent.map(|(parent, _)| parent))
+        std::iter::successors(Some(id), |&id| {
+            self.scope(id).parent.map(|(parent, _)| parent)
+        })
     }
 
     /// Each scope from below the root down to this one, with its `module` block.
     pub fn calls_to(&self, id: ScopeId) -> Vec<(ScopeId, Declaration<'_>)> {
-        let mut calls: Vec<_> = self.ancestry(id).filter_map(|scope| Some((scope, self.call(scope)?.1))).collect();
+        let mut calls: Vec<_> = self
+            .ancestry(id)
+            .filter_map(|scope| Some((scope, self.call(scope)?.1)))
+            .collect();
         calls.reverse();
         calls
     }
@@ -173,7 +217,10 @@ impl ModuleTree {
         let mut found = vec![id];
         let mut next = 0;
         while let Some(&scope) = found.get(next) {
-            let calls = self.module(scope).into_iter().flat_map(|module| module.of_kind(Kind::Module));
+            let calls = self
+                .module(scope)
+                .into_iter()
+                .flat_map(|module| module.of_kind(Kind::Module));
             found.extend(calls.filter_map(|call| self.child(scope, call.id)));
             next += 1;
         }
@@ -189,7 +236,9 @@ impl ModuleTree {
         loop {
             let module = self.module(scope)?;
             let own = module.get(&wanted).map(|block| (scope, block));
-            let Some((parent, call)) = self.call(scope) else { return own };
+            let Some((parent, call)) = self.call(scope) else {
+                return own;
+            };
             match call.passed_provider(&wanted) {
                 Some(passed) => wanted = passed,
                 None if own.is_some() || !wanted.name.is_empty() => return own,
@@ -197,7 +246,10 @@ impl ModuleTree {
                     // The caller may know the same provider by another name.
                     let source = module.provider_source(&wanted.ty);
                     if call.module.provider_source(&wanted.ty) != source {
-                        let names = call.module.required_providers().filter(|(_, required)| required.source == source);
+                        let names = call
+                            .module
+                            .required_providers()
+                            .filter(|(_, required)| required.source == source);
                         wanted.ty = names.map(|(name, _)| name).min().unwrap_or_default().into();
                     }
                 }

@@ -39,7 +39,11 @@ pub(crate) struct Shapes<'s> {
 pub(crate) fn with_placeholder(file: &SourceFile, offset: u32) -> SourceFile {
     let (before, after) = file.text().split_at(offset as usize);
     SourceFile::parse(
-        Source::new(file.path().to_owned(), [before, PLACEHOLDER, after].concat().into(), false),
+        Source::new(
+            file.path().to_owned(),
+            [before, PLACEHOLDER, after].concat().into(),
+            false,
+        ),
         file.kind,
         Some(file),
     )
@@ -47,16 +51,27 @@ pub(crate) fn with_placeholder(file: &SourceFile, offset: u32) -> SourceFile {
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(file: &'a SourceFile, offset: u32) -> Self {
-        let mut cursor =
-            Self { file, offset, blocks: Vec::new(), attribute: None, exprs: Vec::new(), iterators: Vec::new() };
+        let mut cursor = Self {
+            file,
+            offset,
+            blocks: Vec::new(),
+            attribute: None,
+            exprs: Vec::new(),
+            iterators: Vec::new(),
+        };
         let mut body = &file.tree.body;
-        while let Some(item) =
-            body.items.iter().filter(|item| item.span().touches(offset)).min_by_key(|item| item.span().len())
+        while let Some(item) = body
+            .items
+            .iter()
+            .filter(|item| item.span().touches(offset))
+            .min_by_key(|item| item.span().len())
         {
             match item {
                 Item::Block(block) => {
                     let collection = block.body.attribute("for_each");
-                    let name = block.iterator().filter(|_| collection.is_none_or(|each| !each.span().touches(offset)));
+                    let name = block
+                        .iterator()
+                        .filter(|_| collection.is_none_or(|each| !each.span().touches(offset)));
                     cursor.iterators.extend(name.map(|name| Binding {
                         name,
                         collection: collection.map(|each| &each.value),
@@ -99,7 +114,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn iterator(&self, name: &str) -> Option<Binding<'a>> {
-        self.iterators.iter().rfind(|binding| binding.name.text == name).copied()
+        self.iterators
+            .iter()
+            .rfind(|binding| binding.name.text == name)
+            .copied()
     }
 
     /// The declaration that the cursor is in.
@@ -111,7 +129,8 @@ impl<'a> Cursor<'a> {
     pub(crate) fn enclosing(&self) -> &[&'a Block] {
         let is_outside = self.blocks.last().is_some_and(|block| {
             self.offset <= block.body.span.start
-                || (self.offset == block.body.span.end && self.file.text()[block.body.span].ends_with('}'))
+                || (self.offset == block.body.span.end
+                    && self.file.text()[block.body.span].ends_with('}'))
         });
         &self.blocks[..self.blocks.len() - usize::from(is_outside)]
     }
@@ -123,14 +142,23 @@ impl<'a> Cursor<'a> {
             FileKind::Test => Some(iac_schema::test_file()),
             _ => None,
         };
-        let mut shapes = Shapes { language, provider: None };
+        let mut shapes = Shapes {
+            language,
+            provider: None,
+        };
         let mut generated = None;
         for block in self.enclosing() {
-            let inner =
-                |shape: Option<Shape<'s>>, name: &str| shape.and_then(|shape| shape.field(name)).and_then(Field::block);
+            let inner = |shape: Option<Shape<'s>>, name: &str| {
+                shape
+                    .and_then(|shape| shape.field(name))
+                    .and_then(Field::block)
+            };
             let kind = block.kind.text.as_str();
             shapes = match (kind, generated.take()) {
-                ("content", Some(shape)) => Shapes { language: None, provider: shape },
+                ("content", Some(shape)) => Shapes {
+                    language: None,
+                    provider: shape,
+                },
                 ("dynamic", _) => {
                     generated = Some(inner(shapes.provider, block.label(0).unwrap_or_default()));
                     Shapes::default()
@@ -161,7 +189,9 @@ fn loops(expr: &Expr) -> Vec<&Loop> {
             let mut pending: Vec<&TemplatePart> = parts.iter().collect();
             while let Some(part) = pending.pop() {
                 match part {
-                    TemplatePart::If(_, then, otherwise) => pending.extend(then.iter().chain(otherwise)),
+                    TemplatePart::If(_, then, otherwise) => {
+                        pending.extend(then.iter().chain(otherwise))
+                    }
                     TemplatePart::For(head, body) => {
                         found.push(head);
                         pending.extend(body);
@@ -177,6 +207,9 @@ fn loops(expr: &Expr) -> Vec<&Loop> {
 
 impl<'s> Shapes<'s> {
     pub(crate) fn field(self, name: &str) -> Option<Field<'s>> {
-        self.provider.into_iter().chain(self.language).find_map(|shape| shape.field(name))
+        self.provider
+            .into_iter()
+            .chain(self.language)
+            .find_map(|shape| shape.field(name))
     }
 }

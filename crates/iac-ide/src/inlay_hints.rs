@@ -4,12 +4,18 @@ use iac_syntax::Span;
 
 /// The number of instances after each `count` and `for_each` whose value is known.
 pub fn instance_counts(document: Document, within: Span) -> Vec<(u32, String)> {
-    let Some(module) = document.module().filter(|_| document.file.kind == FileKind::Configuration) else {
+    let Some(module) = document
+        .module()
+        .filter(|_| document.file.kind == FileKind::Configuration)
+    else {
         return Vec::new();
     };
     document.with_values(&module, |values, instance| {
         let hint = |definition: &iac_model::Definition| {
-            let block = values.tree.module(values.scope(instance))?.get(&definition.address)?;
+            let block = values
+                .tree
+                .module(values.scope(instance))?
+                .get(&definition.address)?;
             let argument = block
                 .attribute("count")
                 .or(block.attribute("for_each"))
@@ -18,7 +24,13 @@ pub fn instance_counts(document: Document, within: Span) -> Vec<(u32, String)> {
                 .filter(|&end| within.touches(end) && definition.span().touches(end))?;
             Some((end, plural(values.count(instance, block)?, "instance")))
         };
-        document.file.definitions.iter().filter(|each| each.span().meets(within)).filter_map(hint).collect()
+        document
+            .file
+            .definitions
+            .iter()
+            .filter(|each| each.span().meets(within))
+            .filter_map(hint)
+            .collect()
     })
 }
 
@@ -29,7 +41,14 @@ mod tests {
         let fixture = crate::testing::Fixture::new(
             "variable \"n\" {}\nresource \"t_a\" \"a\" { for_each = toset([\"x\", \"y\"]) }\nresource \"t_a\" \"b\" { count = var.n }\n",
         );
-        let hints = super::instance_counts(fixture.document(), fixture.document().file.tree.body.span);
-        assert_eq!(hints.into_iter().map(|(_, label)| label).collect::<Vec<_>>(), ["2 instances"]);
+        let hints =
+            super::instance_counts(fixture.document(), fixture.document().file.tree.body.span);
+        assert_eq!(
+            hints
+                .into_iter()
+                .map(|(_, label)| label)
+                .collect::<Vec<_>>(),
+            ["2 instances"]
+        );
     }
 }

@@ -46,6 +46,13 @@ impl Document<'_> {
             let values = Values::new(&root.tree, &inputs, &Disk);
             return work(&values, values.any_instance(*scope));
         }
-        work(&Values::new(&self.workspace.tree(&module.folder), &Inputs::default(), &Disk), InstanceId::ROOT)
+        work(
+            &Values::new(
+                &self.workspace.tree(&module.folder),
+                &Inputs::default(),
+                &Disk,
+            ),
+            InstanceId::ROOT,
+        )
     }
 }

@@ -16,7 +16,10 @@ pub enum Destination {
 }
 
 pub fn links(document: Document) -> Vec<(Span, Destination)> {
-    let Some(module) = document.module().filter(|_| document.file.kind == iac_model::FileKind::Configuration) else {
+    let Some(module) = document
+        .module()
+        .filter(|_| document.file.kind == iac_model::FileKind::Configuration)
+    else {
         return Vec::new();
     };
     let schemas = document.workspace.schemas(&module);
@@ -29,10 +32,20 @@ pub fn links(document: Document) -> Vec<(Span, Destination)> {
             ));
         }
         let source = definition.body().value("source")?;
-        let is_registry = |parts: &Vec<&str>| parts.len() == 3 && parts.iter().all(|part| is_identifier(part));
-        let destination = match Some(source.as_str()?.split("//").next()?.split('/').collect()).filter(is_registry) {
-            Some(parts) => Destination::Web(format!("{DOCUMENTATION}/modules/{}/latest", parts.join("/"))),
-            None => Destination::File(entry_file(&*called(document.workspace, declaration)?)?.path().to_owned()),
+        let is_registry =
+            |parts: &Vec<&str>| parts.len() == 3 && parts.iter().all(|part| is_identifier(part));
+        let destination = match Some(source.as_str()?.split("//").next()?.split('/').collect())
+            .filter(is_registry)
+        {
+            Some(parts) => Destination::Web(format!(
+                "{DOCUMENTATION}/modules/{}/latest",
+                parts.join("/")
+            )),
+            None => Destination::File(
+                entry_file(&*called(document.workspace, declaration)?)?
+                    .path()
+                    .to_owned(),
+            ),
         };
         Some((source.span, destination))
     };
@@ -57,19 +70,30 @@ fn documentation(schemas: &ModuleSchemas, block: Declaration) -> Option<String> 
         Kind::Provider => "",
         _ => return None,
     };
-    let name = if section.is_empty() { block.address().ty.clone() } else { block.provider().ty };
+    let name = if section.is_empty() {
+        block.address().ty.clone()
+    } else {
+        block.provider().ty
+    };
     let source = schemas.source(&name);
-    source
-        .split_once('/')
-        .filter(|&(namespace, name)| namespace != "builtin" && is_identifier(namespace) && is_identifier(name))?;
-    let version = schemas.locked(&name).map_or("latest".to_owned(), |(locked, _)| locked.lowest().to_string());
+    source.split_once('/').filter(|&(namespace, name)| {
+        namespace != "builtin" && is_identifier(namespace) && is_identifier(name)
+    })?;
+    let version = schemas
+        .locked(&name)
+        .map_or("latest".to_owned(), |(locked, _)| {
+            locked.lowest().to_string()
+        });
     let page = block
         .address()
         .ty
         .split_once('_')
         .filter(|_| !section.is_empty())
         .map(|(_, page)| format!("/{section}/{page}"));
-    Some(format!("{DOCUMENTATION}/providers/{source}/{version}/docs{}", page.unwrap_or_default()))
+    Some(format!(
+        "{DOCUMENTATION}/providers/{source}/{version}/docs{}",
+        page.unwrap_or_default()
+    ))
 }
 
 #[cfg(test)]
@@ -84,7 +108,9 @@ mod tests {
         let found = links(fixture.document());
         assert_eq!(
             found[0].1,
-            Destination::Web(format!("{DOCUMENTATION}/providers/hashicorp/aws/latest/docs/data-sources/ami"))
+            Destination::Web(format!(
+                "{DOCUMENTATION}/providers/hashicorp/aws/latest/docs/data-sources/ami"
+            ))
         );
         assert!(matches!(&found[1].1, Destination::File(path) if path.ends_with("net/main.tf")));
     }

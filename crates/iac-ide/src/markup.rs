@@ -19,7 +19,10 @@ pub(crate) struct Markup<'a> {
 
 impl<'a> Markup<'a> {
     pub(crate) fn new(style: Style<'a>) -> Self {
-        Self { style, text: String::new() }
+        Self {
+            style,
+            text: String::new(),
+        }
     }
 
     pub(crate) fn finish(self) -> String {
@@ -38,7 +41,11 @@ impl<'a> Markup<'a> {
     }
 
     pub(crate) fn bullet(&mut self) -> &mut Self {
-        self.text += if self.text.ends_with('\n') { "- " } else { "\n- " };
+        self.text += if self.text.ends_with('\n') {
+            "- "
+        } else {
+            "\n- "
+        };
         self
     }
 
@@ -53,16 +60,23 @@ impl<'a> Markup<'a> {
     pub(crate) fn text(&mut self, text: &str) -> &mut Self {
         let at_line_start = self.text.is_empty() || self.text.ends_with('\n');
         for (at, character) in printable(text).char_indices() {
-            let is_special =
-                "\\`*_[]<>&|~$".contains(character) || (at == 0 && at_line_start && "#-+=".contains(character));
-            self.syntax(if is_special { "\\" } else { "" }).text.push(character);
+            let is_special = "\\`*_[]<>&|~$".contains(character)
+                || (at == 0 && at_line_start && "#-+=".contains(character));
+            self.syntax(if is_special { "\\" } else { "" })
+                .text
+                .push(character);
         }
         self
     }
 
     /// Text in which code is between backticks.
     pub(crate) fn prose(&mut self, text: &str) -> &mut Self {
-        let line = text.trim().lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let line = text
+            .trim()
+            .lines()
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ");
         let is_paired = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
         for (index, piece) in line.split(|each| is_paired && each == '`').enumerate() {
             if index % 2 == 0 {
@@ -86,7 +100,9 @@ impl<'a> Markup<'a> {
     pub(crate) fn code_block(&mut self, language: &str, code: &str) -> &mut Self {
         let fence = fence(code, 3);
         let lines: Vec<_> = code.lines().map(printable).collect();
-        self.paragraph().syntax(&format!("{fence}{language}\n")).text += &lines.join("\n");
+        self.paragraph()
+            .syntax(&format!("{fence}{language}\n"))
+            .text += &lines.join("\n");
         self.syntax(&format!("\n{fence}"))
     }
 
@@ -96,7 +112,13 @@ impl<'a> Markup<'a> {
     }
 
     /// Adds nothing if the client has no such links.
-    pub(crate) fn command(&mut self, before: &str, title: &str, command: &str, answer: usize) -> &mut Self {
+    pub(crate) fn command(
+        &mut self,
+        before: &str,
+        title: &str,
+        command: &str,
+        answer: usize,
+    ) -> &mut Self {
         match (self.style.command_link)(command, answer).filter(|_| self.style.is_markdown) {
             Some(target) => self.text(before).syntax("[").text(title).target(&target),
             None => self,
@@ -104,13 +126,23 @@ impl<'a> Markup<'a> {
     }
 
     fn target(&mut self, address: &str) -> &mut Self {
-        self.syntax(&format!("]({})", address.replace('(', "%28").replace(')', "%29").replace('&', "%26")))
+        self.syntax(&format!(
+            "]({})",
+            address
+                .replace('(', "%28")
+                .replace(')', "%29")
+                .replace('&', "%26")
+        ))
     }
 }
 
 /// More backticks than any run of them in the code.
 fn fence(code: &str, at_least: usize) -> String {
-    "`".repeat(code.split(|character| character != '`').map(|run| run.len() + 1).fold(at_least, usize::max))
+    "`".repeat(
+        code.split(|character| character != '`')
+            .map(|run| run.len() + 1)
+            .fold(at_least, usize::max),
+    )
 }
 
 #[cfg(test)]
@@ -119,8 +151,18 @@ mod tests {
 
     #[test]
     fn users_text_stays_text() {
-        let mut markup = Markup::new(Style { is_markdown: true, link: &|_| String::new(), command_link: &|_, _| None });
-        markup.text("# [a](b) <i>\n").code("x` ``\x1b[31m").code_block("sh", "```");
-        assert_eq!(markup.finish(), "\\# \\[a\\](b) \\<i\\>\\\\n``` x` ``\\u001b[31m ```\n\n````sh\n```\n````");
+        let mut markup = Markup::new(Style {
+            is_markdown: true,
+            link: &|_| String::new(),
+            command_link: &|_, _| None,
+        });
+        markup
+            .text("# [a](b) <i>\n")
+            .code("x` ``\x1b[31m")
+            .code_block("sh", "```");
+        assert_eq!(
+            markup.finish(),
+            "\\# \\[a\\](b) \\<i\\>\\\\n``` x` ``\\u001b[31m ```\n\n````sh\n```\n````"
+        );
     }
 }

@@ -46,20 +46,27 @@ impl<'a> Resolver<'a, '_> {
             description: description.to_owned(),
         };
         Some(match self.resolve(root, steps, 0)? {
-            Meaning::Provider(ProviderType::Object(shape)) => {
-                shape.fields().map(|field| member(field.name(), field.ty().to_string(), field.description())).collect()
-            }
-            Meaning::Declared(Type::Object(members)) => {
-                members.iter().map(|(name, each)| member(name, each.ty.to_string(), "")).collect()
-            }
-            Meaning::Value(Value::Mapping(_, entries)) => {
-                entries.iter().map(|(name, value)| member(name, Type::of(value).to_string(), "")).collect()
-            }
+            Meaning::Provider(ProviderType::Object(shape)) => shape
+                .fields()
+                .map(|field| member(field.name(), field.ty().to_string(), field.description()))
+                .collect(),
+            Meaning::Declared(Type::Object(members)) => members
+                .iter()
+                .map(|(name, each)| member(name, each.ty.to_string(), ""))
+                .collect(),
+            Meaning::Value(Value::Mapping(_, entries)) => entries
+                .iter()
+                .map(|(name, value)| member(name, Type::of(value).to_string(), ""))
+                .collect(),
             Meaning::Module(scope) => {
                 let outputs = self.values.tree.module(scope)?.of_kind(Kind::Output);
                 outputs
                     .map(|output| {
-                        member(output.name(), "output".to_owned(), output.text("description").unwrap_or_default())
+                        member(
+                            output.name(),
+                            "output".to_owned(),
+                            output.text("description").unwrap_or_default(),
+                        )
                     })
                     .collect()
             }
@@ -76,51 +83,77 @@ impl<'a> Resolver<'a, '_> {
         let owner = || self.cursor.declaration(self.module);
         let (start, used) = match (self.cursor.iterator(root), root) {
             _ if depth > MAX_DEPTH => return None,
-            (Some(binding), _) if binding.is_dynamic => (Meaning::Pair(element(binding.collection).map(Box::new)), 0),
+            (Some(binding), _) if binding.is_dynamic => {
+                (Meaning::Pair(element(binding.collection).map(Box::new)), 0)
+            }
             (Some(binding), _) => (element(binding.collection)?, 0),
-            (None, "each") => (Meaning::Pair(element(owner()?.expression("for_each")).map(Box::new)), 0),
+            (None, "each") => (
+                Meaning::Pair(element(owner()?.expression("for_each")).map(Box::new)),
+                0,
+            ),
             (None, "self") => (self.instance_of(owner()?)?, 0),
             _ => {
-                let (address, used) = Address::of_path(root, steps, self.cursor.file.kind == iac_model::FileKind::Test);
+                let (address, used) = Address::of_path(
+                    root,
+                    steps,
+                    self.cursor.file.kind == iac_model::FileKind::Test,
+                );
                 (self.declaration(self.module.get(&address)?, depth)?, used)
             }
         };
-        steps[used..].iter().try_fold(start, |meaning, step| match &step.kind {
-            StepKind::Attribute(name) => self.member(meaning, name),
-            StepKind::Index(key)
-                if let (Some(name), Meaning::Value(_) | Meaning::Declared(Type::Object(_))) =
-                    (key.as_str(), &meaning) =>
-            {
-                self.member(meaning, name)
-            }
-            _ => meaning.element(),
-        })
+        steps[used..]
+            .iter()
+            .try_fold(start, |meaning, step| match &step.kind {
+                StepKind::Attribute(name) => self.member(meaning, name),
+                StepKind::Index(key)
+                    if let (Some(name), Meaning::Value(_) | Meaning::Declared(Type::Object(_))) =
+                        (key.as_str(), &meaning) =>
+                {
+                    self.member(meaning, name)
+                }
+                _ => meaning.element(),
+            })
     }
 
     fn expression(&self, expr: &Expr, depth: u32) -> Meaning<'a> {
-        let followed = expr.unwrapped().as_path().and_then(|(root, steps)| self.resolve(&root.text, steps, depth));
+        let followed = expr
+            .unwrapped()
+            .as_path()
+            .and_then(|(root, steps)| self.resolve(&root.text, steps, depth));
         followed.unwrap_or_else(|| Meaning::Value(self.values.evaluate(self.instance, expr)))
     }
 
     fn declaration(&self, declaration: Declaration, depth: u32) -> Option<Meaning<'a>> {
         match declaration.kind() {
-            Kind::Variable | Kind::Output => Some(match declaration.expression("type").and_then(Type::parse) {
-                Some(ty @ (Type::Object(_) | Type::List(_) | Type::Set(_))) => Meaning::Declared(ty),
-                Some(Type::Map(element)) if matches!(*element, Type::Object(_)) => {
-                    Meaning::Declared(Type::Map(element))
-                }
-                _ => Meaning::Value(self.values.declaration(self.instance, declaration)),
-            }),
+            Kind::Variable | Kind::Output => {
+                Some(match declaration.expression("type").and_then(Type::parse) {
+                    Some(ty @ (Type::Object(_) | Type::List(_) | Type::Set(_))) => {
+                        Meaning::Declared(ty)
+                    }
+                    Some(Type::Map(element)) if matches!(*element, Type::Object(_)) => {
+                        Meaning::Declared(Type::Map(element))
+                    }
+                    _ => Meaning::Value(self.values.declaration(self.instance, declaration)),
+                })
+            }
             Kind::Local => Some(self.expression(declaration.value()?.node, depth + 1)),
-            _ => self
-                .instance_of(declaration)
-                .map(|one| if declaration.is_repeated() { Meaning::Instances(one.into()) } else { one }),
+            _ => self.instance_of(declaration).map(|one| {
+                if declaration.is_repeated() {
+                    Meaning::Instances(one.into())
+                } else {
+                    one
+                }
+            }),
         }
     }
 
     fn instance_of(&self, block: Declaration) -> Option<Meaning<'a>> {
         if block.kind() == Kind::Module {
-            return self.values.tree.child_named(self.values.scope(self.instance), block.name()).map(Meaning::Module);
+            return self
+                .values
+                .tree
+                .child_named(self.values.scope(self.instance), block.name())
+                .map(Meaning::Module);
         }
         // Without a schema, the arguments that are written are all that we know of.
         let written = || {
@@ -131,21 +164,27 @@ impl<'a> Resolver<'a, '_> {
                     .filter(|(name, _)| !is_meta(name)),
             )
         };
-        Some(
-            self.schemas
-                .block(block)
-                .map_or_else(|| Meaning::Value(written()), |(shape, _)| Meaning::Provider(ProviderType::Object(shape))),
-        )
+        Some(self.schemas.block(block).map_or_else(
+            || Meaning::Value(written()),
+            |(shape, _)| Meaning::Provider(ProviderType::Object(shape)),
+        ))
     }
 
     fn member(&self, meaning: Meaning<'a>, name: &str) -> Option<Meaning<'a>> {
         match meaning {
-            Meaning::Provider(ProviderType::Object(shape)) => Some(Meaning::Provider(shape.field(name)?.ty())),
-            Meaning::Declared(Type::Object(mut members)) => Some(Meaning::Declared(members.remove(name)?.ty)),
+            Meaning::Provider(ProviderType::Object(shape)) => {
+                Some(Meaning::Provider(shape.field(name)?.ty()))
+            }
+            Meaning::Declared(Type::Object(mut members)) => {
+                Some(Meaning::Declared(members.remove(name)?.ty))
+            }
             Meaning::Value(value) => value.attribute(name).ok().map(Meaning::Value),
             Meaning::Module(scope) => {
                 let output = self.values.tree.module(scope)?.named(Kind::Output, name)?;
-                Some(Meaning::Value(self.values.declaration(self.values.any_instance(scope), output)))
+                Some(Meaning::Value(
+                    self.values
+                        .declaration(self.values.any_instance(scope), output),
+                ))
             }
             Meaning::Pair(value) => value.filter(|_| name == "value").map(|value| *value),
             collection => collection.element(),
@@ -166,8 +205,11 @@ impl Meaning<'_> {
             }
             // One element stands for all, so only its shape can be trusted.
             Self::Value(value) => {
-                let first =
-                    value.items().ok().and_then(<[_]>::first).or_else(|| value.entries().ok()?.values().next())?;
+                let first = value
+                    .items()
+                    .ok()
+                    .and_then(<[_]>::first)
+                    .or_else(|| value.entries().ok()?.values().next())?;
                 Some(Self::Declared(Type::of(first))).filter(|_| !first.unmarked().1)
             }
             Self::Instances(one) => Some(*one),

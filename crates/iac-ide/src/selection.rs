@@ -8,7 +8,11 @@ const MAX_LEVELS: usize = 48;
 /// Ever smaller spans around an offset, each inside the one before.
 pub fn selections(file: &SourceFile, offset: u32) -> Vec<Span> {
     let cursor = Cursor::new(file, offset);
-    let mut spans: Vec<Span> = cursor.blocks.iter().flat_map(|block| [block.span(), block.body.span]).collect();
+    let mut spans: Vec<Span> = cursor
+        .blocks
+        .iter()
+        .flat_map(|block| [block.span(), block.body.span])
+        .collect();
     spans.extend(
         cursor
             .blocks
@@ -17,14 +21,23 @@ pub fn selections(file: &SourceFile, offset: u32) -> Vec<Span> {
             .flat_map(|block| block.labels.iter().chain([&block.kind]))
             .map(|name| name.span),
     );
-    spans.extend(cursor.attribute.into_iter().flat_map(|attribute| [attribute.span(), attribute.name.span]));
+    spans.extend(
+        cursor
+            .attribute
+            .into_iter()
+            .flat_map(|attribute| [attribute.span(), attribute.name.span]),
+    );
     spans.extend(cursor.exprs.iter().map(|expr| expr.span));
     if let Some((root, steps)) = cursor.exprs.last().and_then(|expr| expr.as_path()) {
         spans.extend(steps.iter().map(|step| step.span).chain([root.span]));
     }
     let mut chain = vec![file.tree.body.span];
     for span in spans {
-        if span.touches(offset) && chain.last().is_some_and(|&outer| outer != span && outer.covers(span)) {
+        if span.touches(offset)
+            && chain
+                .last()
+                .is_some_and(|&outer| outer != span && outer.covers(span))
+        {
             chain.push(span);
         }
     }
@@ -41,6 +54,9 @@ mod tests {
             .skip(2)
             .map(|span| fixture.text(span))
             .collect();
-        assert_eq!(texts, ["{ y = f(var.a) }", "y = f(var.a)", "f(var.a)", "var.a", "a"]);
+        assert_eq!(
+            texts,
+            ["{ y = f(var.a) }", "y = f(var.a)", "f(var.a)", "var.a", "a"]
+        );
     }
 }

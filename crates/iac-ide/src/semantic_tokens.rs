@@ -36,10 +36,12 @@ fn body<'a>(items: &'a Body, bound: &mut Vec<&'a Name>, found: &mut Vec<(Span, T
             }
             Item::Block(block) => {
                 found.push((block.kind.span, TokenKind::Keyword));
-                let is_typed =
-                    Kind::from_keyword(&block.kind.text).is_some_and(|kind| kind.is_typed() || kind == Kind::Provider);
-                let kinds =
-                    is_typed.then_some(TokenKind::Type).into_iter().chain(std::iter::repeat(TokenKind::Variable));
+                let is_typed = Kind::from_keyword(&block.kind.text)
+                    .is_some_and(|kind| kind.is_typed() || kind == Kind::Provider);
+                let kinds = is_typed
+                    .then_some(TokenKind::Type)
+                    .into_iter()
+                    .chain(std::iter::repeat(TokenKind::Variable));
                 found.extend(block.labels.iter().map(|label| label.span).zip(kinds));
                 let outer = bound.len();
                 bound.extend(block.iterator());
@@ -54,7 +56,12 @@ fn expression<'a>(expr: &'a Expr, bound: &mut Vec<&'a Name>, found: &mut Vec<(Sp
     let mut members = &[][..];
     match &expr.kind {
         ExprKind::Call(call) => found.push((call.name.span, TokenKind::Function)),
-        ExprKind::For(clause) => found.extend(clause.head.names().map(|name| (name.span, TokenKind::Parameter))),
+        ExprKind::For(clause) => found.extend(
+            clause
+                .head
+                .names()
+                .map(|name| (name.span, TokenKind::Parameter)),
+        ),
         ExprKind::Access(_, steps) => members = steps,
         ExprKind::Path(root, steps) if bound.iter().any(|name| name.text == root.text) => {
             found.push((root.span, TokenKind::Parameter));
@@ -67,12 +74,23 @@ fn expression<'a>(expr: &'a Expr, bound: &mut Vec<&'a Name>, found: &mut Vec<(Sp
                 Kind::Resource if used == 1 => found.push((root.span, TokenKind::Type)),
                 _ => found.push((root.span, TokenKind::Namespace)),
             }
-            found.extend(steps[..used].iter().rev().map(|step| step.span).zip([TokenKind::Variable, TokenKind::Type]));
+            found.extend(
+                steps[..used]
+                    .iter()
+                    .rev()
+                    .map(|step| step.span)
+                    .zip([TokenKind::Variable, TokenKind::Type]),
+            );
             members = &steps[used..];
         }
         _ => {}
     }
-    found.extend(members.iter().filter(|step| step.name().is_some()).map(|step| (step.span, TokenKind::Property)));
+    found.extend(
+        members
+            .iter()
+            .filter(|step| step.name().is_some())
+            .map(|step| (step.span, TokenKind::Property)),
+    );
     expr.for_each_child(bound, &mut |child, bound| expression(child, bound, found));
 }
 
@@ -80,7 +98,8 @@ fn expression<'a>(expr: &'a Expr, bound: &mut Vec<&'a Name>, found: &mut Vec<(Sp
 mod tests {
     #[test]
     fn an_iterator_is_not_the_scope_that_it_hides() {
-        let fixture = crate::testing::Fixture::new("locals { a = [for var in data.t.n.x : f(var.y)] }\n");
+        let fixture =
+            crate::testing::Fixture::new("locals { a = [for var in data.t.n.x : f(var.y)] }\n");
         let shown: Vec<String> = super::tokens(fixture.document().file)
             .into_iter()
             .map(|(span, kind)| format!("{}:{kind:?}", fixture.text(span)))

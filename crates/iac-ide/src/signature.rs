@@ -11,11 +11,25 @@ pub struct Signature {
 }
 
 pub(crate) fn signature_of(function: &'static Function) -> Signature {
-    let fixed = function.parameters.iter().map(|each| format!("{} {}", each.name, each.r#type));
-    let parameters: Vec<String> =
-        fixed.chain(function.variadic.iter().map(|each| format!("…{} {}", each.name, each.r#type))).collect();
+    let fixed = function
+        .parameters
+        .iter()
+        .map(|each| format!("{} {}", each.name, each.r#type));
+    let parameters: Vec<String> = fixed
+        .chain(
+            function
+                .variadic
+                .iter()
+                .map(|each| format!("…{} {}", each.name, each.r#type)),
+        )
+        .collect();
     Signature {
-        label: format!("{}({}) {}", function.name, parameters.join(", "), function.returns),
+        label: format!(
+            "{}({}) {}",
+            function.name,
+            parameters.join(", "),
+            function.returns
+        ),
         parameters,
         summary: &function.summary,
         active: 0,
@@ -25,12 +39,25 @@ pub(crate) fn signature_of(function: &'static Function) -> Signature {
 pub fn signature_help(file: &SourceFile, offset: u32) -> Option<Signature> {
     let edited = with_placeholder(file, offset);
     let cursor = Cursor::new(&edited, offset + 1);
-    let mut calls =
-        cursor.exprs.iter().rev().filter_map(|expr| expr.as_call()).filter(|call| call.name.span.end < offset);
-    let (call, function) = calls.find_map(|call| Some((call, iac_schema::function(&call.name.text)?)))?;
-    let position = call.arguments.iter().filter(|argument| argument.span.end < offset).count();
+    let mut calls = cursor
+        .exprs
+        .iter()
+        .rev()
+        .filter_map(|expr| expr.as_call())
+        .filter(|call| call.name.span.end < offset);
+    let (call, function) =
+        calls.find_map(|call| Some((call, iac_schema::function(&call.name.text)?)))?;
+    let position = call
+        .arguments
+        .iter()
+        .filter(|argument| argument.span.end < offset)
+        .count();
     Some(Signature {
-        active: if function.variadic.is_some() { position.min(function.parameters.len()) } else { position },
+        active: if function.variadic.is_some() {
+            position.min(function.parameters.len())
+        } else {
+            position
+        },
         ..signature_of(function)
     })
 }

@@ -33,22 +33,39 @@ fn outline_of(body: &Body, depth: u32, are_locals: bool) -> Vec<Outline> {
             children: Vec::new(),
         };
         if let Item::Block(block) = item {
-            entry.name.extend(block.labels.iter().map(|label| format!(" {}", quote(&label.text))));
+            entry.name.extend(
+                block
+                    .labels
+                    .iter()
+                    .map(|label| format!(" {}", quote(&label.text))),
+            );
             entry.kind = Some(
                 Kind::from_keyword(&block.kind.text)
                     .filter(|&kind| depth == 0 && kind != Kind::Local)
                     .unwrap_or(Kind::Unnamed),
             );
             entry.name_span = block.labels.last().unwrap_or(&block.kind).span;
-            entry.children = outline_of(&block.body, depth + 1, depth == 0 && block.kind.text == "locals");
+            entry.children = outline_of(
+                &block.body,
+                depth + 1,
+                depth == 0 && block.kind.text == "locals",
+            );
         }
         Some(entry)
     };
-    body.items.iter().filter(|_| depth < MAX_OUTLINE_DEPTH).filter_map(entry).collect()
+    body.items
+        .iter()
+        .filter(|_| depth < MAX_OUTLINE_DEPTH)
+        .filter_map(entry)
+        .collect()
 }
 
 /// The declarations whose address holds the query's letters in order, the closest first.
-pub fn workspace_symbols(workspace: &Workspace, folders: &[PathBuf], query: &str) -> Vec<(String, Kind, Location)> {
+pub fn workspace_symbols(
+    workspace: &Workspace,
+    folders: &[PathBuf],
+    query: &str,
+) -> Vec<(String, Kind, Location)> {
     let query = query.to_lowercase();
     let mut found = Vec::new();
     for module in folders.iter().map(|folder| workspace.module(folder)) {
@@ -62,7 +79,9 @@ pub fn workspace_symbols(workspace: &Workspace, folders: &[PathBuf], query: &str
                 .map(|(address, each)| (address, each.kind(), each.location())),
         );
     }
-    found.sort_by_cached_key(|(address, ..)| (!address.to_lowercase().contains(&query), address.len()));
+    found.sort_by_cached_key(|(address, ..)| {
+        (!address.to_lowercase().contains(&query), address.len())
+    });
     found.truncate(MAX_WORKSPACE_SYMBOLS);
     found
 }
@@ -76,18 +95,28 @@ mod tests {
     fn any_hcl_has_an_outline() {
         let fixture = Fixture::new("#- job.hcl\njob \"web\" {\n  group {\n    n = var.\n  }\n}\n");
         let top = &outline(fixture.document().file)[0];
-        assert_eq!((top.name.as_str(), top.children[0].children[0].name.as_str()), ("job \"web\"", "n"));
+        assert_eq!(
+            (top.name.as_str(), top.children[0].children[0].name.as_str()),
+            ("job \"web\"", "n")
+        );
     }
 
     #[test]
     fn workspace_symbols_put_exact_matches_first() {
-        let fixture =
-            Fixture::new("variable \"w_e_b\" {}\nresource \"t_a\" \"web_server\" {}\nvariable \"other\" {}\n");
+        let fixture = Fixture::new(
+            "variable \"w_e_b\" {}\nresource \"t_a\" \"web_server\" {}\nvariable \"other\" {}\n",
+        );
         let found = workspace_symbols(
             &fixture.workspace,
             &[fixture.document().file.path().parent().unwrap().to_owned()],
             "Web",
         );
-        assert_eq!(found.iter().map(|(name, ..)| name.as_str()).collect::<Vec<_>>(), ["t_a.web_server", "var.w_e_b"]);
+        assert_eq!(
+            found
+                .iter()
+                .map(|(name, ..)| name.as_str())
+                .collect::<Vec<_>>(),
+            ["t_a.web_server", "var.w_e_b"]
+        );
     }
 }

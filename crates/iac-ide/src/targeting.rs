@@ -19,34 +19,62 @@ pub(crate) fn is_targetable(file: &SourceFile, definition: &Definition) -> bool 
 }
 
 pub fn subjects(document: Document, offset: u32) -> Vec<Subject> {
-    let Some(definition) = document.file.definition_at(offset).filter(|found| is_targetable(document.file, found))
+    let Some(definition) = document
+        .file
+        .definition_at(offset)
+        .filter(|found| is_targetable(document.file, found))
     else {
         return Vec::new();
     };
-    let usages = document.file.path().parent().map(|folder| document.workspace.usages(folder)).unwrap_or_default();
+    let usages = document
+        .file
+        .path()
+        .parent()
+        .map(|folder| document.workspace.usages(folder))
+        .unwrap_or_default();
     let declares = |(root, scope): &(Arc<Root>, ScopeId)| {
-        root.tree.module(*scope).is_some_and(|module| module.get(&definition.address).is_some())
+        root.tree
+            .module(*scope)
+            .is_some_and(|module| module.get(&definition.address).is_some())
     };
     usages
         .into_iter()
         .filter(declares)
-        .map(|(root, scope)| Subject { root, scope, address: definition.address.clone() })
+        .map(|(root, scope)| Subject {
+            root,
+            scope,
+            address: definition.address.clone(),
+        })
         .collect()
 }
 
 impl Subject {
     /// The block's full address in its root.
     pub fn address(&self) -> String {
-        format!("{}{}", self.root.tree.scope(self.scope).prefix, self.address)
+        format!(
+            "{}{}",
+            self.root.tree.scope(self.scope).prefix,
+            self.address
+        )
     }
 
     pub fn impacts<const N: usize>(&self, workspace: &Workspace, modes: [Mode; N]) -> [Impact; N] {
         let graph = self.root.graph();
-        let block = self.root.tree.module(self.scope).and_then(|module| module.get(&self.address));
+        let block = self
+            .root
+            .tree
+            .module(self.scope)
+            .and_then(|module| module.get(&self.address));
         impacts(workspace, &self.root, modes, |values| {
-            let targets =
-                block.map(|block| graph.targets_for(values, self.scope, block)).filter(|targets| !targets.is_empty());
-            targets.unwrap_or_else(|| block.map(|block| graph.block_target(self.scope, block)).into_iter().collect())
+            let targets = block
+                .map(|block| graph.targets_for(values, self.scope, block))
+                .filter(|targets| !targets.is_empty());
+            targets.unwrap_or_else(|| {
+                block
+                    .map(|block| graph.block_target(self.scope, block))
+                    .into_iter()
+                    .collect()
+            })
         })
     }
 }
@@ -62,11 +90,10 @@ pub fn impacts<const N: usize>(
     let targets = targets(&values);
     modes.map(|mode| {
         let mut impact = impact(root.graph(), &values, mode, &targets);
-        impact.notes.extend(
-            complaints
-                .iter()
-                .map(|reason| Note { code: "variables", message: format!("Variables are unknown, because {reason}.") }),
-        );
+        impact.notes.extend(complaints.iter().map(|reason| Note {
+            code: "variables",
+            message: format!("Variables are unknown, because {reason}."),
+        }));
         impact
     })
 }
@@ -80,15 +107,25 @@ pub fn command(
     options: &[(&str, String)],
 ) -> String {
     let files = workspace.configured_var_files(root.folder());
-    let files = files.iter().map(|path| ("-var-file", relative_path(root.folder(), path)));
-    impact.command(shell, &files.chain(options.iter().cloned()).collect::<Vec<_>>())
+    let files = files
+        .iter()
+        .map(|path| ("-var-file", relative_path(root.folder(), path)));
+    impact.command(
+        shell,
+        &files.chain(options.iter().cloned()).collect::<Vec<_>>(),
+    )
 }
 
 /// Where the code lenses of a file go.
 pub fn lenses(file: &SourceFile) -> Vec<Span> {
-    let has_lens =
-        |each: &&Definition| is_targetable(file, each) && matches!(each.address.kind, Kind::Resource | Kind::Module);
-    file.definitions.iter().filter(has_lens).map(Definition::header_span).collect()
+    let has_lens = |each: &&Definition| {
+        is_targetable(file, each) && matches!(each.address.kind, Kind::Resource | Kind::Module)
+    };
+    file.definitions
+        .iter()
+        .filter(has_lens)
+        .map(Definition::header_span)
+        .collect()
 }
 
 /// Each root costs a graph, so a lens on a widely used module looks at a few.
@@ -102,8 +139,11 @@ pub fn lens_title(document: Document, offset: u32) -> Option<String> {
         .flat_map(|subject| subject.impacts(document.workspace, [Mode::Target]))
         .collect();
     let counts = impacts.iter().map(|impact| impact.unasked().count());
-    let amount = match (counts.clone().min()?, counts.max()?, impacts.iter().all(|impact| impact.incomplete.is_empty()))
-    {
+    let amount = match (
+        counts.clone().min()?,
+        counts.max()?,
+        impacts.iter().all(|impact| impact.incomplete.is_empty()),
+    ) {
         (0, 0, true) => "nothing else".to_owned(),
         (least, most, true) if least == most => least.to_string(),
         (least, most, true) => format!("{least} to {most}"),
@@ -111,7 +151,9 @@ pub fn lens_title(document: Document, offset: u32) -> Option<String> {
     };
     let callers = match subjects.len() {
         1 => String::new(),
-        count if count > MAX_ROOTS_IN_LENS => format!(" under the first {MAX_ROOTS_IN_LENS} of {count} callers"),
+        count if count > MAX_ROOTS_IN_LENS => {
+            format!(" under the first {MAX_ROOTS_IN_LENS} of {count} callers")
+        }
         count => format!(" under {}", plural(count, "caller")),
     };
     Some(format!("-target pulls in {amount}{callers}"))
@@ -128,6 +170,9 @@ mod tests {
             "resource \"t_a\" \"$0a\" { x = [t_a.b, t_a.c] }\nresource \"t_a\" \"b\" {}\nresource \"t_a\" \"c\" { count = 0 }\n",
         );
         assert_eq!(lenses(fixture.document().file).len(), 3);
-        assert_eq!(lens_title(fixture.document(), fixture.offset).unwrap(), "-target pulls in 1");
+        assert_eq!(
+            lens_title(fixture.document(), fixture.offset).unwrap(),
+            "-target pulls in 1"
+        );
     }
 }

@@ -25,7 +25,11 @@ pub(crate) fn add_arguments<'n>(
         Fix::choice(
             "Add the required arguments",
             body.file,
-            [Edit::append_to_body(body.file.text(), body.node.span, &lines)],
+            [Edit::append_to_body(
+                body.file.text(),
+                body.node.span,
+                &lines,
+            )],
         )
     })
 }

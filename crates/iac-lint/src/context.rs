@@ -53,7 +53,8 @@ impl<'a> Context<'a> {
         location: Location,
         message: impl AsRef<str>,
     ) -> &mut Diagnostic {
-        self.found.push_mut(Diagnostic::new(rule, severity, location, message))
+        self.found
+            .push_mut(Diagnostic::new(rule, severity, location, message))
     }
 
     pub(crate) fn error(
@@ -76,25 +77,47 @@ impl<'a> Context<'a> {
 
     /// A word that we do not know may well be right in a module that asks for a newer release than we know.
     pub(crate) fn knows_the_language(&self) -> bool {
-        self.module.engine_constraints().all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
+        self.module
+            .engine_constraints()
+            .all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
     }
 
-    pub(crate) fn closest<'w>(&mut self, word: &str, candidates: impl IntoIterator<Item = &'w str>) -> Option<&'w str> {
+    pub(crate) fn closest<'w>(
+        &mut self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'w str>,
+    ) -> Option<&'w str> {
         self.suggestions += 1;
-        if self.suggestions > MAX_SUGGESTIONS { None } else { iac_model::closest(word, candidates) }
+        if self.suggestions > MAX_SUGGESTIONS {
+            None
+        } else {
+            iac_model::closest(word, candidates)
+        }
     }
 
     pub(crate) fn into_findings(mut self) -> Vec<Diagnostic> {
-        let mut claims: Vec<_> = self.claimed.iter().map(|claim| (claim.path().as_os_str(), claim.span)).collect();
+        let mut claims: Vec<_> = self
+            .claimed
+            .iter()
+            .map(|claim| (claim.path().as_os_str(), claim.span))
+            .collect();
         claims.sort();
         self.found.retain(|diagnostic| {
-            let (path, start) = (diagnostic.location.path().as_os_str(), diagnostic.location.span.start);
-            let before = &claims[..claims.partition_point(|&(claimed, span)| (claimed, span.start) <= (path, start))];
+            let (path, start) = (
+                diagnostic.location.path().as_os_str(),
+                diagnostic.location.span.start,
+            );
+            let before = &claims[..claims
+                .partition_point(|&(claimed, span)| (claimed, span.start) <= (path, start))];
             !crate::rules::is_general(diagnostic.rule)
-                || !before.last().is_some_and(|&(claimed, span)| claimed == path && start < span.end)
+                || !before
+                    .last()
+                    .is_some_and(|&(claimed, span)| claimed == path && start < span.end)
         });
         for diagnostic in &mut self.found {
-            diagnostic.fixes.retain(|fix| fix.edits.iter().all(|each| !each.source.is_lossy));
+            diagnostic
+                .fixes
+                .retain(|fix| fix.edits.iter().all(|each| !each.source.is_lossy));
         }
         self.found
     }

@@ -45,12 +45,20 @@ pub struct FileEdit {
 impl Rule {
     /// A check must not turn green on a file that it could not understand.
     pub(crate) fn can_be_silenced(&self) -> bool {
-        !matches!(self.code, "syntax-error" | "unreadable-file" | "invalid-settings")
+        !matches!(
+            self.code,
+            "syntax-error" | "unreadable-file" | "invalid-settings"
+        )
     }
 
     /// The rule's page of the manual.
     pub fn page(&self) -> String {
-        format!("# {}\n\n{}.\n\n{}\n", self.code, self.summary, self.explanation.trim())
+        format!(
+            "# {}\n\n{}.\n\n{}\n",
+            self.code,
+            self.summary,
+            self.explanation.trim()
+        )
     }
 }
 
@@ -64,12 +72,21 @@ impl Severity {
     }
 
     pub(crate) fn error_if(is_certain: bool) -> Self {
-        if is_certain { Self::Error } else { Self::Warning }
+        if is_certain {
+            Self::Error
+        } else {
+            Self::Warning
+        }
     }
 }
 
 impl Diagnostic {
-    pub(crate) fn new(rule: &'static Rule, severity: Severity, location: Location, message: impl AsRef<str>) -> Self {
+    pub(crate) fn new(
+        rule: &'static Rule,
+        severity: Severity,
+        location: Location,
+        message: impl AsRef<str>,
+    ) -> Self {
         Self {
             rule,
             severity,
@@ -81,7 +98,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn see(&mut self, location: Location, note: impl AsRef<str>) -> &mut Self {
-        self.related.push((location, printable(note.as_ref()).into_owned()));
+        self.related
+            .push((location, printable(note.as_ref()).into_owned()));
         self
     }
 
@@ -94,7 +112,10 @@ impl Diagnostic {
     pub(crate) fn suggest(&mut self, near: Option<&str>, location: Location) -> &mut Self {
         if let Some(near) = near {
             self.message += &format!("; did you mean `{}`?", printable(near));
-            let edit = FileEdit { source: location.source, edit: Edit::replace(location.span, near) };
+            let edit = FileEdit {
+                source: location.source,
+                edit: Edit::replace(location.span, near),
+            };
             self.fixes.push(Fix {
                 title: format!("Change to `{}`", printable(near)),
                 is_safe: false,
@@ -105,22 +126,43 @@ impl Diagnostic {
     }
 
     pub(crate) fn sort_key(&self) -> impl Ord {
-        (self.location.path().as_os_str(), self.location.span, self.rule.code, &self.message)
+        (
+            self.location.path().as_os_str(),
+            self.location.span,
+            self.rule.code,
+            &self.message,
+        )
     }
 }
 
 impl Fix {
-    pub fn choice(title: impl AsRef<str>, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title: printable(title.as_ref()).into_owned(), is_safe: false, edits: Vec::new() }.and(file, edits)
+    pub fn choice(
+        title: impl AsRef<str>,
+        file: &SourceFile,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        Self {
+            title: printable(title.as_ref()).into_owned(),
+            is_safe: false,
+            edits: Vec::new(),
+        }
+        .and(file, edits)
     }
 
     /// Adds edits, which may be to another file.
     pub(crate) fn and(mut self, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
-        self.edits.extend(edits.into_iter().map(|edit| FileEdit { source: file.source.clone(), edit }));
+        self.edits.extend(edits.into_iter().map(|edit| FileEdit {
+            source: file.source.clone(),
+            edit,
+        }));
         self
     }
 
-    pub(crate) fn safe(title: impl AsRef<str>, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
+    pub(crate) fn safe(
+        title: impl AsRef<str>,
+        file: &SourceFile,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
         Self::choice(title, file, edits).safe_if(true)
     }
 

@@ -30,17 +30,32 @@ pub fn settle(
             .into_values()
             .map(|(source, edits)| (source.clone(), apply_edits(&source.text, edits).into()))
             .collect();
-        let errors = |workspace: &Workspace, path: &Path| workspace.file(path).map_or(0, |file| file.tree.errors.len());
-        let before: Vec<usize> = edited.iter().map(|(source, _)| errors(&workspace, &source.path)).collect();
-        edited.iter().for_each(|(source, text)| next.open(&source.path, text.clone()));
+        let errors = |workspace: &Workspace, path: &Path| {
+            workspace
+                .file(path)
+                .map_or(0, |file| file.tree.errors.len())
+        };
+        let before: Vec<usize> = edited
+            .iter()
+            .map(|(source, _)| errors(&workspace, &source.path))
+            .collect();
+        edited
+            .iter()
+            .for_each(|(source, text)| next.open(&source.path, text.clone()));
         // A file is never left with more syntax errors than it had.
         if edited.is_empty()
-            || edited.iter().zip(before).any(|((source, _), before)| errors(&next, &source.path) > before)
+            || edited
+                .iter()
+                .zip(before)
+                .any(|((source, _), before)| errors(&next, &source.path) > before)
         {
             break;
         }
         for (source, text) in edited {
-            changed.entry(source.path.clone()).or_insert((source, text.clone())).1 = text.clone();
+            changed
+                .entry(source.path.clone())
+                .or_insert((source, text.clone()))
+                .1 = text.clone();
         }
         workspace = next;
         found = memory.check(&workspace, folder);
@@ -51,7 +66,10 @@ pub fn settle(
 type EditsByFile<'a> = BTreeMap<&'a Path, (&'a Arc<Source>, BTreeSet<&'a Edit>)>;
 
 /// A fix that meets an earlier one waits for the next round.
-fn compatible_edits<'a>(found: &'a [Diagnostic], is_wanted: &dyn Fn(&Path) -> bool) -> EditsByFile<'a> {
+fn compatible_edits<'a>(
+    found: &'a [Diagnostic],
+    is_wanted: &dyn Fn(&Path) -> bool,
+) -> EditsByFile<'a> {
     let mut chosen = EditsByFile::new();
     let fixes = found
         .iter()
@@ -60,14 +78,25 @@ fn compatible_edits<'a>(found: &'a [Diagnostic], is_wanted: &dyn Fn(&Path) -> bo
     for fix in fixes {
         let is_free = |FileEdit { source, edit }: &FileEdit| {
             let neighbours = chosen.get(&*source.path).map(|(_, taken)| {
-                [taken.range::<&Edit, _>(..edit).next_back(), taken.range::<&Edit, _>(edit..).next()]
+                [
+                    taken.range::<&Edit, _>(..edit).next_back(),
+                    taken.range::<&Edit, _>(edit..).next(),
+                ]
             });
             is_wanted(&source.path)
-                && neighbours.into_iter().flatten().flatten().all(|taken| !taken.span.meets(edit.span))
+                && neighbours
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .all(|taken| !taken.span.meets(edit.span))
         };
         if fix.edits.iter().all(is_free) {
             for FileEdit { source, edit } in &fix.edits {
-                chosen.entry(&source.path).or_insert((source, BTreeSet::new())).1.insert(edit);
+                chosen
+                    .entry(&source.path)
+                    .or_insert((source, BTreeSet::new()))
+                    .1
+                    .insert(edit);
             }
         }
     }

@@ -30,7 +30,11 @@ pub struct Memory(rules::FileFindings);
 
 impl Memory {
     pub fn check(&mut self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
-        let (files, tree, settings) = (workspace.folder(folder), workspace.tree(folder), workspace.settings(folder));
+        let (files, tree, settings) = (
+            workspace.folder(folder),
+            workspace.tree(folder),
+            workspace.settings(folder),
+        );
         let inputs = iac_graph::Inputs::default();
         let values = iac_graph::Values::new(&tree, &inputs, &iac_graph::NoFiles);
         let schemas = workspace.schemas(tree.root());
@@ -48,7 +52,11 @@ impl Memory {
 
 /// Says whether the finding stays.
 fn apply_level(settings: &Settings, diagnostic: &mut Diagnostic) -> bool {
-    diagnostic.severity = match settings.rules.get(diagnostic.rule.code).filter(|_| diagnostic.rule.can_be_silenced()) {
+    diagnostic.severity = match settings
+        .rules
+        .get(diagnostic.rule.code)
+        .filter(|_| diagnostic.rule.can_be_silenced())
+    {
         None => diagnostic.severity,
         Some((Level::Off, _)) => return false,
         Some((Level::Hint, _)) => Severity::Hint,

@@ -53,7 +53,11 @@ impl<'a, P> Resource<'a, P> {
         Self {
             address: &block.address,
             module: &block.module,
-            kind: if block.kind == Kind::Data { "data" } else { "managed" },
+            kind: if block.kind == Kind::Data {
+                "data"
+            } else {
+                "managed"
+            },
             requested: block.requested,
             uncertain: block.is_uncertain,
             place: place(&block.location),
@@ -64,20 +68,34 @@ impl<'a, P> Resource<'a, P> {
             via: block
                 .via
                 .iter()
-                .map(|hop| Via { address: &hop.address, argument: &hop.argument, place: place(&hop.location) })
+                .map(|hop| Via {
+                    address: &hop.address,
+                    argument: &hop.argument,
+                    place: place(&hop.location),
+                })
                 .collect(),
         }
     }
 }
 
 pub(crate) fn gaps(gaps: &[Gap]) -> Vec<serde_json::Value> {
-    gaps.iter().map(|gap| serde_json::json!({ "address": gap.address, "reason": gap.reason })).collect()
+    gaps.iter()
+        .map(|gap| serde_json::json!({ "address": gap.address, "reason": gap.reason }))
+        .collect()
 }
 
 impl<'a, P> Answer<'a, P> {
-    pub(crate) fn new(impact: &'a Impact, command: &'a str, place: &dyn Fn(&Location) -> P) -> Self {
-        let list =
-            |blocks: &'a [Affected]| blocks.iter().map(|block| Resource::new(block, impact.mode, place)).collect();
+    pub(crate) fn new(
+        impact: &'a Impact,
+        command: &'a str,
+        place: &dyn Fn(&Location) -> P,
+    ) -> Self {
+        let list = |blocks: &'a [Affected]| {
+            blocks
+                .iter()
+                .map(|block| Resource::new(block, impact.mode, place))
+                .collect()
+        };
         Self {
             mode: impact.mode,
             engine: impact.engine,

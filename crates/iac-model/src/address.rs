@@ -90,15 +90,22 @@ impl Kind {
 
     pub fn from_keyword(keyword: &str) -> Option<Self> {
         use Kind::*;
-        [Resource, Data, Ephemeral, Action, Module, Variable, Local, Output, Provider, Check, Run]
-            .into_iter()
-            .find(|kind| kind.keyword() == keyword)
+        [
+            Resource, Data, Ephemeral, Action, Module, Variable, Local, Output, Provider, Check,
+            Run,
+        ]
+        .into_iter()
+        .find(|kind| kind.keyword() == keyword)
     }
 }
 
 impl Address {
     pub fn new(kind: Kind, ty: impl Into<SmolStr>, name: impl Into<SmolStr>) -> Self {
-        Self { kind, ty: ty.into(), name: name.into() }
+        Self {
+            kind,
+            ty: ty.into(),
+            name: name.into(),
+        }
     }
 
     pub fn named(kind: Kind, name: impl Into<SmolStr>) -> Self {
@@ -132,7 +139,9 @@ impl Address {
 
     /// The provider configuration that `aws` or `aws.west` names, and the span of its last part.
     pub(crate) fn of_provider(root: &iac_syntax::Name, steps: &[Step]) -> (Self, Span) {
-        let alias = steps.first().and_then(|step| Some((step.name()?.clone(), step.span)));
+        let alias = steps
+            .first()
+            .and_then(|step| Some((step.name()?.clone(), step.span)));
         let (alias, span) = alias.unwrap_or((SmolStr::default(), root.span));
         (Self::new(Kind::Provider, root.text.clone(), alias), span)
     }
@@ -141,7 +150,10 @@ impl Address {
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut separator = "";
-        for part in [self.kind.prefix(), &self.ty, &self.name].into_iter().filter(|part| !part.is_empty()) {
+        for part in [self.kind.prefix(), &self.ty, &self.name]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+        {
             out.write_str(std::mem::replace(&mut separator, "."))?;
             out.write_str(part)?;
         }

@@ -23,12 +23,20 @@ impl Definition {
 
     /// The block's body. A local value has none: that of `locals` holds its siblings.
     pub fn body(&self) -> &Body {
-        static EMPTY: Body = Body { items: Vec::new(), span: Span { start: 0, end: 0 } };
-        if self.local.is_some() { &EMPTY } else { &self.block.body }
+        static EMPTY: Body = Body {
+            items: Vec::new(),
+            span: Span { start: 0, end: 0 },
+        };
+        if self.local.is_some() {
+            &EMPTY
+        } else {
+            &self.block.body
+        }
     }
 
     pub fn span(&self) -> Span {
-        self.local().map_or_else(|| self.block.span(), Attribute::span)
+        self.local()
+            .map_or_else(|| self.block.span(), Attribute::span)
     }
 
     /// The block's keyword and labels, or the local's name.
@@ -36,7 +44,10 @@ impl Definition {
         match self.block.labels.last() {
             Some(last) if last.span != self.block.kind.span => {
                 // Takes in the closing quote or the space after the last label.
-                Span { start: self.block.kind.span.start, end: (last.span.end + 1).min(self.block.body.span.start) }
+                Span {
+                    start: self.block.kind.span.start,
+                    end: (last.span.end + 1).min(self.block.body.span.start),
+                }
             }
             _ => self.name_span,
         }
@@ -60,7 +71,9 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
     for block in file.blocks() {
         if block.kind.text == "locals" {
             for (index, item) in block.body.items.iter().enumerate() {
-                let Item::Attribute(local) = item else { continue };
+                let Item::Attribute(local) = item else {
+                    continue;
+                };
                 let address = Address::named(Kind::Local, local.name.text.clone());
                 let (references, name_span) = (collector.local(local), local.name.span);
                 definitions.push(Definition {
@@ -74,12 +87,17 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
             }
             continue;
         }
-        let scoped = block.body.blocks_of("data").filter(|_| block.kind.text == "check");
+        let scoped = block
+            .body
+            .blocks_of("data")
+            .filter(|_| block.kind.text == "check");
         for block in std::iter::once(block).chain(scoped) {
             let (address, name_span) = identity(block);
             let references = collector.block(block, address.kind);
-            let provider =
-                references.iter().position(|each| each.role == crate::Role::Provider).map(|place| place as u32);
+            let provider = references
+                .iter()
+                .position(|each| each.role == crate::Role::Provider)
+                .map(|place| place as u32);
             definitions.push(Definition {
                 address,
                 name_span,
@@ -96,14 +114,27 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
 
 fn identity(block: &Block) -> (Address, Span) {
     match (Kind::from_keyword(&block.kind.text), &block.labels[..]) {
-        (Some(kind), [ty, name, ..]) if kind.is_typed() => {
-            (Address::new(kind, ty.text.clone(), name.text.clone()), name.span)
-        }
+        (Some(kind), [ty, name, ..]) if kind.is_typed() => (
+            Address::new(kind, ty.text.clone(), name.text.clone()),
+            name.span,
+        ),
         (Some(Kind::Provider), [name, ..]) => {
-            let alias = block.body.value("alias").and_then(Expr::as_str).unwrap_or_default();
-            (Address::new(Kind::Provider, name.text.clone(), alias), name.span)
+            let alias = block
+                .body
+                .value("alias")
+                .and_then(Expr::as_str)
+                .unwrap_or_default();
+            (
+                Address::new(Kind::Provider, name.text.clone(), alias),
+                name.span,
+            )
         }
-        (Some(kind), [name, ..]) if !kind.is_typed() => (Address::named(kind, name.text.clone()), name.span),
-        _ => (Address::new(Kind::Unnamed, block.kind.text.clone(), ""), block.kind.span),
+        (Some(kind), [name, ..]) if !kind.is_typed() => {
+            (Address::named(kind, name.text.clone()), name.span)
+        }
+        _ => (
+            Address::new(Kind::Unnamed, block.kind.text.clone(), ""),
+            block.kind.span,
+        ),
     }
 }

@@ -59,7 +59,12 @@ impl FileKind {
 
 impl Source {
     pub fn new(path: PathBuf, text: Arc<str>, is_lossy: bool) -> Self {
-        Self { path, text, is_lossy, lines: OnceLock::new() }
+        Self {
+            path,
+            text,
+            is_lossy,
+            lines: OnceLock::new(),
+        }
     }
 
     pub fn lines(&self) -> &LineIndex {
@@ -70,7 +75,8 @@ impl Source {
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.lines().line(offset);
         let start = self.lines().start(line).unwrap_or(0);
-        let [first, last] = [start, offset].map(|at| self.lines().characters_before(&self.text, at));
+        let [first, last] =
+            [start, offset].map(|at| self.lines().characters_before(&self.text, at));
         let follows_mark = line == 0 && offset > 0 && self.text.starts_with('\u{feff}');
         (line + 1, last - first + u32::from(!follows_mark))
     }
@@ -107,16 +113,29 @@ impl SourceFile {
     pub fn parse(source: Source, kind: FileKind, earlier: Option<&SourceFile>) -> Self {
         let name = source.name();
         let is_json = name.ends_with(".json");
-        let stem = name.trim_end_matches(".json").rsplit_once('.').map_or("", |(stem, _)| stem);
-        let is_override = kind == FileKind::Configuration && (stem == "override" || stem.ends_with("_override"));
+        let stem = name
+            .trim_end_matches(".json")
+            .rsplit_once('.')
+            .map_or("", |(stem, _)| stem);
+        let is_override =
+            kind == FileKind::Configuration && (stem == "override" || stem.ends_with("_override"));
         let tree = match earlier {
-            _ if is_json && kind == FileKind::Variables => iac_syntax::parse_json(&source.text, JsonDialect::Values),
+            _ if is_json && kind == FileKind::Variables => {
+                iac_syntax::parse_json(&source.text, JsonDialect::Values)
+            }
             _ if is_json => iac_syntax::parse_json(&source.text, JsonDialect::Configuration),
             Some(earlier) => iac_syntax::reparse(&source.text, earlier.text(), &earlier.tree),
             None => iac_syntax::parse(&source.text),
         };
         let definitions = definitions(&tree.body, kind);
-        Self { source: Arc::new(source), kind, is_json, is_override, tree, definitions }
+        Self {
+            source: Arc::new(source),
+            kind,
+            is_json,
+            is_override,
+            tree,
+            definitions,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -128,11 +147,17 @@ impl SourceFile {
     }
 
     pub fn at(&self, span: Span) -> Location {
-        Location { source: self.source.clone(), span }
+        Location {
+            source: self.source.clone(),
+            span,
+        }
     }
 
     pub fn is_tofu(&self) -> bool {
-        self.source.name().trim_end_matches(".json").ends_with(".tofu")
+        self.source
+            .name()
+            .trim_end_matches(".json")
+            .ends_with(".tofu")
     }
 
     /// Whether it holds anything that only OpenTofu accepts.
@@ -142,10 +167,13 @@ impl SourceFile {
             match definition.block.kind.text.as_str() {
                 "provider" => body.attribute("for_each").is_some(),
                 "terraform" => body.block("encryption").is_some(),
-                _ => body.block("lifecycle").is_some_and(|lifecycle| lifecycle.body.attribute("enabled").is_some()),
+                _ => body
+                    .block("lifecycle")
+                    .is_some_and(|lifecycle| lifecycle.body.attribute("enabled").is_some()),
             }
         };
-        self.kind == FileKind::Configuration && (self.is_tofu() || self.definitions.iter().any(is_tofu_only))
+        self.kind == FileKind::Configuration
+            && (self.is_tofu() || self.definitions.iter().any(is_tofu_only))
     }
 
     /// Whether a limit of the parser left whole blocks unread.
@@ -156,6 +184,9 @@ impl SourceFile {
 
     /// The innermost definition around `offset`.
     pub fn definition_at(&self, offset: u32) -> Option<&Definition> {
-        self.definitions.iter().filter(|each| each.span().touches(offset)).min_by_key(|each| each.span().len())
+        self.definitions
+            .iter()
+            .filter(|each| each.span().touches(offset))
+            .min_by_key(|each| each.span().len())
     }
 }

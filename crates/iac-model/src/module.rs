@@ -34,7 +34,12 @@ pub struct ReferenceId {
 
 impl Module {
     /// `files` are all those of the folder, by name.
-    pub fn new(folder: PathBuf, engine: Engine, files: &[Arc<SourceFile>], unreadable: Vec<(PathBuf, String)>) -> Self {
+    pub fn new(
+        folder: PathBuf,
+        engine: Engine,
+        files: &[Arc<SourceFile>],
+        unreadable: Vec<(PathBuf, String)>,
+    ) -> Self {
         let files = read_by(engine, files);
         let count = files.iter().map(|file| file.definitions.len()).sum();
         let mut module = Self {
@@ -52,7 +57,11 @@ impl Module {
         };
         for (file, source) in (0..).zip(&files) {
             for (definition, found) in (0..).zip(&source.definitions) {
-                module.add(Part { file, definition }, &found.address, source.is_override);
+                module.add(
+                    Part { file, definition },
+                    &found.address,
+                    source.is_override,
+                );
             }
         }
         module.files = files;
@@ -64,10 +73,13 @@ impl Module {
         match self.index.get(address) {
             Some(&base) if is_override => self.overrides.entry(base).or_default().push(part),
             Some(_) => self.rejected.push(part),
-            None if is_override && !is_default_provider && address.kind != Kind::Unnamed => self.rejected.push(part),
+            None if is_override && !is_default_provider && address.kind != Kind::Unnamed => {
+                self.rejected.push(part)
+            }
             None => {
                 if address.kind != Kind::Unnamed {
-                    self.index.insert(address.clone(), DeclarationId(self.bases.len() as u32));
+                    self.index
+                        .insert(address.clone(), DeclarationId(self.bases.len() as u32));
                 }
                 self.bases.push(part);
                 self.kinds.push(address.kind);
@@ -84,12 +96,14 @@ impl Module {
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Declaration<'_>> + Clone {
-        self.declarations().filter(move |declaration| declaration.kind() == kind)
+        self.declarations()
+            .filter(move |declaration| declaration.kind() == kind)
     }
 
     /// The blocks of a kind that has no name, such as `moved`.
     pub fn unnamed<'a>(&'a self, keyword: &str) -> impl Iterator<Item = Declaration<'a>> {
-        self.of_kind(Kind::Unnamed).filter(move |declaration| declaration.address().ty == keyword)
+        self.of_kind(Kind::Unnamed)
+            .filter(move |declaration| declaration.address().ty == keyword)
     }
 
     pub fn get(&self, address: &Address) -> Option<Declaration<'_>> {
@@ -107,7 +121,10 @@ impl Module {
 
     pub(crate) fn definition(&self, part: Part) -> Located<'_, Definition> {
         let file = &self.files[part.file as usize];
-        Located { file, node: &file.definitions[part.definition as usize] }
+        Located {
+            file,
+            node: &file.definitions[part.definition as usize],
+        }
     }
 
     pub fn reference(&self, id: ReferenceId) -> Located<'_, Reference> {
@@ -121,16 +138,27 @@ impl Module {
 
     /// Whether damage to a file could be hiding a declaration with this name.
     pub fn may_hide(&self, name: &str) -> bool {
-        let words =
-            self.words_in_damage.get_or_init(|| self.files.iter().flat_map(|file| words_in_damage(file)).collect());
+        let words = self.words_in_damage.get_or_init(|| {
+            self.files
+                .iter()
+                .flat_map(|file| words_in_damage(file))
+                .collect()
+        });
         !self.unreadable.is_empty() || words.contains(name)
     }
 }
 
 fn read_by(engine: Engine, files: &[Arc<SourceFile>]) -> Vec<Arc<SourceFile>> {
-    let configuration = files.iter().filter(|file| file.kind == FileKind::Configuration);
+    let configuration = files
+        .iter()
+        .filter(|file| file.kind == FileKind::Configuration);
     let replaced: FxHashSet<String> = (configuration.clone().filter(|file| file.is_tofu()))
-        .filter_map(|file| file.source.name().rsplit_once(".tofu").map(|(stem, json)| format!("{stem}.tf{json}")))
+        .filter_map(|file| {
+            file.source
+                .name()
+                .rsplit_once(".tofu")
+                .map(|(stem, json)| format!("{stem}.tf{json}"))
+        })
         .collect();
     let is_read = |file: &&Arc<SourceFile>| match engine {
         _ if replaced.is_empty() => true,
@@ -151,10 +179,24 @@ fn words_in_damage(file: &SourceFile) -> Vec<SmolStr> {
             shape.is_none_or(|shape| shape.labels().count() != block.labels.len())
         }
     };
-    let misshapen = file.tree.body.items.iter().filter(is_misshapen).map(Item::span);
+    let misshapen = file
+        .tree
+        .body
+        .items
+        .iter()
+        .filter(is_misshapen)
+        .map(Item::span);
     let mut words = Vec::new();
-    for span in file.tree.gaps.iter().copied().chain(misshapen).collect::<Vec<Span>>() {
-        let dotted = file.text()[span].split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
+    for span in file
+        .tree
+        .gaps
+        .iter()
+        .copied()
+        .chain(misshapen)
+        .collect::<Vec<Span>>()
+    {
+        let dotted =
+            file.text()[span].split(|each: char| !each.is_alphanumeric() && !"_-.".contains(each));
         words.extend(dotted.filter(|word| !word.contains('.')).map(SmolStr::from));
     }
     words

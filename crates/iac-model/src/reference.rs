@@ -53,7 +53,12 @@ pub(crate) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub(crate) fn new(in_test: bool) -> Self {
-        Self { found: Vec::new(), bound: Vec::new(), argument: SmolStr::default(), in_test }
+        Self {
+            found: Vec::new(),
+            bound: Vec::new(),
+            argument: SmolStr::default(),
+            in_test,
+        }
     }
 
     pub(crate) fn local(&mut self, local: &'a Attribute) -> Box<[Reference]> {
@@ -73,23 +78,35 @@ impl<'a> Collector<'a> {
         }
         if matches!(keyword, "terraform" | "language") {
             // Only OpenTofu's early evaluation gives names a meaning here.
-            self.found.retain(|reference| matches!(reference.target.kind, Kind::Variable | Kind::Local));
+            self.found
+                .retain(|reference| matches!(reference.target.kind, Kind::Variable | Kind::Local));
         }
         self.found.drain(..).collect()
     }
 
-    fn own_argument(&mut self, keyword: &str, kind: Kind, Attribute { name, value }: &'a Attribute) {
+    fn own_argument(
+        &mut self,
+        keyword: &str,
+        kind: Kind,
+        Attribute { name, value }: &'a Attribute,
+    ) {
         match (keyword, name.text.as_str()) {
             ("variable" | "output", "type") | ("run", "command" | "providers") => {}
             // Misplaced, which is an error of its own.
             (_, "ignore_changes" | "lifecycle") if kind.is_typed() => {}
             (_, "override_during") if self.in_test => {}
-            ("moved" | "removed", _) | ("import", "to") | ("run", "expect_failures") => self.mentions(value),
-            (_, "target") if self.in_test && keyword.starts_with("override_") => self.mentions(value),
-            (_, "provider") if kind.is_typed() || keyword == "import" => self.provider(value),
-            ("module", "providers") => {
-                value.as_object().into_iter().flatten().for_each(|(_, passed)| self.provider(passed))
+            ("moved" | "removed", _) | ("import", "to") | ("run", "expect_failures") => {
+                self.mentions(value)
             }
+            (_, "target") if self.in_test && keyword.starts_with("override_") => {
+                self.mentions(value)
+            }
+            (_, "provider") if kind.is_typed() || keyword == "import" => self.provider(value),
+            ("module", "providers") => value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(_, passed)| self.provider(passed)),
             (_, "depends_on") => self.listed(value),
             _ => self.value(value, Role::Value),
         }
@@ -103,13 +120,18 @@ impl<'a> Collector<'a> {
                 for item in &block.body.items {
                     self.argument = item.name().text.clone();
                     match item {
-                        Item::Attribute(attribute) if attribute.name.text == "replace_triggered_by" => {
+                        Item::Attribute(attribute)
+                            if attribute.name.text == "replace_triggered_by" =>
+                        {
                             self.listed(&attribute.value)
                         }
                         // `ignore_changes` and its misspellings name attributes, not other blocks.
                         Item::Attribute(attribute)
                             if block.kind.text != "_"
-                                && !matches!(&*attribute.name.text, "enabled" | "prevent_destroy" | "destroy") => {}
+                                && !matches!(
+                                    &*attribute.name.text,
+                                    "enabled" | "prevent_destroy" | "destroy"
+                                ) => {}
                         _ => self.item(item, &block.kind.text, Role::Value),
                     }
                 }
@@ -118,7 +140,11 @@ impl<'a> Collector<'a> {
                 self.body(&block.body, Role::Dormant)
             }
             _ => {
-                self.argument = block.generated().map_or(&block.kind, |(kind, _)| kind).text.clone();
+                self.argument = block
+                    .generated()
+                    .map_or(&block.kind, |(kind, _)| kind)
+                    .text
+                    .clone();
                 // A generated `lifecycle` is an error of its own.
                 if self.argument != "lifecycle" {
                     self.nested(block, Role::Value);
@@ -149,17 +175,33 @@ impl<'a> Collector<'a> {
 
     fn nested(&mut self, block: &'a Block, role: Role) {
         let Some(iterator) = block.iterator() else {
-            return block.body.items.iter().for_each(|item| self.item(item, &block.kind.text, role));
+            return block
+                .body
+                .items
+                .iter()
+                .for_each(|item| self.item(item, &block.kind.text, role));
         };
         let collection = block.body.value("for_each");
         collection.inspect(|collection| self.value(collection, role));
         let is_filled = collection.is_some_and(|collection| {
-            collection.as_tuple().is_some_and(|elements| !elements.is_empty())
-                || collection.as_object().is_some_and(|entries| !entries.is_empty())
+            collection
+                .as_tuple()
+                .is_some_and(|elements| !elements.is_empty())
+                || collection
+                    .as_object()
+                    .is_some_and(|entries| !entries.is_empty())
         });
-        let role = if role == Role::Value && !is_filled { Role::Dormant } else { role };
+        let role = if role == Role::Value && !is_filled {
+            Role::Dormant
+        } else {
+            role
+        };
         self.bound.push(iterator);
-        let inner = block.body.items.iter().filter(|item| !matches!(&*item.name().text, "for_each" | "iterator"));
+        let inner = block
+            .body
+            .items
+            .iter()
+            .filter(|item| !matches!(&*item.name().text, "for_each" | "iterator"));
         inner.for_each(|item| self.item(item, "", role));
         self.bound.pop();
     }
@@ -186,7 +228,8 @@ impl<'a> Collector<'a> {
     fn provider(&mut self, value: &'a Expr) {
         if let Some((root, steps)) = value.or_unquoted().as_path() {
             let (target, name_span) = Address::of_provider(root, steps);
-            self.sink(Role::Provider).push(target, root.span, name_span, &[]);
+            self.sink(Role::Provider)
+                .push(target, root.span, name_span, &[]);
             self.keys(value);
         }
     }
@@ -202,7 +245,12 @@ impl<'a> Collector<'a> {
     }
 
     fn sink(&mut self, role: Role) -> Sink<'_> {
-        Sink { found: &mut self.found, argument: &self.argument, in_test: self.in_test, role }
+        Sink {
+            found: &mut self.found,
+            argument: &self.argument,
+            in_test: self.in_test,
+            role,
+        }
     }
 }
 
@@ -217,17 +265,30 @@ impl Sink<'_> {
     fn expression<'a>(&mut self, expr: &'a Expr, bound: &mut Vec<&'a Name>) {
         let role = self.role;
         match &expr.kind {
-            ExprKind::Path(root, steps) if !bound.iter().any(|name| name.text == root.text) => self.path(root, steps),
+            ExprKind::Path(root, steps) if !bound.iter().any(|name| name.text == root.text) => {
+                self.path(root, steps)
+            }
             ExprKind::Invalid(_) => self.role = Role::Salvaged,
             // The second argument is a type.
             ExprKind::Call(call) if matches!(&*call.name.text, "convert" | "core::convert") => {
-                return call.arguments.iter().take(1).for_each(|value| self.expression(value, bound));
+                return call
+                    .arguments
+                    .iter()
+                    .take(1)
+                    .for_each(|value| self.expression(value, bound));
             }
-            ExprKind::Call(call) if role != Role::Salvaged && call.name.text.starts_with("provider::") => {
+            ExprKind::Call(call)
+                if role != Role::Salvaged && call.name.text.starts_with("provider::") =>
+            {
                 let parts: Vec<&str> = call.name.text.split("::").collect();
                 let alias = if parts.len() > 3 { parts[2] } else { "" };
                 self.role = Role::ProviderFunction;
-                self.push(Address::new(Kind::Provider, parts[1], alias), call.name.span, call.name.span, &[]);
+                self.push(
+                    Address::new(Kind::Provider, parts[1], alias),
+                    call.name.span,
+                    call.name.span,
+                    &[],
+                );
                 self.role = role;
             }
             _ => {}
@@ -248,7 +309,12 @@ impl Sink<'_> {
             target,
             span: first.to(name_span),
             name_span,
-            member: rest.get(keys).and_then(|step| Some(Name { text: step.name()?.clone(), span: step.span })),
+            member: rest.get(keys).and_then(|step| {
+                Some(Name {
+                    text: step.name()?.clone(),
+                    span: step.span,
+                })
+            }),
             is_indexed: rest.first().is_some_and(|step| step.name().is_none()),
             argument: self.argument.clone(),
             role: self.role,

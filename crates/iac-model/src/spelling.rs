@@ -5,9 +5,19 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= tolerance && word.len() < 200);
     let scored = near.map(|candidate| {
-        (if candidate.eq_ignore_ascii_case(word) { 0 } else { strsim::osa_distance(word, candidate) }, candidate)
+        (
+            if candidate.eq_ignore_ascii_case(word) {
+                0
+            } else {
+                strsim::osa_distance(word, candidate)
+            },
+            candidate,
+        )
     });
-    scored.filter(|&(distance, _)| distance <= tolerance && distance < word.len()).min().map(|(_, candidate)| candidate)
+    scored
+        .filter(|&(distance, _)| distance <= tolerance && distance < word.len())
+        .min()
+        .map(|(_, candidate)| candidate)
 }
 
 /// "1 resource", "2 resources".

@@ -19,9 +19,21 @@ impl Version {
     }
 
     fn with_precision(text: &str) -> Option<(Self, usize)> {
-        let release = text.trim().trim_start_matches('v').split(['-', '+']).next()?;
-        let parts: Vec<u32> = release.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-        Some((Self(std::array::from_fn(|index| parts.get(index).copied().unwrap_or(0))), parts.len().min(3)))
+        let release = text
+            .trim()
+            .trim_start_matches('v')
+            .split(['-', '+'])
+            .next()?;
+        let parts: Vec<u32> = release
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect::<Option<_>>()?;
+        Some((
+            Self(std::array::from_fn(|index| {
+                parts.get(index).copied().unwrap_or(0)
+            })),
+            parts.len().min(3),
+        ))
     }
 
     fn bumped(self, part: usize) -> Self {
@@ -41,7 +53,11 @@ impl fmt::Display for Version {
 impl Constraint {
     pub fn parse(text: &str) -> Option<Self> {
         let (zero, endless) = (Version([0; 3]), Version([u32::MAX; 3]));
-        let mut all = Self { lowest: zero, beyond: endless, excluded: Vec::new() };
+        let mut all = Self {
+            lowest: zero,
+            beyond: endless,
+            excluded: Vec::new(),
+        };
         for clause in text.split(',').map(str::trim) {
             let number = clause.trim_start_matches(['<', '>', '=', '!', '~']);
             let (version, precision) = Version::with_precision(number)?;
@@ -91,7 +107,11 @@ mod tests {
             (">= 3, < 6, != 5.1.0", "5.1.1", "5.1.0"),
             ("> 1.2.3", "1.2.4", "1.2.3"),
         ] {
-            let admits = |version| Constraint::parse(constraint).unwrap().admits(Version::parse(version).unwrap());
+            let admits = |version| {
+                Constraint::parse(constraint)
+                    .unwrap()
+                    .admits(Version::parse(version).unwrap())
+            };
             assert!(admits(inside) && !admits(outside), "{constraint}");
         }
     }

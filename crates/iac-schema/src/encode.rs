@@ -66,9 +66,16 @@ struct Encoder {
     keeps_prose: bool,
 }
 
-pub(crate) fn providers(json: &str, version_of: Option<&dyn Fn(&str) -> String>) -> serde_json::Result<Vec<u8>> {
+pub(crate) fn providers(
+    json: &str,
+    version_of: Option<&dyn Fn(&str) -> String>,
+) -> serde_json::Result<Vec<u8>> {
     let file: SchemaFile = serde_json::from_str(json)?;
-    let sources: Vec<String> = file.provider_schemas.keys().map(|source| short_source(source)).collect();
+    let sources: Vec<String> = file
+        .provider_schemas
+        .keys()
+        .map(|source| short_source(source))
+        .collect();
     let mut encoder = Encoder::new(version_of.is_none());
     let mut providers = Fields::new();
     for (source, (address, provider)) in sources.iter().zip(&file.provider_schemas) {
@@ -79,11 +86,22 @@ pub(crate) fn providers(json: &str, version_of: Option<&dyn Fn(&str) -> String>)
             ("ephemeral", &provider.ephemeral_resource_schemas),
             ("action", &provider.action_schemas),
         ] {
-            let types = types.iter().map(|(name, schema)| (name.as_str(), encoder.nested_block(schema))).collect();
-            sections.insert(keyword, [0, encoder.plain_object(&types), encoder.string("")]);
+            let types = types
+                .iter()
+                .map(|(name, schema)| (name.as_str(), encoder.nested_block(schema)))
+                .collect();
+            sections.insert(
+                keyword,
+                [0, encoder.plain_object(&types), encoder.string("")],
+            );
         }
-        let version = version_of.map(|version_of| version_of(address)).unwrap_or_default();
-        providers.insert(source, [0, encoder.plain_object(&sections), encoder.string(&version)]);
+        let version = version_of
+            .map(|version_of| version_of(address))
+            .unwrap_or_default();
+        providers.insert(
+            source,
+            [0, encoder.plain_object(&sections), encoder.string(&version)],
+        );
     }
     Ok(encoder.finish(&providers))
 }
@@ -91,18 +109,33 @@ pub(crate) fn providers(json: &str, version_of: Option<&dyn Fn(&str) -> String>)
 pub(crate) fn language(json: &str) -> serde_json::Result<Vec<u8>> {
     let files: BTreeMap<String, BlockJson> = serde_json::from_str(json)?;
     let mut encoder = Encoder::new(true);
-    let files =
-        files.iter().map(|(name, body)| (name.as_str(), [0, encoder.block(body, ""), encoder.string("")])).collect();
+    let files = files
+        .iter()
+        .map(|(name, body)| {
+            (
+                name.as_str(),
+                [0, encoder.block(body, ""), encoder.string("")],
+            )
+        })
+        .collect();
     Ok(encoder.finish(&files))
 }
 
 fn flags(pairs: &[(bool, u32)]) -> u32 {
-    pairs.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).sum()
+    pairs
+        .iter()
+        .filter(|(is_set, _)| *is_set)
+        .map(|(_, flag)| flag)
+        .sum()
 }
 
 impl Encoder {
     fn new(keeps_prose: bool) -> Self {
-        Self { bytes: vec![0; 4], stored: FxHashMap::default(), keeps_prose }
+        Self {
+            bytes: vec![0; 4],
+            stored: FxHashMap::default(),
+            keeps_prose,
+        }
     }
 
     fn finish(mut self, root: &Fields) -> Vec<u8> {
@@ -127,7 +160,12 @@ impl Encoder {
     }
 
     fn object(&mut self, fields: &Fields, is_open: bool, labels: &str, description: &str) -> u32 {
-        let mut words = vec![fields.len() as u32, is_open.into(), self.string(labels), self.prose(description)];
+        let mut words = vec![
+            fields.len() as u32,
+            is_open.into(),
+            self.string(labels),
+            self.prose(description),
+        ];
         for (name, rest) in fields {
             words.push(self.string(name));
             words.extend(rest);
@@ -150,17 +188,32 @@ impl Encoder {
     }
 
     fn block(&mut self, block: &BlockJson, labels: &str) -> u32 {
-        let mut fields: Fields =
-            block.attributes.iter().map(|(name, json)| (name.as_str(), self.attribute(json))).collect();
-        fields.extend(block.block_types.iter().map(|(name, json)| (name.as_str(), self.nested_block(json))));
+        let mut fields: Fields = block
+            .attributes
+            .iter()
+            .map(|(name, json)| (name.as_str(), self.attribute(json)))
+            .collect();
+        fields.extend(
+            block
+                .block_types
+                .iter()
+                .map(|(name, json)| (name.as_str(), self.nested_block(json))),
+        );
         self.object(&fields, block.open, labels, &block.description)
     }
 
     fn nested_block(&mut self, nested: &NestedBlock) -> [u32; 3] {
-        let flags = flags(&[(nested.min_items > 0, flag::REQUIRED), (nested.block.deprecated, flag::DEPRECATED)]);
+        let flags = flags(&[
+            (nested.min_items > 0, flag::REQUIRED),
+            (nested.block.deprecated, flag::DEPRECATED),
+        ]);
         let object = self.block(&nested.block, &nested.labels.join(" "));
         let flags = flag::BLOCK | flags | nested.max_items.min(0xffff) << 16;
-        [flags, self.collection(&nested.nesting_mode, object), self.prose(&nested.block.description)]
+        [
+            flags,
+            self.collection(&nested.nesting_mode, object),
+            self.prose(&nested.block.description),
+        ]
     }
 
     fn attribute(&mut self, attribute: &AttributeJson) -> [u32; 3] {
@@ -187,8 +240,12 @@ impl Encoder {
             (Some("number"), _) => tag::NUMBER,
             (Some("bool"), _) => tag::BOOL,
             (Some("object"), Value::Object(members)) => {
-                let fields =
-                    members.iter().map(|(name, ty)| (name.as_str(), [flag::OPTIONAL, self.ty(ty), self.string("")]));
+                let fields = members.iter().map(|(name, ty)| {
+                    (
+                        name.as_str(),
+                        [flag::OPTIONAL, self.ty(ty), self.string("")],
+                    )
+                });
                 let fields = fields.collect();
                 self.plain_object(&fields)
             }

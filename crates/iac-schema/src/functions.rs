@@ -31,5 +31,8 @@ pub fn functions() -> &'static [Function] {
 
 pub fn function(name: &str) -> Option<&'static Function> {
     let name = name.strip_prefix("core::").unwrap_or(name);
-    FUNCTIONS.binary_search_by(|function| function.name.as_str().cmp(name)).ok().map(|index| &FUNCTIONS[index])
+    FUNCTIONS
+        .binary_search_by(|function| function.name.as_str().cmp(name))
+        .ok()
+        .map(|index| &FUNCTIONS[index])
 }

@@ -22,7 +22,8 @@ pub struct Provider<'a>(Field<'a>);
 static EMBEDDED: Schemas = Schemas(Cow::Borrowed(include_bytes!("../data/providers.bin")));
 
 static LANGUAGE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    encode::language(include_str!("../data/language.json")).expect("language.json is checked by this crate's tests")
+    encode::language(include_str!("../data/language.json"))
+        .expect("language.json is checked by this crate's tests")
 });
 
 impl Schemas {
@@ -36,7 +37,10 @@ impl Schemas {
     }
 
     /// The bytes to embed for that output: with each provider's version, and without any prose.
-    pub fn encode_for_embedding(json: &str, version_of: &dyn Fn(&str) -> String) -> serde_json::Result<Vec<u8>> {
+    pub fn encode_for_embedding(
+        json: &str,
+        version_of: &dyn Fn(&str) -> String,
+    ) -> serde_json::Result<Vec<u8>> {
         encode::providers(json, Some(version_of))
     }
 
@@ -82,7 +86,10 @@ pub fn test_file() -> Block<'static> {
 }
 
 fn language_file(name: &str) -> Block<'static> {
-    Block::root(&LANGUAGE).field(name).and_then(Field::block).expect("language.json describes both kinds of file")
+    Block::root(&LANGUAGE)
+        .field(name)
+        .and_then(Field::block)
+        .expect("language.json describes both kinds of file")
 }
 
 /// A provider's source address in lower case, without a public registry's host: `hashicorp/aws`.
@@ -90,7 +97,11 @@ pub fn short_source(source: &str) -> String {
     let source = source.to_lowercase();
     match source.split('/').collect::<Vec<_>>()[..] {
         [name] => format!("hashicorp/{name}"),
-        ["registry.terraform.io" | "registry.opentofu.org" | "terraform.io", namespace, name] => {
+        [
+            "registry.terraform.io" | "registry.opentofu.org" | "terraform.io",
+            namespace,
+            name,
+        ] => {
             format!("{namespace}/{name}")
         }
         _ => source,
@@ -104,13 +115,26 @@ mod tests {
     #[test]
     fn embedded_schemas_hold_nesting_and_flags_but_no_prose() {
         let aws = Schemas::embedded().provider("hashicorp/aws").unwrap();
-        let instance = aws.section("resource").unwrap().field("aws_instance").unwrap().block().unwrap();
+        let instance = aws
+            .section("resource")
+            .unwrap()
+            .field("aws_instance")
+            .unwrap()
+            .block()
+            .unwrap();
         let root_device = instance.field("root_block_device").unwrap();
         assert!(root_device.is_block() && matches!(root_device.ty(), Type::List(_)));
         assert_eq!(root_device.max_items(), Some(1));
-        assert_eq!(instance.field("tags").unwrap().ty().to_string(), "map(string)");
+        assert_eq!(
+            instance.field("tags").unwrap().ty().to_string(),
+            "map(string)"
+        );
         assert!(instance.field("arn").unwrap().is_read_only());
-        assert!(instance.fields().all(|field| field.description().is_empty()));
+        assert!(
+            instance
+                .fields()
+                .all(|field| field.description().is_empty())
+        );
     }
 
     #[test]
@@ -119,15 +143,33 @@ mod tests {
             "attributes": {"rules": {"description": "Who may.", "required": true,
                 "nested_type": {"nesting_mode": "set", "attributes": {"port": {"type": "number", "optional": true}}}}}}}}}}}"#;
         let schemas = Schemas::from_json(json).unwrap();
-        let resource = schemas.provider("acme/box").unwrap().section("resource").unwrap().field("box_a").unwrap();
+        let resource = schemas
+            .provider("acme/box")
+            .unwrap()
+            .section("resource")
+            .unwrap()
+            .field("box_a")
+            .unwrap();
         let rules = resource.block().unwrap().field("rules").unwrap();
-        assert_eq!((rules.description(), rules.ty().to_string().as_str()), ("Who may.", "set(object)"));
+        assert_eq!(
+            (rules.description(), rules.ty().to_string().as_str()),
+            ("Who may.", "set(object)")
+        );
         assert!(rules.block().unwrap().field("port").is_some());
     }
 
     #[test]
     fn the_language_describes_blocks_and_functions() {
-        assert_eq!(configuration_file().field("resource").unwrap().block().unwrap().labels().count(), 2);
+        assert_eq!(
+            configuration_file()
+                .field("resource")
+                .unwrap()
+                .block()
+                .unwrap()
+                .labels()
+                .count(),
+            2
+        );
         assert!(test_file().field("run").is_some());
         assert!(functions().is_sorted_by_key(|function| &function.name));
         assert_eq!(function("core::upper").unwrap().parameters.len(), 1);

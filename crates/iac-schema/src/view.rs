@@ -62,11 +62,16 @@ pub enum Type<'a> {
 
 impl<'a> Record<'a> {
     fn word(self, index: usize) -> u32 {
-        self.bytes[self.offset + 4 * index..].first_chunk().map_or(0, |word| u32::from_le_bytes(*word))
+        self.bytes[self.offset + 4 * index..]
+            .first_chunk()
+            .map_or(0, |word| u32::from_le_bytes(*word))
     }
 
     fn at(self, offset: u32) -> Self {
-        Self { offset: offset as usize, ..self }
+        Self {
+            offset: offset as usize,
+            ..self
+        }
     }
 
     fn bytes_of(self, index: usize) -> &'a [u8] {
@@ -101,7 +106,10 @@ impl<'a> Block<'a> {
     }
 
     fn nth(self, index: usize) -> Field<'a> {
-        Field(Record { offset: self.0.offset + 16 * (index + 1), ..self.0 })
+        Field(Record {
+            offset: self.0.offset + 16 * (index + 1),
+            ..self.0
+        })
     }
 
     pub fn fields(self) -> impl Iterator<Item = Field<'a>> + Clone {
@@ -151,7 +159,11 @@ impl<'a> Field<'a> {
     /// The fields of this object, or of each element of this collection of objects.
     pub fn block(self) -> Option<Block<'a>> {
         let ty = self.ty();
-        if let Type::Object(block) = ty.element().unwrap_or(ty) { Some(block) } else { None }
+        if let Type::Object(block) = ty.element().unwrap_or(ty) {
+            Some(block)
+        } else {
+            None
+        }
     }
 
     fn has(self, flags: u32) -> bool {
@@ -164,7 +176,8 @@ impl<'a> Field<'a> {
 
     /// Older providers let an argument that is a list or set of objects be written as blocks.
     pub fn accepts_blocks(self) -> bool {
-        self.is_block() || (matches!(self.ty(), Type::List(_) | Type::Set(_)) && self.block().is_some())
+        self.is_block()
+            || (matches!(self.ty(), Type::List(_) | Type::Set(_)) && self.block().is_some())
     }
 
     pub fn is_required(self) -> bool {
@@ -210,6 +223,7 @@ impl fmt::Display for Type<'_> {
             Type::Map(_) => "map",
             Type::Object(_) => "object",
         })?;
-        self.element().map_or(Ok(()), |element| write!(out, "({element})"))
+        self.element()
+            .map_or(Ok(()), |element| write!(out, "({element})"))
     }
 }

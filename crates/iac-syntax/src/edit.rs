@@ -9,7 +9,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 
     pub fn insert(offset: u32, text: impl Into<String>) -> Self {
@@ -23,24 +26,50 @@ impl Edit {
     /// Adds lines at the end of a block's body, indented to suit it. Opens up a block that is on one line.
     pub fn append_to_body(text: &str, body: Span, lines: &str) -> Self {
         let (newline, outer) = (line_ending(text), indentation_at(text, body.start));
-        let inner = format!("{outer}{}", if outer.contains('\t') || text[body].contains("\n\t") { "\t" } else { "  " });
-        let indented =
-            |line: &str| if line.is_empty() { newline.to_owned() } else { format!("{inner}{line}{newline}") };
+        let inner = format!(
+            "{outer}{}",
+            if outer.contains('\t') || text[body].contains("\n\t") {
+                "\t"
+            } else {
+                "  "
+            }
+        );
+        let indented = |line: &str| {
+            if line.is_empty() {
+                newline.to_owned()
+            } else {
+                format!("{inner}{line}{newline}")
+            }
+        };
         let close = body.end - 1;
         if text[body].contains('\n') {
-            return Self::insert(line_span(text, close).start, lines.lines().map(indented).collect::<String>());
+            return Self::insert(
+                line_span(text, close).start,
+                lines.lines().map(indented).collect::<String>(),
+            );
         }
-        let content = Span { start: body.start + 1, end: close };
-        let all: String = format!("{}\n{lines}", text[content].trim()).trim_start().lines().map(indented).collect();
+        let content = Span {
+            start: body.start + 1,
+            end: close,
+        };
+        let all: String = format!("{}\n{lines}", text[content].trim())
+            .trim_start()
+            .lines()
+            .map(indented)
+            .collect();
         Self::replace(content, format!("{newline}{all}{outer}"))
     }
 
     /// Adds lines above the one that holds `offset`, indented like it.
     pub fn insert_above(text: &str, offset: u32, lines: &str) -> Self {
         let (newline, indentation) = (line_ending(text), indentation_at(text, offset));
-        let lines = lines
-            .lines()
-            .map(|line| if line.is_empty() { newline.to_owned() } else { format!("{indentation}{line}{newline}") });
+        let lines = lines.lines().map(|line| {
+            if line.is_empty() {
+                newline.to_owned()
+            } else {
+                format!("{indentation}{line}{newline}")
+            }
+        });
         Self::insert(line_span(text, offset).start, lines.collect::<String>())
     }
 
@@ -52,7 +81,10 @@ impl Edit {
             before if before.ends_with('\n') => "\n",
             _ => "\n\n",
         };
-        Self::insert(end, format!("{gap}{lines}\n").replace('\n', line_ending(text)))
+        Self::insert(
+            end,
+            format!("{gap}{lines}\n").replace('\n', line_ending(text)),
+        )
     }
 
     /// Deletes `span`, and its lines too when nothing else is on them.
@@ -60,7 +92,11 @@ impl Edit {
         let lines = line_span(text, span.start).to(line_span(text, span.end));
         let before = &text[lines.start as usize..span.start as usize];
         let after = &text[span.end as usize..lines.end as usize];
-        Self::delete(if before.trim().is_empty() && after.trim().is_empty() { lines } else { span })
+        Self::delete(if before.trim().is_empty() && after.trim().is_empty() {
+            lines
+        } else {
+            span
+        })
     }
 }
 

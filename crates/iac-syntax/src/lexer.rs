@@ -77,7 +77,11 @@ const MAX_SKIPPED_CLOSERS: usize = 8;
 
 /// Every comment of a file in native syntax, without its line ending.
 pub fn comment_spans(text: &str) -> Vec<Span> {
-    Lexer::whole_file(text).iter().filter(|token| token.kind == Kind::Comment).map(|token| token.span).collect()
+    Lexer::whole_file(text)
+        .iter()
+        .filter(|token| token.kind == Kind::Comment)
+        .map(|token| token.span)
+        .collect()
 }
 
 impl<'a> Lexer<'a> {
@@ -95,8 +99,15 @@ impl<'a> Lexer<'a> {
     }
 
     pub(crate) fn whole_file(text: &'a str) -> Vec<Token> {
-        let mut lexer = Self { keeps_comments: true, ..Self::new(text) };
-        lexer.scan(text, text.len() - text.trim_start_matches('\u{feff}').len(), EndOf::Text);
+        let mut lexer = Self {
+            keeps_comments: true,
+            ..Self::new(text)
+        };
+        lexer.scan(
+            text,
+            text.len() - text.trim_start_matches('\u{feff}').len(),
+            EndOf::Text,
+        );
         lexer.tokens
     }
 
@@ -149,7 +160,11 @@ impl<'a> Lexer<'a> {
 
     fn push(&mut self, kind: Kind, length: usize) {
         let span = Span::new(self.position, self.position + length);
-        self.tokens.push(Token { kind, span, next: self.tokens.len() as u32 + 1 });
+        self.tokens.push(Token {
+            kind,
+            span,
+            next: self.tokens.len() as u32 + 1,
+        });
         self.position += length;
     }
 
@@ -165,18 +180,27 @@ impl<'a> Lexer<'a> {
     }
 
     fn close_unclosed(&mut self) {
-        let Some(opener) = self.innermost() else { return };
+        let Some(opener) = self.innermost() else {
+            return;
+        };
         let text = self.text[opener.span].trim_end();
         if self.fault.is_none() && !text.is_empty() {
             let message = match opener.kind {
-                Kind::OpenQuote => "This string is not closed on its line; for several lines, use a heredoc".into(),
+                Kind::OpenQuote => {
+                    "This string is not closed on its line; for several lines, use a heredoc".into()
+                }
                 Kind::OpenHeredoc => {
                     let marker = text.trim_start_matches(['<', '-']);
-                    format!("This heredoc never ends: it needs a line with only `{marker}`, and a newline after that")
+                    format!(
+                        "This heredoc never ends: it needs a line with only `{marker}`, and a newline after that"
+                    )
                 }
                 _ => format!("This `{text}` is never closed"),
             };
-            let span = Span { end: opener.span.start + text.len() as u32, ..opener.span };
+            let span = Span {
+                end: opener.span.start + text.len() as u32,
+                ..opener.span
+            };
             self.fault = Some(SyntaxError::new(span, message));
         }
         self.close_with(0);
@@ -186,17 +210,27 @@ impl<'a> Lexer<'a> {
         let rest = self.rest();
         let (kind, length) = match rest {
             [b' ' | b'\t', ..] => {
-                self.position += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+                self.position += rest
+                    .iter()
+                    .take_while(|byte| matches!(byte, b' ' | b'\t'))
+                    .count();
                 return;
             }
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => match identifier_length(&self.text[self.position..]) {
-                0 => (Kind::Unknown, self.text.ceil_char_boundary(self.position + 1) - self.position),
-                length => (Kind::Identifier, length),
-            },
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
+                match identifier_length(&self.text[self.position..]) {
+                    0 => (
+                        Kind::Unknown,
+                        self.text.ceil_char_boundary(self.position + 1) - self.position,
+                    ),
+                    length => (Kind::Identifier, length),
+                }
+            }
             [b'\n', ..] => (Kind::Newline, 1),
             [b'\r', b'\n', ..] => (Kind::Newline, 2),
             [b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
-            [b'#', ..] if self.allows_count_key && self.text[..self.position].ends_with('.') => (Kind::Unknown, 1),
+            [b'#', ..] if self.allows_count_key && self.text[..self.position].ends_with('.') => {
+                (Kind::Unknown, 1)
+            }
             [b'#', ..] | [b'/', b'/' | b'*', ..] => return self.comment(),
             [b'"', ..] => return self.open_with(Kind::OpenQuote, 1),
             [b'{', ..] => return self.open_with(Kind::OpenBrace, 1),
@@ -208,7 +242,9 @@ impl<'a> Lexer<'a> {
             [b')', ..] => return self.closer(&[Kind::OpenParen], 1),
             [b'<', b'<', ..] => return self.heredoc_start(),
             [b'=', b'>', ..] => (Kind::Arrow, 2),
-            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => (Kind::Operator, 2),
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
+                (Kind::Operator, 2)
+            }
             [b'<' | b'>' | b'+' | b'/' | b'%', ..] => (Kind::Operator, 1),
             [b'=', ..] => (Kind::Equal, 1),
             [b',', ..] => (Kind::Comma, 1),
@@ -230,17 +266,25 @@ impl<'a> Lexer<'a> {
             self.fault.get_or_insert(unclosed_comment(self.position));
             self.rest().len()
         });
-        if self.keeps_comments { self.push(Kind::Comment, length) } else { self.position += length }
+        if self.keeps_comments {
+            self.push(Kind::Comment, length)
+        } else {
+            self.position += length
+        }
     }
 
     fn closer(&mut self, openers: &[Kind], length: usize) {
         let mut innermost_first = self.open.iter().rev().take(MAX_SKIPPED_CLOSERS);
-        let Some(skipped) = innermost_first.position(|&index| openers.contains(&self.tokens[index as usize].kind))
+        let Some(skipped) =
+            innermost_first.position(|&index| openers.contains(&self.tokens[index as usize].kind))
         else {
             let span = Span::new(self.position, self.position + length);
             let found = &self.text[span];
             let message = match self.innermost() {
-                Some(opener) => format!("This `{found}` does not match the `{}` before it", &self.text[opener.span]),
+                Some(opener) => format!(
+                    "This `{found}` does not match the `{}` before it",
+                    &self.text[opener.span]
+                ),
                 None => format!("This `{found}` closes nothing"),
             };
             self.fault.get_or_insert(SyntaxError::new(span, message));
@@ -258,9 +302,11 @@ impl<'a> Lexer<'a> {
             [b'\n', ..] if end > prefix => self.open_with(Kind::OpenHeredoc, end + 1),
             [b'\r', b'\n', ..] if end > prefix => self.open_with(Kind::OpenHeredoc, end + 2),
             _ => {
-                let message =
-                    "A heredoc starts with `<<` and a name, with nothing after it on the line, not even a space";
-                self.fault.get_or_insert(SyntaxError::new(Span::new(self.position, self.position + end), message));
+                let message = "A heredoc starts with `<<` and a name, with nothing after it on the line, not even a space";
+                self.fault.get_or_insert(SyntaxError::new(
+                    Span::new(self.position, self.position + end),
+                    message,
+                ));
                 self.push(Kind::Unknown, end);
             }
         }
@@ -298,7 +344,8 @@ impl<'a> Lexer<'a> {
         }
         let mut length = 0;
         loop {
-            length += memchr::memchr3(b'\n', b'$', b'%', &rest[length..]).unwrap_or(rest.len() - length);
+            length +=
+                memchr::memchr3(b'\n', b'$', b'%', &rest[length..]).unwrap_or(rest.len() - length);
             match &rest[length..] {
                 [] => break,
                 [b'$' | b'%', b'{', ..] if length == 0 => return self.sequence_start(),
@@ -313,7 +360,9 @@ impl<'a> Lexer<'a> {
 
     /// The length of the closing line that starts here, without its line ending.
     fn heredoc_end(&self) -> Option<usize> {
-        let marker = self.text[self.innermost()?.span].trim_start_matches(['<', '-']).trim_end();
+        let marker = self.text[self.innermost()?.span]
+            .trim_start_matches(['<', '-'])
+            .trim_end();
         if marker.is_empty() || !self.text[..self.position].ends_with('\n') {
             return None;
         }
@@ -322,7 +371,14 @@ impl<'a> Lexer<'a> {
     }
 
     fn sequence_start(&mut self) {
-        self.open_with(Kind::OpenSequence, if self.rest().get(2) == Some(&b'~') { 3 } else { 2 });
+        self.open_with(
+            Kind::OpenSequence,
+            if self.rest().get(2) == Some(&b'~') {
+                3
+            } else {
+                2
+            },
+        );
     }
 }
 
@@ -342,19 +398,30 @@ pub(crate) fn comment_length(rest: &[u8]) -> Option<usize> {
     if rest.starts_with(b"/*") {
         return memchr::memmem::find(&rest[2..], b"*/").map(|at| at + 4);
     }
-    Some(memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end - usize::from(rest[end - 1] == b'\r')))
+    Some(
+        memchr::memchr(b'\n', rest)
+            .map_or(rest.len(), |end| end - usize::from(rest[end - 1] == b'\r')),
+    )
 }
 
 pub(crate) fn unclosed_comment(start: usize) -> SyntaxError {
-    SyntaxError::new(Span::new(start, start + 2), "This comment is never closed by `*/`")
+    SyntaxError::new(
+        Span::new(start, start + 2),
+        "This comment is never closed by `*/`",
+    )
 }
 
 fn identifier_length(text: &str) -> usize {
     if !text.starts_with(starts_identifier) {
         return 0;
     }
-    let ascii = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')).count();
-    text[ascii..].find(|character| !continues_identifier(character)).map_or(text.len(), |more| ascii + more)
+    let ascii = text
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        .count();
+    text[ascii..]
+        .find(|character| !continues_identifier(character))
+        .map_or(text.len(), |more| ascii + more)
 }
 
 /// A number takes in any dots and exponents, but never ends in a dot.

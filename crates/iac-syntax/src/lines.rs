@@ -18,7 +18,8 @@ fn count_characters(bytes: &[u8]) -> u32 {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         let totals = bytes.chunks(STRIDE).scan(0, |total, chunk| {
             *total += count_characters(chunk);
             Some(*total)
@@ -31,7 +32,8 @@ impl LineIndex {
 
     pub fn characters_before(&self, text: &str, offset: u32) -> u32 {
         let stride = offset as usize / STRIDE;
-        self.characters[stride] + count_characters(&text.as_bytes()[stride * STRIDE..offset as usize])
+        self.characters[stride]
+            + count_characters(&text.as_bytes()[stride * STRIDE..offset as usize])
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -47,9 +49,16 @@ impl LineIndex {
 /// The line that holds `offset`, with its line ending but without a byte order mark.
 pub fn line_span(text: &str, offset: u32) -> Span {
     let (before, after) = text.as_bytes().split_at(offset as usize);
-    let first = if before.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let first = if before.starts_with("\u{feff}".as_bytes()) {
+        3
+    } else {
+        0
+    };
     let start = memchr::memrchr(b'\n', before).map_or(first, |at| at + 1);
-    Span::new(start, memchr::memchr(b'\n', after).map_or(text.len(), |at| before.len() + at + 1))
+    Span::new(
+        start,
+        memchr::memchr(b'\n', after).map_or(text.len(), |at| before.len() + at + 1),
+    )
 }
 
 /// The leading white space of the line that holds `offset`.
@@ -60,5 +69,9 @@ pub fn indentation_at(text: &str, offset: u32) -> &str {
 
 /// The line ending that new text in this file should use.
 pub fn line_ending(text: &str) -> &'static str {
-    if text[line_span(text, 0)].ends_with("\r\n") { "\r\n" } else { "\n" }
+    if text[line_span(text, 0)].ends_with("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }

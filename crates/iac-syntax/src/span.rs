@@ -9,16 +9,25 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn empty(offset: u32) -> Self {
-        Self { start: offset, end: offset }
+        Self {
+            start: offset,
+            end: offset,
+        }
     }
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Self {
-        Self { start: self.start, end: last.end.max(self.start) }
+        Self {
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 
     pub fn range(self) -> Range<usize> {

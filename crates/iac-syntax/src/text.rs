@@ -36,7 +36,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut result = String::new();
-    text.chars().for_each(|character| push_printable(&mut result, character));
+    text.chars()
+        .for_each(|character| push_printable(&mut result, character));
     Cow::Owned(result)
 }
 
@@ -75,8 +76,13 @@ pub(crate) fn unescape(raw: &str, backslashes: bool) -> Result<Cow<'_, str>, usi
 
 fn escape(text: &str) -> Option<(char, usize)> {
     let code_point = |digits: usize| {
-        let hex = text.get(2..2 + digits).filter(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
-        Some((char::from_u32(u32::from_str_radix(hex, 16).ok()?)?, 2 + digits))
+        let hex = text
+            .get(2..2 + digits)
+            .filter(|hex| hex.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+        Some((
+            char::from_u32(u32::from_str_radix(hex, 16).ok()?)?,
+            2 + digits,
+        ))
     };
     match text.as_bytes().get(1)? {
         b'n' => Some(('\n', 2)),

@@ -25,12 +25,23 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), is_limit: false }
+        Self {
+            span,
+            message: message.into(),
+            is_limit: false,
+        }
     }
 
     pub(crate) fn too_deep(span: Span) -> Self {
-        let message = format!("This is nested more than {} levels deep, so it was not analysed", crate::MAX_NESTING);
-        Self { span, message, is_limit: true }
+        let message = format!(
+            "This is nested more than {} levels deep, so it was not analysed",
+            crate::MAX_NESTING
+        );
+        Self {
+            span,
+            message,
+            is_limit: true,
+        }
     }
 }
 

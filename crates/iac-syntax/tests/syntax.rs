@@ -4,31 +4,47 @@ use serde_json::Value;
 use std::sync::Arc;
 
 fn cases(suite: &str) -> Vec<Value> {
-    let path = format!("{}/../../fixtures/{suite}/cases.json", env!("CARGO_MANIFEST_DIR"));
+    let path = format!(
+        "{}/../../fixtures/{suite}/cases.json",
+        env!("CARGO_MANIFEST_DIR")
+    );
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 
 fn sources() -> Vec<String> {
-    let all = ["syntax", "ignore-changes", "format"].into_iter().flat_map(cases);
-    all.map(|case| case["source"].as_str().unwrap().to_owned()).collect()
+    let all = ["syntax", "ignore-changes", "format"]
+        .into_iter()
+        .flat_map(cases);
+    all.map(|case| case["source"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn damage(rng: &mut Rng, text: &str) -> String {
     const PIECES: [&str; 26] = [
-        "{", "}", "[", "]", "(", ")", "\"", "${", "%{", "\n", "\r\n", " ", ".", ",", "=", "#", "/*", "*/", "<<E\n",
-        "\nE\n", "é", "😀", "for", "\\", "\u{feff}", "",
+        "{", "}", "[", "]", "(", ")", "\"", "${", "%{", "\n", "\r\n", " ", ".", ",", "=", "#",
+        "/*", "*/", "<<E\n", "\nE\n", "é", "😀", "for", "\\", "\u{feff}", "",
     ];
     let start = text.floor_char_boundary(rng.usize(..=text.len()));
     let end = text.floor_char_boundary(start + rng.usize(..4));
-    format!("{}{}{}", &text[..start], PIECES[rng.usize(..PIECES.len())], &text[end..])
+    format!(
+        "{}{}{}",
+        &text[..start],
+        PIECES[rng.usize(..PIECES.len())],
+        &text[end..]
+    )
 }
 
 fn assert_spans_are_sound(text: &str, tree: &Tree) {
     let check = |span: Span| assert!(text.get(span.range()).is_some(), "{span:?} in {text:?}");
-    tree.errors.iter().map(|error| error.span).chain(tree.gaps.iter().copied()).for_each(check);
+    tree.errors
+        .iter()
+        .map(|error| error.span)
+        .chain(tree.gaps.iter().copied())
+        .for_each(check);
     tree.body.walk(&mut |item| {
         check(item.span());
-        item.as_attribute().inspect(|attribute| attribute.value.walk(&mut |expr| check(expr.span)));
+        item.as_attribute()
+            .inspect(|attribute| attribute.value.walk(&mut |expr| check(expr.span)));
     });
 }
 
@@ -36,7 +52,12 @@ fn assert_spans_are_sound(text: &str, tree: &Tree) {
 fn verdicts_match_terraform() {
     for case in cases("syntax") {
         let errors = parse(case["source"].as_str().unwrap()).errors;
-        assert_eq!(errors.iter().all(|error| error.is_limit), case["valid"], "{}: {errors:?}", case["name"]);
+        assert_eq!(
+            errors.iter().all(|error| error.is_limit),
+            case["valid"],
+            "{}: {errors:?}",
+            case["name"]
+        );
     }
 }
 
@@ -46,10 +67,26 @@ fn formatting_matches_terraform() {
         .iter()
         .map(|case| (case, format(case["source"].as_str().unwrap()).unwrap()))
         // Recorded through standard output, where Terraform adds a final newline that it does not add to a file.
-        .map(|(case, found)| (case, if found.ends_with('\n') { found } else { found + "\n" }))
+        .map(|(case, found)| {
+            (
+                case,
+                if found.ends_with('\n') {
+                    found
+                } else {
+                    found + "\n"
+                },
+            )
+        })
         // Terraform deletes these labels, which we will not imitate.
-        .filter(|(case, found)| case["formatted"] != **found && case["name"] != "labels-template-characters")
-        .map(|(case, found)| format!("{}\n want {}\n got  {found:?}", case["name"], case["formatted"]))
+        .filter(|(case, found)| {
+            case["formatted"] != **found && case["name"] != "labels-template-characters"
+        })
+        .map(|(case, found)| {
+            format!(
+                "{}\n want {}\n got  {found:?}",
+                case["name"], case["formatted"]
+            )
+        })
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
@@ -59,7 +96,9 @@ fn reparsing_equals_parsing_and_spans_stay_on_characters() {
     let sources = sources();
     let mut rng = Rng::with_seed(1);
     for _ in 0..1500 {
-        let mut text: String = (0..3).map(|_| sources[rng.usize(..sources.len())].as_str()).collect();
+        let mut text: String = (0..3)
+            .map(|_| sources[rng.usize(..sources.len())].as_str())
+            .collect();
         let mut tree = parse(&text);
         for _ in 0..4 {
             let edited = damage(&mut rng, &text);
@@ -73,7 +112,10 @@ fn reparsing_equals_parsing_and_spans_stay_on_characters() {
 
 #[test]
 fn damaged_json_keeps_spans_on_characters() {
-    let sources: Vec<String> = sources().into_iter().filter(|source| source.starts_with('{')).collect();
+    let sources: Vec<String> = sources()
+        .into_iter()
+        .filter(|source| source.starts_with('{'))
+        .collect();
     let mut rng = Rng::with_seed(2);
     for _ in 0..3000 {
         let source = &sources[rng.usize(..sources.len())];
@@ -86,18 +128,27 @@ fn damaged_json_keeps_spans_on_characters() {
 fn formatting_is_idempotent_and_changes_only_spacing() {
     let sources = sources();
     let mut rng = Rng::with_seed(3);
-    let visible = |text: &str| text.replace([' ', '\t', '\u{feff}'], "").replace("\\ufeff", "");
+    let visible = |text: &str| {
+        text.replace([' ', '\t', '\u{feff}'], "")
+            .replace("\\ufeff", "")
+    };
     for _ in 0..4000 {
         let source = &sources[rng.usize(..sources.len())];
         let text = damage(&mut rng, source);
         let Ok(once) = format(&text) else { continue };
         // Like Terraform, we unwrap one level of `"${"${x}"}"` in each run.
-        assert!(text.contains("\"${\"") || format(&once).as_ref() == Ok(&once), "{text:?}");
+        assert!(
+            text.contains("\"${\"") || format(&once).as_ref() == Ok(&once),
+            "{text:?}"
+        );
         if format(source).is_ok_and(|clean| visible(&clean) == visible(source))
             && source.contains("lifecycle")
             && !text.contains("/*")
         {
-            assert_eq!(visible(&once).replace('"', ""), visible(&text).replace('"', ""));
+            assert_eq!(
+                visible(&once).replace('"', ""),
+                visible(&text).replace('"', "")
+            );
         }
     }
 }
@@ -107,18 +158,51 @@ fn an_edit_leaves_the_blocks_above_it_alone() {
     let (before, after) = ("a {\n}\nb {\n}\n", "a {\n}\nb {\n  x = 1\n}\n");
     let old = parse(before);
     let new = reparse(after, before, &old);
-    assert!(Arc::ptr_eq(old.body.block("a").unwrap(), new.body.block("a").unwrap()));
+    assert!(Arc::ptr_eq(
+        old.body.block("a").unwrap(),
+        new.body.block("a").unwrap()
+    ));
 }
 
 #[test]
 fn damage_costs_one_error_and_no_other_item() {
-    let values =
-        ["var.", "f(1,", "[1", "{", "{\n    k = 1", "\"open", "\"${var.x\"", "<<E", "1 +", "1)", "a ? b", "'x'"];
+    let values = [
+        "var.",
+        "f(1,",
+        "[1",
+        "{",
+        "{\n    k = 1",
+        "\"open",
+        "\"${var.x\"",
+        "<<E",
+        "1 +",
+        "1)",
+        "a ? b",
+        "'x'",
+    ];
     for value in values {
-        let tree = parse(&format!("first {{\n  bad = {value}\n  good = 1\n}}\n\nsecond \"x\" {{\n  ok = 2\n}}\n"));
+        let tree = parse(&format!(
+            "first {{\n  bad = {value}\n  good = 1\n}}\n\nsecond \"x\" {{\n  ok = 2\n}}\n"
+        ));
         assert_eq!(tree.errors.len(), 1, "{value}: {:?}", tree.errors);
-        assert!(tree.body.block("first").unwrap().body.attribute("good").is_some(), "{value}");
-        assert!(tree.body.block("second").unwrap().body.attribute("ok").is_some(), "{value}");
+        assert!(
+            tree.body
+                .block("first")
+                .unwrap()
+                .body
+                .attribute("good")
+                .is_some(),
+            "{value}"
+        );
+        assert!(
+            tree.body
+                .block("second")
+                .unwrap()
+                .body
+                .attribute("ok")
+                .is_some(),
+            "{value}"
+        );
     }
 }
 
@@ -134,7 +218,15 @@ fn endless_nesting_is_an_error_and_balanced_nesting_a_limit() {
         let deep = format!("a = {}1", open.repeat(200_000));
         assert!(parse(&deep).errors.iter().any(|error| !error.is_limit));
         let errors = parse(&(deep + &close.repeat(200_000))).errors;
-        assert!(matches!(errors[..], [SyntaxError { is_limit: true, .. }]), "{open}");
+        assert!(
+            matches!(errors[..], [SyntaxError { is_limit: true, .. }]),
+            "{open}"
+        );
     }
-    assert!(parse(&"a {\n".repeat(200_000)).errors.iter().any(|error| !error.is_limit));
+    assert!(
+        parse(&"a {\n".repeat(200_000))
+            .errors
+            .iter()
+            .any(|error| !error.is_limit)
+    );
 }

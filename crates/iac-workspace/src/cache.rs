@@ -31,14 +31,23 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub(crate) fn epoch(&self, folder: &Path) -> u64 {
-        self.epochs.lock().get(folder.as_os_str()).copied().unwrap_or(0)
+        self.epochs
+            .lock()
+            .get(folder.as_os_str())
+            .copied()
+            .unwrap_or(0)
     }
 
     pub(crate) fn invalidate(&self, folder: &Path) {
         *self.epochs.lock().entry(folder.into()).or_default() += 1;
     }
 
-    pub(crate) fn remember<T: Clone>(&self, memo: &Memo<T>, folder: &Path, read: impl FnOnce() -> T) -> T {
+    pub(crate) fn remember<T: Clone>(
+        &self,
+        memo: &Memo<T>,
+        folder: &Path,
+        read: impl FnOnce() -> T,
+    ) -> T {
         let epoch = self.epoch(folder);
         let known = memo
             .lock()

@@ -29,7 +29,11 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 pub fn read_source(path: &Path) -> io::Result<Source> {
     let bytes = read_bytes(path)?;
     let text = String::from_utf8_lossy(&bytes);
-    Ok(Source::new(path.to_owned(), (*text).into(), matches!(text, Cow::Owned(_))))
+    Ok(Source::new(
+        path.to_owned(),
+        (*text).into(),
+        matches!(text, Cow::Owned(_)),
+    ))
 }
 
 /// Reads a file of any size and kind that the user named, less any byte order mark.
@@ -40,32 +44,51 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 /// Replaces a file's text all at once or not at all, keeping its permissions and the links to it.
 pub fn replace_file(original: &Source, text: &str) -> io::Result<()> {
     if original.is_lossy {
-        return Err(io::Error::other("it is not UTF-8 text, and writing it would damage its other bytes"));
+        return Err(io::Error::other(
+            "it is not UTF-8 text, and writing it would damage its other bytes",
+        ));
     }
     let path = dunce::canonicalize(&original.path)?;
     let current = read_bytes(&path)?;
     if current != original.text.as_bytes() {
         // Through a link, the same file may be mended for two modules.
-        return if current == text.as_bytes() { Ok(()) } else { Err(io::Error::other("it changed since it was read")) };
+        return if current == text.as_bytes() {
+            Ok(())
+        } else {
+            Err(io::Error::other("it changed since it was read"))
+        };
     }
     let metadata = fs::metadata(&path)?;
     if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let mut replacement = tempfile::Builder::new().prefix(".iac-ls").tempfile_in(path.parent().unwrap_or(&path))?;
+    let mut replacement = tempfile::Builder::new()
+        .prefix(".iac-ls")
+        .tempfile_in(path.parent().unwrap_or(&path))?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
         if metadata.nlink() > 1 {
-            return Err(io::Error::other("it has other hard links, which replacing it would break"));
+            return Err(io::Error::other(
+                "it has other hard links, which replacing it would break",
+            ));
         }
         // Only a privileged user can give a file away; anyone else's copy is their own, as in an editor.
-        _ = std::os::unix::fs::fchown(replacement.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        _ = std::os::unix::fs::fchown(
+            replacement.as_file(),
+            Some(metadata.uid()),
+            Some(metadata.gid()),
+        );
     }
-    replacement.as_file().set_permissions(metadata.permissions())?;
+    replacement
+        .as_file()
+        .set_permissions(metadata.permissions())?;
     replacement.write_all(text.as_bytes())?;
     replacement.as_file().sync_all()?;
-    replacement.persist(&path).map(drop).map_err(|failure| failure.error)
+    replacement
+        .persist(&path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 /// The disk, for functions such as `file`.
@@ -73,8 +96,13 @@ pub struct Disk;
 
 impl iac_graph::Files for Disk {
     fn read(&self, path: &Path) -> Outcome<String> {
-        let bytes = read_bytes(path)
-            .map_err(|error| if error.kind() == ErrorKind::NotFound { Fault::Invalid } else { Fault::Unknown })?;
+        let bytes = read_bytes(path).map_err(|error| {
+            if error.kind() == ErrorKind::NotFound {
+                Fault::Invalid
+            } else {
+                Fault::Unknown
+            }
+        })?;
         String::from_utf8(bytes).map_err(|_| Fault::Unknown)
     }
 
@@ -88,14 +116,22 @@ impl iac_graph::Files for Disk {
             .map_err(|_| Fault::Unknown)?
             .compile_matcher();
         let depth = (!pattern.contains("**")).then(|| pattern.matches('/').count() + 1);
-        let entries =
-            ignore::WalkBuilder::new(folder).standard_filters(false).follow_links(true).max_depth(depth).build();
+        let entries = ignore::WalkBuilder::new(folder)
+            .standard_filters(false)
+            .follow_links(true)
+            .max_depth(depth)
+            .build();
         let mut names = Vec::new();
         for (seen, entry) in entries.enumerate().filter(|_| folder.exists()) {
-            let entry = entry.ok().filter(|_| seen < MAX_LISTED_ENTRIES).ok_or(Fault::Unknown)?;
+            let entry = entry
+                .ok()
+                .filter(|_| seen < MAX_LISTED_ENTRIES)
+                .ok_or(Fault::Unknown)?;
             let name = iac_graph::relative_path(folder, entry.path());
-            names
-                .extend((entry.file_type().is_some_and(|kind| kind.is_file()) && glob.is_match(&name)).then_some(name));
+            names.extend(
+                (entry.file_type().is_some_and(|kind| kind.is_file()) && glob.is_match(&name))
+                    .then_some(name),
+            );
         }
         Ok(names)
     }

@@ -39,7 +39,11 @@ pub struct Unreadable {
 
 impl Unreadable {
     pub(crate) fn new(path: PathBuf, error: &io::Error) -> Self {
-        Self { path, reason: error.to_string(), is_too_large: error.kind() == ErrorKind::FileTooLarge }
+        Self {
+            path,
+            reason: error.to_string(),
+            is_too_large: error.kind() == ErrorKind::FileTooLarge,
+        }
     }
 }
 
@@ -49,13 +53,24 @@ impl Folder {
             let is_needed = |file: &&Unreadable| {
                 file.path == self.path || FileKind::of(&file.path) == Some(FileKind::Configuration)
             };
-            let mut unreadable: Vec<_> =
-                self.unreadable.iter().filter(is_needed).map(|file| (file.path.clone(), file.reason.clone())).collect();
-            unreadable.extend(
-                self.is_detached()
-                    .then(|| (self.path.clone(), "the buffer is not saved in a module's folder".to_owned())),
-            );
-            Arc::new(Module::new(self.path.clone(), engine, &self.files, unreadable))
+            let mut unreadable: Vec<_> = self
+                .unreadable
+                .iter()
+                .filter(is_needed)
+                .map(|file| (file.path.clone(), file.reason.clone()))
+                .collect();
+            unreadable.extend(self.is_detached().then(|| {
+                (
+                    self.path.clone(),
+                    "the buffer is not saved in a module's folder".to_owned(),
+                )
+            }));
+            Arc::new(Module::new(
+                self.path.clone(),
+                engine,
+                &self.files,
+                unreadable,
+            ))
         };
         self.modules[engine as usize].get_or_init(build).clone()
     }
@@ -65,8 +80,13 @@ impl Folder {
     }
 
     pub fn has_configuration(&self) -> bool {
-        self.files.iter().any(|file| file.kind == FileKind::Configuration)
-            || self.unreadable.iter().any(|file| FileKind::of(&file.path) == Some(FileKind::Configuration))
+        self.files
+            .iter()
+            .any(|file| file.kind == FileKind::Configuration)
+            || self
+                .unreadable
+                .iter()
+                .any(|file| FileKind::of(&file.path) == Some(FileKind::Configuration))
     }
 }
 
@@ -77,10 +97,15 @@ impl Workspace {
         let epoch = self.cache.epoch(path);
         let earlier = self.cache.folders.lock().get(path.as_os_str()).cloned();
         let is_disk_same = |(read_at, folder): &(u64, Arc<Folder>)| {
-            *read_at == epoch && folder.linked.iter().all(|(target, seen)| self.cache.epoch(target) == *seen)
+            *read_at == epoch
+                && folder
+                    .linked
+                    .iter()
+                    .all(|(target, seen)| self.cache.epoch(target) == *seen)
         };
         let is_current = |entry: &(u64, Arc<Folder>)| {
-            is_disk_same(entry) && entry.1.buffers.as_ref().map(Arc::as_ptr) == buffers.map(Arc::as_ptr)
+            is_disk_same(entry)
+                && entry.1.buffers.as_ref().map(Arc::as_ptr) == buffers.map(Arc::as_ptr)
         };
         let folder = match earlier {
             Some(entry) if is_current(&entry) => entry.1,
@@ -112,10 +137,21 @@ impl Workspace {
     pub fn module(&self, path: &Path) -> Arc<Module> {
         let folder = self.folder(path);
         let detected = || {
-            let needs_tofu = *folder.needs_tofu.get_or_init(|| folder.files.iter().any(|file| file.needs_tofu()));
-            if needs_tofu { Engine::Tofu } else { Engine::Terraform }
+            let needs_tofu = *folder
+                .needs_tofu
+                .get_or_init(|| folder.files.iter().any(|file| file.needs_tofu()));
+            if needs_tofu {
+                Engine::Tofu
+            } else {
+                Engine::Terraform
+            }
         };
-        folder.module(self.options.engine.or_else(|| self.settings(path).engine).unwrap_or_else(detected))
+        folder.module(
+            self.options
+                .engine
+                .or_else(|| self.settings(path).engine)
+                .unwrap_or_else(detected),
+        )
     }
 
     /// Frees a folder's trees, unless another module calls it and so may need them.
@@ -155,22 +191,35 @@ impl<'a> Reading<'a> {
             modules: Default::default(),
             called: Default::default(),
         };
-        let mut origins = self.unchanged(&mut folder).unwrap_or_else(|| self.listed(&mut folder, workspace));
+        let mut origins = self
+            .unchanged(&mut folder)
+            .unwrap_or_else(|| self.listed(&mut folder, workspace));
         for (name, text) in self.buffers.into_iter().flat_map(|buffers| buffers.iter()) {
             match text {
-                Some(text) if kind_of(name).is_some() => origins.insert(name.clone(), Origin::Buffer(text)),
+                Some(text) if kind_of(name).is_some() => {
+                    origins.insert(name.clone(), Origin::Buffer(text))
+                }
                 _ => origins.remove(name),
             };
         }
         folder.exists |= !origins.is_empty();
         let origins: Vec<_> = origins.into_iter().collect();
         let file = |(name, origin): &(OsString, Origin)| self.file(name, origin);
-        let is_heavy = origins.iter().filter(|(_, origin)| matches!(origin, Origin::Disk)).count() > 4;
-        let files: Vec<_> =
-            if is_heavy { origins.par_iter().map(file).collect() } else { origins.iter().map(file).collect() };
+        let is_heavy = origins
+            .iter()
+            .filter(|(_, origin)| matches!(origin, Origin::Disk))
+            .count()
+            > 4;
+        let files: Vec<_> = if is_heavy {
+            origins.par_iter().map(file).collect()
+        } else {
+            origins.iter().map(file).collect()
+        };
         for file in files {
             match file {
-                Ok(file) if file.path().file_name() == Some(LOCK_FILE.as_ref()) => folder.lock_file = Some(file),
+                Ok(file) if file.path().file_name() == Some(LOCK_FILE.as_ref()) => {
+                    folder.lock_file = Some(file)
+                }
                 Ok(file) => folder.files.push(file),
                 Err(unreadable) => folder.unreadable.push(unreadable),
             }
@@ -180,34 +229,66 @@ impl<'a> Reading<'a> {
 
     /// While only buffers change, the disk need not be touched.
     fn unchanged(&self, folder: &mut Folder) -> Option<BTreeMap<OsString, Origin<'a>>> {
-        let earlier = self
-            .earlier
-            .filter(|earlier| self.is_disk_same && earlier.unreadable.iter().all(|file| file.path != self.path))?;
-        let is_still_open = |name| self.buffers.is_some_and(|buffers| buffers.contains_key(name));
-        if !earlier.buffers.iter().flat_map(|buffers| buffers.keys()).all(is_still_open) {
+        let earlier = self.earlier.filter(|earlier| {
+            self.is_disk_same && earlier.unreadable.iter().all(|file| file.path != self.path)
+        })?;
+        let is_still_open = |name| {
+            self.buffers
+                .is_some_and(|buffers| buffers.contains_key(name))
+        };
+        if !earlier
+            .buffers
+            .iter()
+            .flat_map(|buffers| buffers.keys())
+            .all(is_still_open)
+        {
             return None;
         }
         (folder.exists, folder.linked) = (earlier.exists, earlier.linked.clone());
         folder.called = earlier.called.lock().clone().into();
-        let readable = earlier.files.iter().chain(&earlier.lock_file).map(|file| (file.path(), Ok(file)));
-        let all = readable.chain(earlier.unreadable.iter().map(|file| (file.path.as_path(), Err(file))));
-        all.map(|(path, file)| Some((path.file_name()?.to_owned(), Origin::Unchanged(file)))).collect()
+        let readable = earlier
+            .files
+            .iter()
+            .chain(&earlier.lock_file)
+            .map(|file| (file.path(), Ok(file)));
+        let all = readable.chain(
+            earlier
+                .unreadable
+                .iter()
+                .map(|file| (file.path.as_path(), Err(file))),
+        );
+        all.map(|(path, file)| Some((path.file_name()?.to_owned(), Origin::Unchanged(file))))
+            .collect()
     }
 
     fn listed(&self, folder: &mut Folder, workspace: &Workspace) -> BTreeMap<OsString, Origin<'a>> {
-        let entries =
-            std::fs::read_dir(self.path).and_then(Iterator::collect::<io::Result<Vec<_>>>).unwrap_or_else(|error| {
-                folder.exists = !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-                folder.unreadable.extend(folder.exists.then(|| Unreadable::new(self.path.to_owned(), &error)));
+        let entries = std::fs::read_dir(self.path)
+            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+            .unwrap_or_else(|error| {
+                folder.exists =
+                    !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+                folder.unreadable.extend(
+                    folder
+                        .exists
+                        .then(|| Unreadable::new(self.path.to_owned(), &error)),
+                );
                 Vec::new()
             });
         let mut origins = BTreeMap::new();
-        for entry in entries.iter().filter(|entry| kind_of(&entry.file_name()).is_some()) {
+        for entry in entries
+            .iter()
+            .filter(|entry| kind_of(&entry.file_name()).is_some())
+        {
             let kind = entry.file_type().ok();
             if kind.is_some_and(|kind| kind.is_symlink())
-                && let Some(target) = dunce::canonicalize(entry.path()).ok().as_deref().and_then(Path::parent)
+                && let Some(target) = dunce::canonicalize(entry.path())
+                    .ok()
+                    .as_deref()
+                    .and_then(Path::parent)
             {
-                folder.linked.push((target.to_owned(), workspace.cache.epoch(target)));
+                folder
+                    .linked
+                    .push((target.to_owned(), workspace.cache.epoch(target)));
             }
             if !kind.is_some_and(|kind| kind.is_dir()) {
                 origins.insert(entry.file_name(), Origin::Disk);
@@ -224,7 +305,9 @@ impl<'a> Reading<'a> {
                 return Err(Unreadable::new(path(), &ErrorKind::FileTooLarge.into()));
             }
             Origin::Buffer(text) => Source::new(path(), Arc::clone(text), false),
-            Origin::Disk => read_source(&path()).map_err(|error| Unreadable::new(path(), &error))?,
+            Origin::Disk => {
+                read_source(&path()).map_err(|error| Unreadable::new(path(), &error))?
+            }
         };
         let earlier = self.earlier.and_then(|folder| {
             folder
@@ -234,7 +317,11 @@ impl<'a> Reading<'a> {
                 .map(|index| &folder.files[index])
         });
         Ok(match earlier {
-            Some(same) if same.source.text == source.text && same.source.is_lossy == source.is_lossy => same.clone(),
+            Some(same)
+                if same.source.text == source.text && same.source.is_lossy == source.is_lossy =>
+            {
+                same.clone()
+            }
             _ => Arc::new(SourceFile::parse(
                 source,
                 kind_of(name).unwrap_or(FileKind::Generic),
@@ -245,5 +332,9 @@ impl<'a> Reading<'a> {
 }
 
 fn kind_of(name: &OsString) -> Option<FileKind> {
-    if name == LOCK_FILE { Some(FileKind::Generic) } else { FileKind::of(Path::new(name)) }
+    if name == LOCK_FILE {
+        Some(FileKind::Generic)
+    } else {
+        FileKind::of(Path::new(name))
+    }
 }

@@ -19,7 +19,11 @@ pub struct EarlierVersion {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    let output = Command::new("git").args(arguments).current_dir(folder).stdin(Stdio::null()).output();
+    let output = Command::new("git")
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output();
     let output = output.map_err(|error| format!("git could not be started: {error}"))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     if output.status.success() {
@@ -31,22 +35,61 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
 
 impl EarlierVersion {
     pub fn at(reference: &str, present: &Workspace, folder: &Path) -> Result<Self, String> {
-        let top = normalize_path(&folder.join(git(folder, &["rev-parse", "--show-cdup"])?.trim_end()));
-        let commit = git(&top, &["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]);
-        let commit = commit.map_err(|_| format!("`{reference}` names no commit of this repository"))?.trim().to_owned();
-        let differing = git(&top, &["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &commit, "--"])?;
+        let top =
+            normalize_path(&folder.join(git(folder, &["rev-parse", "--show-cdup"])?.trim_end()));
+        let commit = git(
+            &top,
+            &[
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                &format!("{reference}^{{commit}}"),
+            ],
+        );
+        let commit = commit
+            .map_err(|_| format!("`{reference}` names no commit of this repository"))?
+            .trim()
+            .to_owned();
+        let differing = git(
+            &top,
+            &[
+                "diff",
+                "--name-only",
+                "--no-renames",
+                "--no-ext-diff",
+                "-z",
+                &commit,
+                "--",
+            ],
+        )?;
         let untracked = git(&top, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-        let names = differing.split_terminator('\0').chain(untracked.split_terminator('\0'));
+        let names = differing
+            .split_terminator('\0')
+            .chain(untracked.split_terminator('\0'));
         let changed = names
             .map(|name| (normalize_path(&top.join(name)), name.to_owned()))
             .filter(|(path, _)| !present.is_installed(path))
             .collect();
-        let workspace = Workspace { options: present.options.clone(), ..Workspace::default() };
-        let mut earlier = Self { workspace, other_files: Vec::new(), top, commit, changed };
+        let workspace = Workspace {
+            options: present.options.clone(),
+            ..Workspace::default()
+        };
+        let mut earlier = Self {
+            workspace,
+            other_files: Vec::new(),
+            top,
+            commit,
+            changed,
+        };
         for path in earlier.changed.keys().cloned().collect::<Vec<_>>() {
-            if matches!(FileKind::of(&path), Some(FileKind::Configuration | FileKind::Variables)) {
+            if matches!(
+                FileKind::of(&path),
+                Some(FileKind::Configuration | FileKind::Variables)
+            ) {
                 let text = earlier.committed(&path).map(Into::into);
-                earlier.workspace.change_buffers(&path, |buffers, name| _ = buffers.insert(name, text));
+                earlier
+                    .workspace
+                    .change_buffers(&path, |buffers, name| _ = buffers.insert(name, text));
             } else {
                 earlier.other_files.push(path);
             }
@@ -55,7 +98,15 @@ impl EarlierVersion {
     }
 
     fn committed(&self, path: &Path) -> Option<String> {
-        git(&self.top, &["cat-file", "blob", &format!("{}:{}", self.commit, self.changed.get(path)?)]).ok()
+        git(
+            &self.top,
+            &[
+                "cat-file",
+                "blob",
+                &format!("{}:{}", self.commit, self.changed.get(path)?),
+            ],
+        )
+        .ok()
     }
 }
 
@@ -71,7 +122,11 @@ impl Files for EarlierVersion {
 
     fn list(&self, folder: &Path, pattern: &str) -> iac_eval::Outcome<Vec<String>> {
         let folder = normalize_path(folder);
-        if self.other_files.iter().any(|file| file.starts_with(&folder)) {
+        if self
+            .other_files
+            .iter()
+            .any(|file| file.starts_with(&folder))
+        {
             Err(iac_eval::Fault::Unknown)
         } else {
             crate::Disk.list(&folder, pattern)

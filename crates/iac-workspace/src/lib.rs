@@ -75,10 +75,15 @@ impl Workspace {
     }
 
     fn change_buffers(&mut self, path: &Path, change: impl FnOnce(&mut Buffers, OsString)) {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return;
+        };
         let all = Arc::make_mut(&mut self.buffers);
         // Always a new allocation, since the cache compares these by address.
-        let mut buffers = all.remove(folder).map(|old| Buffers::clone(&old)).unwrap_or_default();
+        let mut buffers = all
+            .remove(folder)
+            .map(|old| Buffers::clone(&old))
+            .unwrap_or_default();
         change(&mut buffers, name.to_owned());
         if !buffers.is_empty() {
             all.insert(folder.to_owned(), Arc::new(buffers));
@@ -91,19 +96,32 @@ impl Workspace {
     }
 
     pub fn file(&self, path: &Path) -> Option<Arc<SourceFile>> {
-        self.folder(path.parent()?).files.iter().find(|file| file.path().file_name() == path.file_name()).cloned()
+        self.folder(path.parent()?)
+            .files
+            .iter()
+            .find(|file| file.path().file_name() == path.file_name())
+            .cloned()
     }
 
     /// Runs `work`, and gives the folders whose content it depended on.
     pub fn tracking<T>(&self, work: impl FnOnce(&Workspace) -> T) -> (T, BTreeSet<PathBuf>) {
         let consulted = Arc::new(Mutex::default());
-        let result = work(&Self { consulted: Some(consulted.clone()), ..self.clone() });
-        (result, consulted.lock().drain().map(PathBuf::from).collect())
+        let result = work(&Self {
+            consulted: Some(consulted.clone()),
+            ..self.clone()
+        });
+        (
+            result,
+            consulted.lock().drain().map(PathBuf::from).collect(),
+        )
     }
 
     fn consult(&self, folder: &Path) {
-        if let Some(mut consulted) =
-            self.consulted.as_ref().map(|all| all.lock()).filter(|all| !all.contains(folder.as_os_str()))
+        if let Some(mut consulted) = self
+            .consulted
+            .as_ref()
+            .map(|all| all.lock())
+            .filter(|all| !all.contains(folder.as_os_str()))
         {
             consulted.insert(folder.into());
         }

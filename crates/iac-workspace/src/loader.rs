@@ -33,16 +33,24 @@ pub(crate) fn data_folder(root: &Path) -> PathBuf {
 }
 
 fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix)) || matches!(source, "." | "..")
+    ["./", "../", ".\\", "..\\"]
+        .iter()
+        .any(|prefix| source.starts_with(prefix))
+        || matches!(source, "." | "..")
 }
 
 /// Follows links as Terraform does, but keeps the spelling of `folder` where that leads to the same place.
 fn resolve(folder: &Path, source: &str) -> PathBuf {
     let joined = folder.join(source.replace('\\', "/"));
     let spelt = normalize_path(&joined);
-    let Ok(real) = dunce::canonicalize(&joined) else { return spelt };
-    let has_no_link = || dunce::canonicalize(folder).is_ok_and(|base| normalize_path(&base.join(source)) == real);
-    if real == spelt || (has_no_link() && dunce::canonicalize(&spelt).is_ok_and(|same| same == real)) {
+    let Ok(real) = dunce::canonicalize(&joined) else {
+        return spelt;
+    };
+    let has_no_link =
+        || dunce::canonicalize(folder).is_ok_and(|base| normalize_path(&base.join(source)) == real);
+    if real == spelt
+        || (has_no_link() && dunce::canonicalize(&spelt).is_ok_and(|same| same == real))
+    {
         spelt
     } else {
         real
@@ -59,7 +67,12 @@ impl Workspace {
             return Some(known.clone());
         }
         let path = resolve(&caller.path, source);
-        self.cache.callers.lock().entry(path.clone().into()).or_default().insert(caller.path.clone());
+        self.cache
+            .callers
+            .lock()
+            .entry(path.clone().into())
+            .or_default()
+            .insert(caller.path.clone());
         called.insert(source.to_owned(), path.clone());
         Some(path)
     }
@@ -71,7 +84,12 @@ impl Workspace {
             let file = read_source(&folder.join("modules.json"))
                 .ok()
                 .and_then(|source| serde_json::from_str::<ManifestFile>(&source.text).ok());
-            Arc::new(file.into_iter().flat_map(|file| file.modules).map(|entry| (entry.key.clone(), entry)).collect())
+            Arc::new(
+                file.into_iter()
+                    .flat_map(|file| file.modules)
+                    .map(|entry| (entry.key.clone(), entry))
+                    .collect(),
+            )
         });
         let source = call.text("source");
         let entry = manifest.get(key).ok_or(if source.is_some() {
@@ -79,15 +97,22 @@ impl Workspace {
         } else {
             Unavailable::ComputedSource
         })?;
-        let wanted =
-            call.text("version").and_then(Constraint::parse).zip(entry.version.as_deref().and_then(Version::parse));
+        let wanted = call
+            .text("version")
+            .and_then(Constraint::parse)
+            .zip(entry.version.as_deref().and_then(Version::parse));
         if source.is_some_and(|source| !is_same_source(source, &entry.source))
             || wanted.is_some_and(|(constraint, version)| !constraint.admits(version))
         {
             return Err(Unavailable::Outdated);
         }
         let path = normalize_path(&root.join(&entry.dir));
-        self.cache.callers.lock().entry(path.clone().into()).or_default().insert(call.module.folder.clone());
+        self.cache
+            .callers
+            .lock()
+            .entry(path.clone().into())
+            .or_default()
+            .insert(call.module.folder.clone());
         Ok(path)
     }
 }
@@ -98,21 +123,38 @@ fn is_same_source(written: &str, recorded: &str) -> bool {
         let (location, query) = source.split_once('?').unwrap_or((source, ""));
         let mut query: Vec<&str> = query.split('&').collect();
         query.sort_unstable();
-        let all = format!("{location} {}", query.join(" ")).replace("%2F", "/").replace("%2f", "/").to_lowercase();
-        let words = all.split(|each: char| !each.is_alphanumeric()).filter(|word| !matches!(*word, "" | "git"));
+        let all = format!("{location} {}", query.join(" "))
+            .replace("%2F", "/")
+            .replace("%2f", "/")
+            .to_lowercase();
+        let words = all
+            .split(|each: char| !each.is_alphanumeric())
+            .filter(|word| !matches!(*word, "" | "git"));
         words.map(str::to_owned).collect::<Vec<_>>()
     };
     words(recorded).ends_with(&words(written))
 }
 
 impl Loader for Workspace {
-    fn load(&self, root: &Module, call: Declaration, key: &str) -> Result<Arc<Module>, Unavailable> {
+    fn load(
+        &self,
+        root: &Module,
+        call: Declaration,
+        key: &str,
+    ) -> Result<Arc<Module>, Unavailable> {
         let (path, absent) = match self.local_source(call) {
             Some(path) => (path, Unavailable::Missing),
-            None => (self.installed(&root.folder, call, key)?, Unavailable::NotInstalled),
+            None => (
+                self.installed(&root.folder, call, key)?,
+                Unavailable::NotInstalled,
+            ),
         };
         let folder = self.folder(&path);
-        if folder.exists { Ok(folder.module(root.engine)) } else { Err(absent) }
+        if folder.exists {
+            Ok(folder.module(root.engine))
+        } else {
+            Err(absent)
+        }
     }
 }
 
@@ -122,9 +164,21 @@ mod tests {
 
     #[test]
     fn shorthand_sources_match_their_full_spelling_only() {
-        assert!(is_same_source("acme/net/aws", "registry.example/acme/net/aws"));
-        assert!(is_same_source("git.example/a/b//c?ref=v1/x", "git::https://git.example/a/b.git//c?ref=v1%2Fx"));
-        assert!(!is_same_source("git.example/a/b?ref=v2", "git::https://git.example/a/b.git?ref=v1"));
-        assert!(!is_same_source("acme/net/aws", "registry.example/acme/net/aws//modules/x"));
+        assert!(is_same_source(
+            "acme/net/aws",
+            "registry.example/acme/net/aws"
+        ));
+        assert!(is_same_source(
+            "git.example/a/b//c?ref=v1/x",
+            "git::https://git.example/a/b.git//c?ref=v1%2Fx"
+        ));
+        assert!(!is_same_source(
+            "git.example/a/b?ref=v2",
+            "git::https://git.example/a/b.git?ref=v1"
+        ));
+        assert!(!is_same_source(
+            "acme/net/aws",
+            "registry.example/acme/net/aws//modules/x"
+        ));
     }
 }

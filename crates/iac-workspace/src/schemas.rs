@@ -27,9 +27,25 @@ pub struct ModuleSchemas {
 
 impl Workspace {
     pub fn schemas(&self, module: &Arc<Module>) -> ModuleSchemas {
-        let fetched = self.cache.fetched.lock().get(module.folder.as_os_str()).cloned();
-        let exact = self.options.schemas.iter().cloned().chain(fetched).collect();
-        ModuleSchemas { module: module.clone(), folder: self.folder(&module.folder), exact, resolved: Mutex::default() }
+        let fetched = self
+            .cache
+            .fetched
+            .lock()
+            .get(module.folder.as_os_str())
+            .cloned();
+        let exact = self
+            .options
+            .schemas
+            .iter()
+            .cloned()
+            .chain(fetched)
+            .collect();
+        ModuleSchemas {
+            module: module.clone(),
+            folder: self.folder(&module.folder),
+            exact,
+            resolved: Mutex::default(),
+        }
     }
 }
 
@@ -38,19 +54,34 @@ pub struct SchemaStamp(Vec<Arc<Schemas>>, Option<Arc<str>>);
 
 impl PartialEq for SchemaStamp {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().map(Arc::as_ptr).eq(other.0.iter().map(Arc::as_ptr)) && self.1 == other.1
+        self.0
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(other.0.iter().map(Arc::as_ptr))
+            && self.1 == other.1
     }
 }
 
 impl ModuleSchemas {
     pub fn stamp(&self) -> SchemaStamp {
-        SchemaStamp(self.exact.clone(), self.folder.lock_file.as_ref().map(|file| file.source.text.clone()))
+        SchemaStamp(
+            self.exact.clone(),
+            self.folder
+                .lock_file
+                .as_ref()
+                .map(|file| file.source.text.clone()),
+        )
     }
 
     pub fn provider(&self, local_name: &str) -> Option<(Provider<'_>, Trust)> {
         let (source, trust) = self.resolve(local_name);
-        let exact = self.exact.iter().find_map(|schemas| schemas.provider(&source));
-        exact.map(|provider| (provider, Trust::Exact)).or_else(|| Some((Schemas::embedded().provider(&source)?, trust)))
+        let exact = self
+            .exact
+            .iter()
+            .find_map(|schemas| schemas.provider(&source));
+        exact
+            .map(|provider| (provider, Trust::Exact))
+            .or_else(|| Some((Schemas::embedded().provider(&source)?, trust)))
     }
 
     /// The schema of a resource, data source, action or `provider` block.
@@ -60,8 +91,15 @@ impl ModuleSchemas {
             let (provider, trust) = self.provider(&address.ty)?;
             return Some((provider.section("provider")?, trust));
         }
-        let (provider, trust) = self.provider(&address.kind.is_typed().then(|| declaration.provider())?.ty)?;
-        Some((provider.section(address.kind.keyword())?.field(&address.ty)?.block()?, trust))
+        let (provider, trust) =
+            self.provider(&address.kind.is_typed().then(|| declaration.provider())?.ty)?;
+        Some((
+            provider
+                .section(address.kind.keyword())?
+                .field(&address.ty)?
+                .block()?,
+            trust,
+        ))
     }
 
     pub fn source(&self, local_name: &str) -> Arc<str> {
@@ -74,23 +112,43 @@ impl ModuleSchemas {
             return known.clone();
         }
         let source = self.module.provider_source(local_name);
-        let embedded = Schemas::embedded().provider(&source).and_then(|provider| Version::parse(provider.version()));
+        let embedded = Schemas::embedded()
+            .provider(&source)
+            .and_then(|provider| Version::parse(provider.version()));
         let is_admitted = embedded.is_some_and(|version| {
-            self.module.provider_constraints(local_name).iter().all(|(constraint, _)| constraint.admits(version))
-                && self.locked(local_name).is_none_or(|(locked, _)| locked.lowest().0[0] == version.0[0])
+            self.module
+                .provider_constraints(local_name)
+                .iter()
+                .all(|(constraint, _)| constraint.admits(version))
+                && self
+                    .locked(local_name)
+                    .is_none_or(|(locked, _)| locked.lowest().0[0] == version.0[0])
         });
-        let found = (source.into(), if is_admitted { Trust::Admitted } else { Trust::OtherVersion });
-        resolved.entry(local_name.to_owned()).or_insert(found).clone()
+        let found = (
+            source.into(),
+            if is_admitted {
+                Trust::Admitted
+            } else {
+                Trust::OtherVersion
+            },
+        );
+        resolved
+            .entry(local_name.to_owned())
+            .or_insert(found)
+            .clone()
     }
 
     /// The one version that the lock file allows.
     pub fn locked(&self, local_name: &str) -> Option<(Constraint, Location)> {
-        let (file, source) = (self.folder.lock_file.as_ref()?, self.module.provider_source(local_name));
-        let block = file
-            .tree
-            .body
-            .blocks_of("provider")
-            .find(|block| block.label(0).is_some_and(|label| iac_schema::short_source(label) == source))?;
+        let (file, source) = (
+            self.folder.lock_file.as_ref()?,
+            self.module.provider_source(local_name),
+        );
+        let block = file.tree.body.blocks_of("provider").find(|block| {
+            block
+                .label(0)
+                .is_some_and(|label| iac_schema::short_source(label) == source)
+        })?;
         let version = block.body.value("version")?;
         Some((Constraint::parse(version.as_str()?)?, file.at(version.span)))
     }

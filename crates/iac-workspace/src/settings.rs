@@ -44,8 +44,14 @@ struct SettingsFile {
 
 impl Settings {
     pub(crate) fn excludes(&self, path: &Path) -> bool {
-        let mut verdicts = self.excludes.iter().rev().map(|patterns| patterns.matched_path_or_any_parents(path, false));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let mut verdicts = self
+            .excludes
+            .iter()
+            .rev()
+            .map(|patterns| patterns.matched_path_or_any_parents(path, false));
+        verdicts
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
     }
 
     fn read(folder: &Path) -> Option<Arc<Self>> {
@@ -60,9 +66,13 @@ impl Settings {
                 return None;
             }
             Err(error) => {
-                let location =
-                    Location { source: Arc::new(Source::new(path, "".into(), false)), span: Span::default() };
-                settings.problems.push((location, format!("This file cannot be read: {error}")));
+                let location = Location {
+                    source: Arc::new(Source::new(path, "".into(), false)),
+                    span: Span::default(),
+                };
+                settings
+                    .problems
+                    .push((location, format!("This file cannot be read: {error}")));
             }
         }
         Some(Arc::new(settings))
@@ -70,26 +80,46 @@ impl Settings {
 
     fn fill(&mut self, folder: &Path, source: Arc<Source>) {
         let at = |range: std::ops::Range<usize>| {
-            let span =
-                Span::new(source.text.floor_char_boundary(range.start), source.text.ceil_char_boundary(range.end));
-            Location { source: source.clone(), span }
+            let span = Span::new(
+                source.text.floor_char_boundary(range.start),
+                source.text.ceil_char_boundary(range.end),
+            );
+            Location {
+                source: source.clone(),
+                span,
+            }
         };
         let file: SettingsFile = toml::from_str(&source.text).unwrap_or_else(|error| {
-            let message = if source.is_lossy { "it is not UTF-8 text" } else { error.message() };
-            self.problems.push((at(error.span().unwrap_or(0..0)), format!("These settings are not valid: {message}")));
+            let message = if source.is_lossy {
+                "it is not UTF-8 text"
+            } else {
+                error.message()
+            };
+            self.problems.push((
+                at(error.span().unwrap_or(0..0)),
+                format!("These settings are not valid: {message}"),
+            ));
             SettingsFile::default()
         });
         let mut patterns = GitignoreBuilder::new(folder);
         for pattern in &file.exclude {
             if let Err(error) = patterns.add_line(None, pattern.get_ref()) {
-                self.problems.push((at(pattern.span()), format!("This pattern is not valid: {error}")));
+                self.problems.push((
+                    at(pattern.span()),
+                    format!("This pattern is not valid: {error}"),
+                ));
             }
         }
         self.excludes.extend(patterns.build().map(Arc::new));
         self.engine = file.engine;
-        self.var_files = file.var_files.map(|names| names.iter().map(|name| folder.join(name)).collect());
-        self.rules =
-            file.rules.iter().map(|(code, level)| (code.get_ref().clone(), (*level, at(code.span())))).collect();
+        self.var_files = file
+            .var_files
+            .map(|names| names.iter().map(|name| folder.join(name)).collect());
+        self.rules = file
+            .rules
+            .iter()
+            .map(|(code, level)| (code.get_ref().clone(), (*level, at(code.span()))))
+            .collect();
     }
 
     fn under(mut self, outer: &Self) -> Self {
@@ -105,7 +135,9 @@ impl Settings {
 impl Workspace {
     pub fn settings(&self, folder: &Path) -> Settings {
         let files = folder.ancestors().filter_map(|each| {
-            self.cache.remember(&self.cache.settings, each, || Settings::read(each)).inspect(|_| self.consult(each))
+            self.cache
+                .remember(&self.cache.settings, each, || Settings::read(each))
+                .inspect(|_| self.consult(each))
         });
         files.fold(Settings::default(), |inner, outer| inner.under(&outer))
     }

@@ -36,17 +36,22 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
         let mut rng = fastrand::Rng::with_seed(seed);
         let (configuration, mut folder) = (Configuration::random(&mut rng), tempfile::tempdir()?);
-        configuration.files.iter().try_for_each(|(name, text)| write(&folder.path().join(name), text))?;
+        configuration
+            .files
+            .iter()
+            .try_for_each(|(name, text)| write(&folder.path().join(name), text))?;
         output(command(&options.engine, folder.path()).args(["init", "-input=false"]))?;
-        for mode in
-            ["target", "exclude", "destroy"].into_iter().filter(|&mode| mode != "exclude" || options.engine == "tofu")
+        for mode in ["target", "exclude", "destroy"]
+            .into_iter()
+            .filter(|&mode| mode != "exclude" || options.engine == "tofu")
         {
             if mode == "destroy" {
                 output(command(&options.engine, folder.path()).args(["apply", "-auto-approve"]))?;
             }
             for _ in 0..QUERIES_PER_MODE.min(configuration.addresses.len()) {
-                let addresses: Vec<&String> =
-                    (0..1 + rng.usize(..3) / 2).filter_map(|_| rng.choice(&configuration.addresses)).collect();
+                let addresses: Vec<&String> = (0..1 + rng.usize(..3) / 2)
+                    .filter_map(|_| rng.choice(&configuration.addresses))
+                    .collect();
                 let Some(real) = plan(&options.engine, folder.path(), mode, &addresses) else {
                     refused += 1;
                     continue;
@@ -56,7 +61,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
                 if ours != real {
                     disagreed += 1;
                     folder.disable_cleanup(true);
-                    println!("seed {seed}, in {}: {mode} {addresses:?}", folder.path().display());
+                    println!(
+                        "seed {seed}, in {}: {mode} {addresses:?}",
+                        folder.path().display()
+                    );
                     println!(
                         "  missing {:?} {:?}, extra {:?} {:?}",
                         &real.0 - &ours.0,
@@ -68,14 +76,28 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             }
         }
     }
-    println!("{agreed} agreed, {disagreed} disagreed; {} refused {refused} more", options.engine);
-    ensure!(disagreed == 0, "keep each disagreement as a case in fixtures/target");
+    println!(
+        "{agreed} agreed, {disagreed} disagreed; {} refused {refused} more",
+        options.engine
+    );
+    ensure!(
+        disagreed == 0,
+        "keep each disagreement as a case in fixtures/target"
+    );
     Ok(())
 }
 
 fn plan(engine: &str, folder: &Path, mode: &str, addresses: &[&String]) -> Option<Answer> {
-    let flags =
-        addresses.iter().map(|address| format!("-{}={address}", if mode == "exclude" { "exclude" } else { "target" }));
+    let flags = addresses.iter().map(|address| {
+        format!(
+            "-{}={address}",
+            if mode == "exclude" {
+                "exclude"
+            } else {
+                "target"
+            }
+        )
+    });
     let log = output(
         command(engine, folder)
             .args(["plan", "-json", "-lock=false"])
@@ -84,7 +106,10 @@ fn plan(engine: &str, folder: &Path, mode: &str, addresses: &[&String]) -> Optio
     )
     .ok()?;
     let mut answer = Answer::default();
-    for message in log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+    for message in log
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+    {
         answer.0.extend(
             message["change"]["resource"]["addr"]
                 .as_str()
@@ -103,15 +128,31 @@ fn plan(engine: &str, folder: &Path, mode: &str, addresses: &[&String]) -> Optio
     Some(answer)
 }
 
-fn predict(binary: &Path, engine: &str, folder: &Path, mode: &str, addresses: &[&String]) -> Result<Answer> {
+fn predict(
+    binary: &Path,
+    engine: &str,
+    folder: &Path,
+    mode: &str,
+    addresses: &[&String],
+) -> Result<Answer> {
     let flag = (mode != "target").then(|| format!("--{mode}"));
     let json: Value = serde_json::from_str(&output(
-        command(binary, folder).args(["target", "--format", "json", "--engine", engine]).args(flag).args(addresses),
+        command(binary, folder)
+            .args(["target", "--format", "json", "--engine", engine])
+            .args(flag)
+            .args(addresses),
     )?)?;
     let texts = |list: &Value| {
-        serde_json::from_value::<Vec<String>>(list.clone()).unwrap_or_else(|_| vec!["(unknown)".to_owned()])
+        serde_json::from_value::<Vec<String>>(list.clone())
+            .unwrap_or_else(|_| vec!["(unknown)".to_owned()])
     };
-    let instances =
-        json["resources"].as_array().into_iter().flatten().flat_map(|resource| texts(&resource["instances"]));
-    Ok((instances.collect(), texts(&json["outputs"]).into_iter().collect()))
+    let instances = json["resources"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .flat_map(|resource| texts(&resource["instances"]));
+    Ok((
+        instances.collect(),
+        texts(&json["outputs"]).into_iter().collect(),
+    ))
 }

@@ -31,16 +31,23 @@ fn blocks(group: usize, count: usize) -> String {
 pub(crate) fn write(shape: Shape, size: usize, folder: &Path) -> anyhow::Result<()> {
     let text = match shape {
         Shape::Workspace => {
-            return (0..size.div_ceil(50))
-                .try_for_each(|group| write_file(&folder.join(format!("m{group}/main.tf")), &blocks(group, 50)));
+            return (0..size.div_ceil(50)).try_for_each(|group| {
+                write_file(
+                    &folder.join(format!("m{group}/main.tf")),
+                    &blocks(group, 50),
+                )
+            });
         }
         Shape::Module => {
-            return (0..size.div_ceil(50))
-                .try_for_each(|group| write_file(&folder.join(format!("f{group}.tf")), &blocks(group, 50)));
+            return (0..size.div_ceil(50)).try_for_each(|group| {
+                write_file(&folder.join(format!("f{group}.tf")), &blocks(group, 50))
+            });
         }
         Shape::File => blocks(0, size),
         Shape::Object => {
-            let keys: String = (0..size).map(|index| format!("    k{index} = {index}\n")).collect();
+            let keys: String = (0..size)
+                .map(|index| format!("    k{index} = {index}\n"))
+                .collect();
             format!("resource \"terraform_data\" \"r0\" {{\n  for_each = {{\n{keys}  }}\n}}\n")
         }
         Shape::Chain => {

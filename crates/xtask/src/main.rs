@@ -30,7 +30,11 @@ enum Task {
     /// Time iac-ls beside other tools
     Bench(bench::Options),
     /// Write a workspace of any size
-    Generate { shape: generate::Shape, size: usize, folder: PathBuf },
+    Generate {
+        shape: generate::Shape,
+        size: usize,
+        folder: PathBuf,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +44,10 @@ fn main() -> anyhow::Result<()> {
         Task::Dist => dist::build(),
         Task::Differential(options) => differential::run(&options),
         Task::Bench(options) => bench::run(&options),
-        Task::Generate { shape, size, folder } => generate::write(shape, size, &folder),
+        Task::Generate {
+            shape,
+            size,
+            folder,
+        } => generate::write(shape, size, &folder),
     }
 }

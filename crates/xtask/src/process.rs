@@ -3,20 +3,33 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new(".")).to_owned()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap_or(Path::new("."))
+        .to_owned()
 }
 
 /// A command that runs in `folder` and never asks the network for a newer Terraform.
 pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command {
     let mut command = Command::new(program);
-    command.current_dir(folder).env("CHECKPOINT_DISABLE", "1").stdin(Stdio::null());
+    command
+        .current_dir(folder)
+        .env("CHECKPOINT_DISABLE", "1")
+        .stdin(Stdio::null());
     command
 }
 
 /// The standard output of a command that must succeed.
 pub(crate) fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("could not start {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .with_context(|| format!("could not start {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -35,5 +48,8 @@ pub(crate) fn release_binary(named: Option<&Path>) -> Result<PathBuf> {
             .args(["build", "--release", "--locked", "--package", "iac-ls"])
             .stderr(Stdio::inherit()),
     )?;
-    Ok(repository().join(format!("target/release/iac-ls{}", std::env::consts::EXE_SUFFIX)))
+    Ok(repository().join(format!(
+        "target/release/iac-ls{}",
+        std::env::consts::EXE_SUFFIX
+    )))
 }

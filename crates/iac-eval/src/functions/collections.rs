@@ -19,12 +19,23 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         ("alltrue", [list]) => Value::Bool(!truths(list)?.contains(&false)),
         ("anytrue", [list]) => Value::Bool(truths(list)?.contains(&true)),
         ("chunklist", [list, size]) => {
-            let size = Some(count(size)?).filter(|&size| size > 0).unwrap_or(usize::MAX);
-            Value::list(unified(list.items()?)?.chunks(size).map(|chunk| Value::list(chunk.to_vec())))
+            let size = Some(count(size)?)
+                .filter(|&size| size > 0)
+                .unwrap_or(usize::MAX);
+            Value::list(
+                unified(list.items()?)?
+                    .chunks(size)
+                    .map(|chunk| Value::list(chunk.to_vec())),
+            )
         }
         ("coalesce", _) => {
-            let is_set = |value: &Value| *value.unmarked().0 != Value::Null && *value.unmarked().0 != Value::string("");
-            unified(arguments)?.into_iter().find(is_set).ok_or(Fault::Invalid)?
+            let is_set = |value: &Value| {
+                *value.unmarked().0 != Value::Null && *value.unmarked().0 != Value::string("")
+            };
+            unified(arguments)?
+                .into_iter()
+                .find(is_set)
+                .ok_or(Fault::Invalid)?
         }
         ("coalescelist", _) => {
             // A null list is passed over and a bare null refused, and we do not track which this is.
@@ -32,18 +43,32 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
                 return Err(Fault::Unknown);
             }
             let is_empty = |list: &&Value| list.items().is_ok_and(<[_]>::is_empty);
-            let first = arguments.iter().find(|list| !is_empty(list)).ok_or(Fault::Invalid)?;
+            let first = arguments
+                .iter()
+                .find(|list| !is_empty(list))
+                .ok_or(Fault::Invalid)?;
             ordered(first).map(|_| first.clone())?
         }
         ("compact", [list]) => {
-            let present = list.items()?.iter().filter(|item| **item != Value::Null && **item != Value::string(""));
-            Value::list(present.map(|item| item.convert(&Type::String)).collect::<Outcome<Vec<_>>>()?)
+            let present = list
+                .items()?
+                .iter()
+                .filter(|item| **item != Value::Null && **item != Value::string(""));
+            Value::list(
+                present
+                    .map(|item| item.convert(&Type::String))
+                    .collect::<Outcome<Vec<_>>>()?,
+            )
         }
         ("concat", [_, ..]) => concat(arguments)?,
         ("contains", [list, wanted]) => Value::Bool(position(list.items()?, wanted)?.is_some()),
         ("distinct", [list]) => {
             let mut seen = HashSet::new();
-            Value::list(unified(list.items()?)?.into_iter().filter(|item| seen.insert(format!("{item:?}"))))
+            Value::list(
+                unified(list.items()?)?
+                    .into_iter()
+                    .filter(|item| seen.insert(format!("{item:?}"))),
+            )
         }
         ("element", [list, index]) => {
             let items = ordered(list)?;
@@ -55,15 +80,24 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             let is_sensitive = flatten(list.items()?, &mut flat)?;
             Value::tuple(flat).sensitive_if(is_sensitive)
         }
-        ("index", [list, wanted]) => Value::Number(position(ordered(list)?, wanted)?.ok_or(Fault::Invalid)? as f64),
-        ("keys", [map]) => Value::sequence(listing_kind(map), map.entries()?.keys().cloned().map(Value::String)),
+        ("index", [list, wanted]) => {
+            Value::Number(position(ordered(list)?, wanted)?.ok_or(Fault::Invalid)? as f64)
+        }
+        ("keys", [map]) => Value::sequence(
+            listing_kind(map),
+            map.entries()?.keys().cloned().map(Value::String),
+        ),
         ("values", [map]) => Value::sequence(listing_kind(map), map.entries()?.values().cloned()),
         ("length", [Value::String(text)]) => Value::Number(text.graphemes(true).count() as f64),
         ("length", [Value::Sequence(_, items)]) => Value::Number(items.len() as f64),
         ("length", [map]) => Value::Number(map.entries()?.len() as f64),
         ("lookup", [map, key]) => map.attribute(&key.to_text()?)?,
         ("lookup", [map @ Value::Mapping(kind, entries), key, default]) => {
-            let default = match entries.values().next().filter(|_| *kind == MappingKind::Map) {
+            let default = match entries
+                .values()
+                .next()
+                .filter(|_| *kind == MappingKind::Map)
+            {
                 Some(sample) => default.convert(&Type::of(sample))?,
                 None => default.clone(),
             };
@@ -79,7 +113,11 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             let all = unified(&[keys.items()?, wanted.items()?].concat())?;
             afford(length * (all.len() - length) / 100)?;
             Value::list(
-                values.into_iter().zip(&all).filter(|(_, key)| all[length..].contains(key)).map(|(value, _)| value),
+                values
+                    .into_iter()
+                    .zip(&all)
+                    .filter(|(_, key)| all[length..].contains(key))
+                    .map(|(value, _)| value),
             )
         }
         ("merge", _) => merge(arguments)?,
@@ -88,14 +126,22 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             [only] => only.clone(),
             _ => return Err(Fault::Invalid),
         },
-        ("reverse", [list]) => {
-            Value::sequence(if is_kind(list, Tuple) { Tuple } else { List }, list.items()?.iter().rev().cloned())
+        ("reverse", [list]) => Value::sequence(
+            if is_kind(list, Tuple) { Tuple } else { List },
+            list.items()?.iter().rev().cloned(),
+        ),
+        ("setintersection" | "setunion", [_, ..]) | ("setsubtract", [_, _]) => {
+            set_operation(name, arguments)?
         }
-        ("setintersection" | "setunion", [_, ..]) | ("setsubtract", [_, _]) => set_operation(name, arguments)?,
         ("setproduct", [_, _, ..]) => product(arguments)?,
         ("slice", [list, start, end]) => {
-            let part = ordered(list)?.get(count(start)?..count(end)?).ok_or(Fault::Invalid)?;
-            Value::sequence(if is_kind(list, List) { List } else { Tuple }, part.to_vec())
+            let part = ordered(list)?
+                .get(count(start)?..count(end)?)
+                .ok_or(Fault::Invalid)?;
+            Value::sequence(
+                if is_kind(list, List) { List } else { Tuple },
+                part.to_vec(),
+            )
         }
         ("sort", [list]) => {
             let mut sorted = texts(list)?;
@@ -105,16 +151,33 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         ("transpose", [map]) => {
             let mut transposed: BTreeMap<SmolStr, Vec<Value>> = BTreeMap::new();
             for (key, list) in map.entries()? {
-                texts(list)?
-                    .into_iter()
-                    .for_each(|item| transposed.entry(item).or_default().push(Value::String(key.clone())));
+                texts(list)?.into_iter().for_each(|item| {
+                    transposed
+                        .entry(item)
+                        .or_default()
+                        .push(Value::String(key.clone()))
+                });
             }
-            Value::mapping(MappingKind::Map, transposed.into_iter().map(|(key, list)| (key, Value::list(list))))
+            Value::mapping(
+                MappingKind::Map,
+                transposed
+                    .into_iter()
+                    .map(|(key, list)| (key, Value::list(list))),
+            )
         }
         ("zipmap", [keys, values]) => {
-            let kind = if is_kind(values, List) { MappingKind::Map } else { MappingKind::Object };
+            let kind = if is_kind(values, List) {
+                MappingKind::Map
+            } else {
+                MappingKind::Object
+            };
             require(keys.items()?.len() == ordered(values)?.len())?;
-            Value::mapping(kind, texts(keys)?.into_iter().zip(values.items()?.iter().cloned()))
+            Value::mapping(
+                kind,
+                texts(keys)?
+                    .into_iter()
+                    .zip(values.items()?.iter().cloned()),
+            )
         }
         _ => return Ok(None),
     }))
@@ -130,11 +193,24 @@ fn ordered(list: &Value) -> Outcome<&[Value]> {
 }
 
 fn listing_kind(map: &Value) -> SequenceKind {
-    if matches!(map, Value::Mapping(MappingKind::Map, _)) { List } else { Tuple }
+    if matches!(map, Value::Mapping(MappingKind::Map, _)) {
+        List
+    } else {
+        Tuple
+    }
 }
 
 fn truths(list: &Value) -> Outcome<Vec<bool>> {
-    list.items()?.iter().map(|item| if *item == Value::Null { Ok(false) } else { item.to_bool() }).collect()
+    list.items()?
+        .iter()
+        .map(|item| {
+            if *item == Value::Null {
+                Ok(false)
+            } else {
+                item.to_bool()
+            }
+        })
+        .collect()
 }
 
 fn position(items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
@@ -151,7 +227,11 @@ fn position(items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
 }
 
 fn concat(lists: &[Value]) -> Outcome {
-    let items = lists.iter().map(ordered).collect::<Outcome<Vec<_>>>()?.concat();
+    let items = lists
+        .iter()
+        .map(ordered)
+        .collect::<Outcome<Vec<_>>>()?
+        .concat();
     if lists.iter().all(|list| is_kind(list, List))
         && let Ok(items) = unified(&items)
     {
@@ -166,7 +246,9 @@ fn flatten(items: &[Value], flat: &mut Vec<Value>) -> Outcome<bool> {
     for item in items {
         match item.unmarked() {
             (Value::Unknown, _) => return Err(Fault::Unknown),
-            (Value::Sequence(_, inner), is_marked) => is_sensitive |= flatten(inner, flat)? || is_marked,
+            (Value::Sequence(_, inner), is_marked) => {
+                is_sensitive |= flatten(inner, flat)? || is_marked
+            }
             _ => flat.push(item.clone()),
         }
     }
@@ -176,11 +258,24 @@ fn flatten(items: &[Value], flat: &mut Vec<Value>) -> Outcome<bool> {
 fn merge(maps: &[Value]) -> Outcome {
     let mut merged = Entries::new();
     for map in maps.iter().filter(|map| **map != Value::Null) {
-        merged.extend(map.entries()?.iter().map(|(key, value)| (key.clone(), value.clone())));
+        merged.extend(
+            map.entries()?
+                .iter()
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
     }
-    let are_alike =
-        !maps.is_empty() && maps.iter().all(|map| listing_kind(map) == List && Type::of(map) == Type::of(&maps[0]));
-    Ok(Value::mapping(if are_alike { MappingKind::Map } else { MappingKind::Object }, merged))
+    let are_alike = !maps.is_empty()
+        && maps
+            .iter()
+            .all(|map| listing_kind(map) == List && Type::of(map) == Type::of(&maps[0]));
+    Ok(Value::mapping(
+        if are_alike {
+            MappingKind::Map
+        } else {
+            MappingKind::Object
+        },
+        merged,
+    ))
 }
 
 fn set_operation(name: &str, sets: &[Value]) -> Outcome {
@@ -191,8 +286,14 @@ fn set_operation(name: &str, sets: &[Value]) -> Outcome {
         if name == "setunion" {
             result.extend_from_slice(other.items()?);
         } else {
-            let members: HashSet<String> = other.items()?.iter().map(|item| format!("{item:?}")).collect();
-            result.retain(|item| members.contains(&format!("{item:?}")) == (name == "setintersection"));
+            let members: HashSet<String> = other
+                .items()?
+                .iter()
+                .map(|item| format!("{item:?}"))
+                .collect();
+            result.retain(|item| {
+                members.contains(&format!("{item:?}")) == (name == "setintersection")
+            });
         }
     }
     Ok(Value::sequence(Set, result))
@@ -202,12 +303,24 @@ fn product(factors: &[Value]) -> Outcome {
     let mut rows = vec![Vec::new()];
     for factor in factors {
         let items = unified(factor.items()?)?;
-        afford(rows.len().saturating_mul(items.len()).saturating_mul(factors.len()))?;
+        afford(
+            rows.len()
+                .saturating_mul(items.len())
+                .saturating_mul(factors.len()),
+        )?;
         rows = rows
             .iter()
-            .flat_map(|row: &Vec<Value>| items.iter().map(move |item| [row, std::slice::from_ref(item)].concat()))
+            .flat_map(|row: &Vec<Value>| {
+                items
+                    .iter()
+                    .map(move |item| [row, std::slice::from_ref(item)].concat())
+            })
             .collect();
     }
-    let kind = if factors.iter().any(|factor| is_kind(factor, Set)) { Set } else { List };
+    let kind = if factors.iter().any(|factor| is_kind(factor, Set)) {
+        Set
+    } else {
+        List
+    };
     Ok(Value::sequence(kind, rows.into_iter().map(Value::tuple)))
 }

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use unicode_segmentation::UnicodeSegmentation;
 
 static VERB: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^%([-+# 0]*)(\d*)(?:\.(\d*))?(?:\[([1-9]\d*)\])?([a-zA-Z])").expect("the pattern is valid")
+    Regex::new(r"^%([-+# 0]*)(\d*)(?:\.(\d*))?(?:\[([1-9]\d*)\])?([a-zA-Z])")
+        .expect("the pattern is valid")
 });
 
 pub(super) fn format(mut pattern: &str, arguments: &[Value]) -> Outcome<String> {
@@ -22,7 +23,10 @@ pub(super) fn format(mut pattern: &str, arguments: &[Value]) -> Outcome<String> 
             continue;
         }
         let verb = VERB.captures(pattern).ok_or(Fault::Invalid)?;
-        let number = |group: usize| verb.get(group).map(|digits| digits.as_str().parse::<usize>().unwrap_or(0));
+        let number = |group: usize| {
+            verb.get(group)
+                .map(|digits| digits.as_str().parse::<usize>().unwrap_or(0))
+        };
         let (flags, width, precision) = (&verb[1], number(2).unwrap_or(0), number(3));
         afford(result.len() / 16 + width + precision.unwrap_or(0) * 100)?;
         next = number(4).unwrap_or(next + 1);
@@ -37,20 +41,34 @@ pub(super) fn format(mut pattern: &str, arguments: &[Value]) -> Outcome<String> 
 
 fn convert(argument: &Value, verb: &str, flags: &str, precision: Option<usize>) -> Outcome<String> {
     let signed = |is_negative: bool, digits: String| {
-        let sign =
-            if is_negative { "-" } else { ["+", " "].into_iter().find(|sign| flags.contains(sign)).unwrap_or("") };
+        let sign = if is_negative {
+            "-"
+        } else {
+            ["+", " "]
+                .into_iter()
+                .find(|sign| flags.contains(sign))
+                .unwrap_or("")
+        };
         format!("{sign}{digits}")
     };
     match (verb, argument) {
         // Large and small numbers get an exponent.
-        ("v", Value::Number(number)) if *number != 0.0 && !(1e-4..1e6).contains(&number.abs()) => Err(Fault::Unknown),
-        ("v", Value::String(_) | Value::Number(_)) if !flags.contains('#') => Ok(argument.to_text()?.into()),
+        ("v", Value::Number(number)) if *number != 0.0 && !(1e-4..1e6).contains(&number.abs()) => {
+            Err(Fault::Unknown)
+        }
+        ("v", Value::String(_) | Value::Number(_)) if !flags.contains('#') => {
+            Ok(argument.to_text()?.into())
+        }
         ("v", _) => json_text(argument),
         ("t", _) => Ok(argument.to_bool()?.to_string()),
         ("s" | "q", _) => {
             let limit = precision.filter(|&limit| limit > 0).unwrap_or(usize::MAX);
             let text: String = argument.to_text()?.graphemes(true).take(limit).collect();
-            if verb == "q" { json_text(&Value::string(text)) } else { Ok(text) }
+            if verb == "q" {
+                json_text(&Value::string(text))
+            } else {
+                Ok(text)
+            }
         }
         ("d" | "b" | "o" | "x" | "X", _) if !flags.contains('#') => {
             let number = argument.to_integer()?;
@@ -70,7 +88,9 @@ fn convert(argument: &Value, verb: &str, flags: &str, precision: Option<usize>) 
             let is_tie = number
                 .to_string()
                 .split_once('.')
-                .is_some_and(|(_, decimals)| decimals.len() == digits + 1 && decimals.ends_with('5'));
+                .is_some_and(|(_, decimals)| {
+                    decimals.len() == digits + 1 && decimals.ends_with('5')
+                });
             if is_tie || digits > 9 {
                 Err(Fault::Unknown)
             } else {
@@ -85,7 +105,15 @@ fn convert(argument: &Value, verb: &str, flags: &str, precision: Option<usize>) 
 fn pad(text: &str, flags: &str, width: usize, is_number: bool) -> String {
     let missing = width.saturating_sub(text.graphemes(true).count());
     if flags.contains('-') {
-        return format!("{text}{}", if flags.contains('0') && !is_number { "0" } else { " " }.repeat(missing));
+        return format!(
+            "{text}{}",
+            if flags.contains('0') && !is_number {
+                "0"
+            } else {
+                " "
+            }
+            .repeat(missing)
+        );
     }
     if !flags.contains('0') {
         return " ".repeat(missing) + text;
@@ -95,12 +123,18 @@ fn pad(text: &str, flags: &str, width: usize, is_number: bool) -> String {
 }
 
 pub(super) fn format_list(pattern: &str, arguments: &[Value]) -> Outcome {
-    let lengths: Vec<usize> = arguments.iter().filter_map(|each| each.items().ok()).map(<[_]>::len).collect();
+    let lengths: Vec<usize> = arguments
+        .iter()
+        .filter_map(|each| each.items().ok())
+        .map(<[_]>::len)
+        .collect();
     require(lengths.windows(2).all(|pair| pair[0] == pair[1]))?;
     let mut size = 0;
     let rows = (0..lengths.first().copied().unwrap_or(1)).map(|row| {
-        let row: Vec<Value> =
-            arguments.iter().map(|each| each.items().map_or(each, |items| &items[row]).clone()).collect();
+        let row: Vec<Value> = arguments
+            .iter()
+            .map(|each| each.items().map_or(each, |items| &items[row]).clone())
+            .collect();
         let text = format(pattern, &row)?;
         size += text.len() / 16;
         afford(size).map(|()| Value::string(text))

@@ -36,7 +36,9 @@ pub(crate) fn call(name: &str, arguments: &[Value], scope: &dyn Scope, budget: &
     match (name, arguments) {
         ("sensitive", [value]) => return Ok(value.clone().sensitive_if(true)),
         ("nonsensitive", [value]) => return Ok(value.unmarked().0.clone()),
-        ("issensitive", [value]) if !value.has_unknown() => return Ok(Value::Bool(value.unmarked().1)),
+        ("issensitive", [value]) if !value.has_unknown() => {
+            return Ok(Value::Bool(value.unmarked().1));
+        }
         _ => {}
     }
     if !matches!(name, "length" | "lookup" | "element") {
@@ -46,11 +48,30 @@ pub(crate) fn call(name: &str, arguments: &[Value], scope: &dyn Scope, budget: &
     if !is_structural && arguments.iter().any(Value::has_unknown) {
         return Err(Fault::Unknown);
     }
-    let is_sensitive =
-        arguments.iter().any(|each| if is_structural { each.unmarked().1 } else { each.has_sensitive() });
-    let plain: Vec<Value> =
-        arguments.iter().map(|each| if is_structural { each.unmarked().0.clone() } else { each.revealed() }).collect();
-    let families = [collections::call, strings::call, numbers::call, encodings::call, network::call];
+    let is_sensitive = arguments.iter().any(|each| {
+        if is_structural {
+            each.unmarked().1
+        } else {
+            each.has_sensitive()
+        }
+    });
+    let plain: Vec<Value> = arguments
+        .iter()
+        .map(|each| {
+            if is_structural {
+                each.unmarked().0.clone()
+            } else {
+                each.revealed()
+            }
+        })
+        .collect();
+    let families = [
+        collections::call,
+        strings::call,
+        numbers::call,
+        encodings::call,
+        network::call,
+    ];
     let mut result = files(name, &plain, scope);
     for family in families {
         if result == Ok(None) {
@@ -76,11 +97,16 @@ fn files(name: &str, arguments: &[Value], scope: &dyn Scope) -> Outcome<Option<V
             Value::sequence(SequenceKind::Set, names.iter().map(Value::string))
         }
         ("templatefile", [path, variables]) => {
-            let (template, errors) = iac_syntax::parse_template(&scope.read_file(&path.to_text()?)?);
+            let (template, errors) =
+                iac_syntax::parse_template(&scope.read_file(&path.to_text()?)?);
             if !errors.is_empty() {
                 return Err(Fault::Unknown);
             }
-            crate::evaluate(&template, &TemplateVariables(variables), &Budget::new(10_000))?
+            crate::evaluate(
+                &template,
+                &TemplateVariables(variables),
+                &Budget::new(10_000),
+            )?
         }
         _ => return Ok(None),
     }))

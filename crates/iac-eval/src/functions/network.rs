@@ -8,9 +8,20 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         ("cidrhost", [prefix, host]) => {
             let (network, host) = (parse(prefix)?, host.to_integer()?);
             let last = last_offset(network, network.prefix_len());
-            let offset =
-                if host < 0 { last.checked_sub(u128::from(host.unsigned_abs()) - 1) } else { Some(host as u128) };
-            Value::string(address(network, offset.filter(|&offset| offset <= last).ok_or(Fault::Invalid)?).to_string())
+            let offset = if host < 0 {
+                last.checked_sub(u128::from(host.unsigned_abs()) - 1)
+            } else {
+                Some(host as u128)
+            };
+            Value::string(
+                address(
+                    network,
+                    offset
+                        .filter(|&offset| offset <= last)
+                        .ok_or(Fault::Invalid)?,
+                )
+                .to_string(),
+            )
         }
         ("cidrnetmask", [prefix]) => match parse(prefix)? {
             IpNet::V4(network) => Value::string(network.netmask().to_string()),
@@ -43,10 +54,18 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
 fn parse(prefix: &Value) -> Outcome<IpNet> {
     let text = prefix.to_text()?;
     // Terraform also takes octets with leading zeros.
-    let has_padding = text.split(['.', '/']).any(|part| part.len() > 1 && part.starts_with('0'));
+    let has_padding = text
+        .split(['.', '/'])
+        .any(|part| part.len() > 1 && part.starts_with('0'));
     text.parse::<IpNet>()
         .map(|network| network.trunc())
-        .map_err(|_| if has_padding { Fault::Unknown } else { Fault::Invalid })
+        .map_err(|_| {
+            if has_padding {
+                Fault::Unknown
+            } else {
+                Fault::Invalid
+            }
+        })
 }
 
 fn extended(network: IpNet, bits: &Value) -> Outcome<u8> {
@@ -56,7 +75,9 @@ fn extended(network: IpNet, bits: &Value) -> Outcome<u8> {
 
 /// One less than the number of addresses under a prefix of this length.
 fn last_offset(network: IpNet, length: u8) -> u128 {
-    u128::MAX.checked_shr(128 - u32::from(network.max_prefix_len() - length)).unwrap_or(0)
+    u128::MAX
+        .checked_shr(128 - u32::from(network.max_prefix_len() - length))
+        .unwrap_or(0)
 }
 
 fn address(network: IpNet, offset: u128) -> IpAddr {
@@ -68,5 +89,8 @@ fn address(network: IpNet, offset: u128) -> IpAddr {
 
 fn subnet(network: IpNet, offset: u128, length: u8) -> Outcome {
     require(offset <= last_offset(network, network.prefix_len()))?;
-    Ok(Value::string(format!("{}/{length}", address(network, offset))))
+    Ok(Value::string(format!(
+        "{}/{length}",
+        address(network, offset)
+    )))
 }

@@ -50,8 +50,10 @@ impl Fingerprint {
             }
             ExprKind::Call(call) => (&call.name.text, call.expands_last).hash(&mut self.0),
             ExprKind::Object(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => {
-                let sorted: std::collections::BTreeMap<_, _> =
-                    entries.iter().map(|(key, value)| (key.as_str(), value)).collect();
+                let sorted: std::collections::BTreeMap<_, _> = entries
+                    .iter()
+                    .map(|(key, value)| (key.as_str(), value))
+                    .collect();
                 sorted.len().hash(&mut self.0);
                 for (key, value) in sorted {
                     key.hash(&mut self.0);
@@ -83,9 +85,9 @@ impl Fingerprint {
             match part {
                 TemplatePart::Text(text) => self.text(&text.replace("\r\n", "\n")),
                 TemplatePart::Interpolation(_) => {}
-                TemplatePart::If(_, then, otherwise) => {
-                    [then, otherwise].into_iter().for_each(|branch| self.template(branch))
-                }
+                TemplatePart::If(_, then, otherwise) => [then, otherwise]
+                    .into_iter()
+                    .for_each(|branch| self.template(branch)),
                 TemplatePart::For(head, body) => {
                     self.names(head);
                     self.template(body);

@@ -25,27 +25,44 @@ pub(super) struct Reached {
 
 impl Reached {
     /// All that the seeds need (`Outgoing`) or that needs them (`Incoming`), nearest first, counting resources.
-    pub(super) fn walk(graph: &Graph, seeds: impl IntoIterator<Item = Node>, direction: Direction) -> Self {
+    pub(super) fn walk(
+        graph: &Graph,
+        seeds: impl IntoIterator<Item = Node>,
+        direction: Direction,
+    ) -> Self {
         let mut reached = Self::default();
-        let mut resources: VecDeque<Node> =
-            seeds.into_iter().filter(|&seed| reached.arrive(seed, None, false)).collect();
+        let mut resources: VecDeque<Node> = seeds
+            .into_iter()
+            .filter(|&seed| reached.arrive(seed, None, false))
+            .collect();
         let mut between = VecDeque::new();
         // Doubtful edges wait until all that is certain has been reached.
         let mut doubtful = VecDeque::new();
         loop {
             let Some(node) = between.pop_front().or_else(|| resources.pop_front()) else {
-                let Some((next, from)) = doubtful.pop_front() else { return reached };
+                let Some((next, from)) = doubtful.pop_front() else {
+                    return reached;
+                };
                 resources.extend(reached.arrive(next, Some(from), true).then_some(next));
                 continue;
             };
             let is_uncertain = reached.arrivals[&node].is_uncertain;
             let edges: Vec<_> = graph.edges.edges_directed(node, direction).collect();
             for edge in edges.into_iter().rev() {
-                let next = if direction == Direction::Outgoing { edge.target() } else { edge.source() };
+                let next = if direction == Direction::Outgoing {
+                    edge.target()
+                } else {
+                    edge.source()
+                };
                 if matches!(edge.weight(), Link::Possible(..)) {
                     doubtful.push_back((next, (node, edge.id())));
                 } else if reached.arrive(next, Some((node, edge.id())), is_uncertain) {
-                    if graph.is_resource(next) { &mut resources } else { &mut between }.push_back(next);
+                    if graph.is_resource(next) {
+                        &mut resources
+                    } else {
+                        &mut between
+                    }
+                    .push_back(next);
                 }
             }
         }
@@ -73,11 +90,16 @@ impl Reached {
         let mut listed: Vec<Affected> = Vec::new();
         let mut places: FxHashMap<Node, usize> = FxHashMap::default();
         for &node in self.order.iter().filter(|&&node| is_listed(graph, node)) {
-            let Some(mut affected) = instances(node).and_then(|instances| affected(graph, node, instances)) else {
+            let Some(mut affected) =
+                instances(node).and_then(|instances| affected(graph, node, instances))
+            else {
                 continue;
             };
             let mut previous = node;
-            while let Some((from, edge)) = self.arrivals[&previous].from.filter(|_| !places.contains_key(&previous)) {
+            while let Some((from, edge)) = self.arrivals[&previous]
+                .from
+                .filter(|_| !places.contains_key(&previous))
+            {
                 affected.via.extend(hop(graph, edge));
                 previous = from;
             }
@@ -104,7 +126,11 @@ pub(super) fn is_listed(graph: &Graph, node: Node) -> bool {
 }
 
 /// A block with no chain yet.
-pub(super) fn affected(graph: &Graph, node: Node, instances: Result<Vec<String>, String>) -> Option<Affected> {
+pub(super) fn affected(
+    graph: &Graph,
+    node: Node,
+    instances: Result<Vec<String>, String>,
+) -> Option<Affected> {
     let block = graph.declaration(node)?;
     Some(Affected {
         address: graph.address(node),
@@ -124,16 +150,30 @@ pub(super) fn affected(graph: &Graph, node: Node, instances: Result<Vec<String>,
 /// Every resource of a root, and what could hide more.
 pub fn whole_graph(graph: &Graph, values: &Values) -> (Vec<Affected>, Vec<super::Gap>) {
     let request = super::Request::new(graph, values, super::Mode::Target, &[]);
-    let reached = Reached::walk(graph, super::request::resources_under(graph, ScopeId::ROOT), Direction::Outgoing);
-    let mut resources = reached.list(graph, |node| Some(request.addresses(node, request.all_instances(node))));
-    resources.iter_mut().for_each(|resource| resource.requested = false);
-    (resources, super::gaps::gaps(graph, values, super::Mode::Exclude, &reached))
+    let reached = Reached::walk(
+        graph,
+        super::request::resources_under(graph, ScopeId::ROOT),
+        Direction::Outgoing,
+    );
+    let mut resources = reached.list(graph, |node| {
+        Some(request.addresses(node, request.all_instances(node)))
+    });
+    resources
+        .iter_mut()
+        .for_each(|resource| resource.requested = false);
+    (
+        resources,
+        super::gaps::gaps(graph, values, super::Mode::Exclude, &reached),
+    )
 }
 
 /// The pairs of places in a list where the first block needs the second, with no other of the list in between.
 pub fn dependencies_among(graph: &Graph, resources: &[Affected]) -> Vec<(usize, usize)> {
-    let places: FxHashMap<Node, usize> =
-        resources.iter().enumerate().map(|(place, resource)| (resource.node, place)).collect();
+    let places: FxHashMap<Node, usize> = resources
+        .iter()
+        .enumerate()
+        .map(|(place, resource)| (resource.node, place))
+        .collect();
     let mut pairs = Vec::new();
     let mut last_visitor = vec![usize::MAX; graph.edges.node_count()];
     for (place, resource) in resources.iter().enumerate() {

@@ -23,7 +23,9 @@ enum Doomed {
 fn join(left: Option<Doomed>, right: Option<Doomed>) -> Option<Doomed> {
     match (left, right) {
         (None, only) | (only, None) => only,
-        (Some(Doomed::Within(scope, left)), Some(Doomed::Within(other, right))) if scope == other => {
+        (Some(Doomed::Within(scope, left)), Some(Doomed::Within(other, right)))
+            if scope == other =>
+        {
             Some(Doomed::Within(scope, &left | &right))
         }
         (Some(Doomed::Widely), _) | (_, Some(Doomed::Widely)) => Some(Doomed::Widely),
@@ -59,14 +61,29 @@ pub(super) fn destroy(request: &Request) -> Outcome {
             }
         }
     }
-    let has_share =
-        |node: &Node| taken.get(node).is_none_or(|instances| own_share(graph.scope(*node), instances).is_some());
-    let reached = Reached::walk(graph, request.matched.keys().copied().filter(has_share), Incoming);
+    let has_share = |node: &Node| {
+        taken
+            .get(node)
+            .is_none_or(|instances| own_share(graph.scope(*node), instances).is_some())
+    };
+    let reached = Reached::walk(
+        graph,
+        request.matched.keys().copied().filter(has_share),
+        Incoming,
+    );
     let resources = reached.list(graph, |node| {
-        let instances = taken.remove(&node).filter(|_| graph.kind(node) == Some(Kind::Resource))?;
-        Some(request.addresses(node, instances)).filter(|addresses| !addresses.as_ref().is_ok_and(Vec::is_empty))
+        let instances = taken
+            .remove(&node)
+            .filter(|_| graph.kind(node) == Some(Kind::Resource))?;
+        Some(request.addresses(node, instances))
+            .filter(|addresses| !addresses.as_ref().is_ok_and(Vec::is_empty))
     });
-    Outcome { reached, resources, excluded: Vec::new(), outputs: Vec::new() }
+    Outcome {
+        reached,
+        resources,
+        excluded: Vec::new(),
+        outputs: Vec::new(),
+    }
 }
 
 fn destroyed(request: &Request, node: Node, doomed: Option<&Doomed>) -> Instances {
@@ -74,11 +91,14 @@ fn destroyed(request: &Request, node: Node, doomed: Option<&Doomed>) -> Instance
     match doomed {
         None => selected(),
         Some(Doomed::Within(scope, modules)) if *scope == request.graph.scope(node) => {
-            Ok(&selected()? | &request.instances_in(node, &modules.iter().copied().collect::<Vec<_>>())?)
+            Ok(&selected()?
+                | &request.instances_in(node, &modules.iter().copied().collect::<Vec<_>>())?)
         }
         Some(Doomed::Unknown) => match request.all_instances(node)? {
             all if all == selected()? => Ok(all),
-            _ => Err("it goes only if what it depends on has instances, and those are unknown".into()),
+            _ => Err(
+                "it goes only if what it depends on has instances, and those are unknown".into(),
+            ),
         },
         Some(_) => request.all_instances(node),
     }
@@ -87,7 +107,10 @@ fn destroyed(request: &Request, node: Node, doomed: Option<&Doomed>) -> Instance
 fn own_share(scope: ScopeId, instances: &Instances) -> Option<Doomed> {
     match instances {
         Ok(instances) if instances.is_empty() => None,
-        Ok(instances) => Some(Doomed::Within(scope, instances.iter().map(|(module, _)| *module).collect())),
+        Ok(instances) => Some(Doomed::Within(
+            scope,
+            instances.iter().map(|(module, _)| *module).collect(),
+        )),
         Err(_) => Some(Doomed::Unknown),
     }
 }

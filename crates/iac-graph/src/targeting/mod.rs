@@ -138,10 +138,18 @@ impl Affected {
         if mode != Mode::Target {
             hops.reverse();
         }
-        let Some((last, between)) = hops.split_last() else { return Vec::new() };
-        let is_direct = last.address == self.address || Some(&last.address) == self.pulled_by.as_ref();
-        let names = between.iter().chain((!is_direct).then_some(last)).map(|hop| hop.address.as_str());
-        std::iter::once(hops[0].argument.as_str()).chain(names).collect()
+        let Some((last, between)) = hops.split_last() else {
+            return Vec::new();
+        };
+        let is_direct =
+            last.address == self.address || Some(&last.address) == self.pulled_by.as_ref();
+        let names = between
+            .iter()
+            .chain((!is_direct).then_some(last))
+            .map(|hop| hop.address.as_str());
+        std::iter::once(hops[0].argument.as_str())
+            .chain(names)
+            .collect()
     }
 }
 
@@ -149,47 +157,84 @@ impl Impact {
     /// `options` are further flags, each with its value.
     pub fn command(&self, shell: Shell, options: &[(&str, String)]) -> String {
         let mut words = vec![
-            if self.mode == Mode::Exclude { Engine::Tofu } else { self.engine }.program().to_owned(),
+            if self.mode == Mode::Exclude {
+                Engine::Tofu
+            } else {
+                self.engine
+            }
+            .program()
+            .to_owned(),
             "plan".to_owned(),
         ];
         words.extend((self.mode == Mode::Destroy).then(|| "-destroy".to_owned()));
-        words.extend(options.iter().map(|(flag, value)| shell.option(flag, value)));
-        let flag = if self.mode == Mode::Exclude { "-exclude" } else { "-target" };
-        words.extend(self.targets.iter().map(|target| shell.option(flag, &target.to_string())));
+        words.extend(
+            options
+                .iter()
+                .map(|(flag, value)| shell.option(flag, value)),
+        );
+        let flag = if self.mode == Mode::Exclude {
+            "-exclude"
+        } else {
+            "-target"
+        };
+        words.extend(
+            self.targets
+                .iter()
+                .map(|target| shell.option(flag, &target.to_string())),
+        );
         // With no target the command would plan everything.
-        if self.targets.is_empty() { String::new() } else { words.join(" ") }
+        if self.targets.is_empty() {
+            String::new()
+        } else {
+            words.join(" ")
+        }
     }
 
     /// The blocks that come along and have something to plan.
     pub fn unasked(&self) -> impl Iterator<Item = &Affected> {
-        self.explained().iter().filter(|each| !each.requested && !each.is_empty())
+        self.explained()
+            .iter()
+            .filter(|each| !each.requested && !each.is_empty())
     }
 
     /// "3 other resources", or "4 others: 3 resources and 1 data source".
     pub fn unasked_summary(&self) -> String {
         use iac_model::plural;
-        let (all, managed) =
-            (self.unasked().count(), self.unasked().filter(|each| each.kind == Kind::Resource).count());
+        let (all, managed) = (
+            self.unasked().count(),
+            self.unasked()
+                .filter(|each| each.kind == Kind::Resource)
+                .count(),
+        );
         match (managed, all - managed) {
             (0, 0) if self.incomplete.is_empty() => "nothing else".to_owned(),
             (0, 0) => "nothing else that can be seen".to_owned(),
             (managed, 0) => plural(managed, "other resource"),
             (0, data) => plural(data, "data source"),
             (managed, data) => {
-                format!("{all} others: {} and {}", plural(managed, "resource"), plural(data, "data source"))
+                format!(
+                    "{all} others: {} and {}",
+                    plural(managed, "resource"),
+                    plural(data, "data source")
+                )
             }
         }
     }
 
     /// The list whose entries have chains.
     pub fn explained(&self) -> &[Affected] {
-        if self.mode == Mode::Exclude { &self.excluded } else { &self.resources }
+        if self.mode == Mode::Exclude {
+            &self.excluded
+        } else {
+            &self.resources
+        }
     }
 
     /// The chain from a requested block to the entry of [`Self::explained`] at `index`.
     pub fn chain(&self, index: usize) -> Vec<&Affected> {
         let list = self.explained();
-        let mut chain: Vec<_> = std::iter::successors(list.get(index), |link| list.get(link.parent?)).collect();
+        let mut chain: Vec<_> =
+            std::iter::successors(list.get(index), |link| list.get(link.parent?)).collect();
         chain.reverse();
         chain
     }

@@ -19,16 +19,33 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn new(graph: &'a Graph, values: &'a Values<'a>, mode: Mode, targets: &'a [Target]) -> Self {
-        let mut request = Self { graph, values, mode, targets, matched: BTreeMap::new(), unmatched: Vec::new() };
+    pub(super) fn new(
+        graph: &'a Graph,
+        values: &'a Values<'a>,
+        mode: Mode,
+        targets: &'a [Target],
+    ) -> Self {
+        let mut request = Self {
+            graph,
+            values,
+            mode,
+            targets,
+            matched: BTreeMap::new(),
+            unmatched: Vec::new(),
+        };
         for target in targets {
             let Some(node) = graph.locate(ScopeId::ROOT, target) else {
                 request.unmatched.push(target);
                 continue;
             };
-            let nodes =
-                if graph.declaration(node).is_some() { vec![node] } else { resources_under(graph, graph.scope(node)) };
-            nodes.into_iter().for_each(|node| request.matched.entry(node).or_default().push(target));
+            let nodes = if graph.declaration(node).is_some() {
+                vec![node]
+            } else {
+                resources_under(graph, graph.scope(node))
+            };
+            nodes
+                .into_iter()
+                .for_each(|node| request.matched.entry(node).or_default().push(target));
         }
         request
     }
@@ -39,9 +56,16 @@ impl<'a> Request<'a> {
 
     pub(super) fn instances_in(&self, node: Node, modules: &[InstanceId]) -> Instances {
         let mut found = BTreeSet::new();
-        let Some(block) = self.graph.declaration(node) else { return Ok(found) };
+        let Some(block) = self.graph.declaration(node) else {
+            return Ok(found);
+        };
         for &module in modules {
-            found.extend(self.values.expansion(module, block)?.iter().map(|each| (module, each.key.clone())));
+            found.extend(
+                self.values
+                    .expansion(module, block)?
+                    .iter()
+                    .map(|each| (module, each.key.clone())),
+            );
         }
         Ok(found)
     }
@@ -49,7 +73,9 @@ impl<'a> Request<'a> {
     /// The instances of a matched block that some target contains.
     pub(super) fn selected_instances(&self, node: Node) -> Instances {
         let mut found = BTreeSet::new();
-        let Some(block) = self.graph.declaration(node) else { return Ok(found) };
+        let Some(block) = self.graph.declaration(node) else {
+            return Ok(found);
+        };
         for target in self.matched.get(&node).into_iter().flatten() {
             let modules = self.selected_modules(self.graph.scope(node), target)?;
             let Some((_, key @ Some(_))) = &target.resource else {
@@ -57,14 +83,22 @@ impl<'a> Request<'a> {
                 continue;
             };
             for module in modules {
-                let exists = self.values.expansion(module, block)?.binary_search_by(|each| each.key.cmp(key)).is_ok();
+                let exists = self
+                    .values
+                    .expansion(module, block)?
+                    .binary_search_by(|each| each.key.cmp(key))
+                    .is_ok();
                 found.extend(exists.then(|| (module, key.clone())));
             }
         }
         Ok(found)
     }
 
-    pub(super) fn selected_modules(&self, scope: ScopeId, target: &Target) -> Result<Vec<InstanceId>, Reason> {
+    pub(super) fn selected_modules(
+        &self,
+        scope: ScopeId,
+        target: &Target,
+    ) -> Result<Vec<InstanceId>, Reason> {
         let mut instances = vec![InstanceId::ROOT];
         for (depth, (scope, call)) in self.graph.tree.calls_to(scope).into_iter().enumerate() {
             let key = target.modules.get(depth).and_then(|(_, key)| key.clone());
@@ -97,12 +131,28 @@ impl<'a> Request<'a> {
             && (self.mode != Mode::Exclude || target.has_keys())
     }
 
-    pub(super) fn addresses(&self, node: Node, instances: Instances) -> Result<Vec<String>, String> {
-        let block = self.graph.declaration(node).map(|block| block.address().to_string()).unwrap_or_default();
+    pub(super) fn addresses(
+        &self,
+        node: Node,
+        instances: Instances,
+    ) -> Result<Vec<String>, String> {
+        let block = self
+            .graph
+            .declaration(node)
+            .map(|block| block.address().to_string())
+            .unwrap_or_default();
         let address = |(module, key): (InstanceId, Option<Key>)| {
-            format!("{}{block}{}", self.values.prefix(module), key.as_ref().map(Key::to_string).unwrap_or_default())
+            format!(
+                "{}{block}{}",
+                self.values.prefix(module),
+                key.as_ref().map(Key::to_string).unwrap_or_default()
+            )
         };
-        Ok(instances.map_err(|reason| reason.to_string())?.into_iter().map(address).collect())
+        Ok(instances
+            .map_err(|reason| reason.to_string())?
+            .into_iter()
+            .map(address)
+            .collect())
     }
 }
 
@@ -112,7 +162,10 @@ pub(super) fn resources_under(graph: &Graph, top: ScopeId) -> Vec<Node> {
     for scope in graph.tree.descendants(top) {
         match graph.tree.module(scope) {
             Some(module) => nodes.extend(
-                module.declarations().filter(|each| each.kind().is_resource()).map(|each| graph.node(scope, each.id)),
+                module
+                    .declarations()
+                    .filter(|each| each.kind().is_resource())
+                    .map(|each| graph.node(scope, each.id)),
             ),
             None => nodes.push(graph.entry(scope)),
         }

@@ -91,7 +91,10 @@ impl InstanceId {
 }
 
 impl Repetition {
-    pub(crate) const UNKNOWN: Self = Self { key: None, value: Value::Unknown };
+    pub(crate) const UNKNOWN: Self = Self {
+        key: None,
+        value: Value::Unknown,
+    };
 }
 
 impl<'a> Values<'a> {
@@ -129,7 +132,9 @@ impl<'a> Values<'a> {
         let key = (instance, declaration.id);
         let known = self.values.borrow().get(&key).cloned();
         let (value, reason) = known.unwrap_or_else(|| {
-            self.values.borrow_mut().insert(key, (Value::Unknown, Some("it depends on itself".into())));
+            self.values
+                .borrow_mut()
+                .insert(key, (Value::Unknown, Some("it depends on itself".into())));
             let computed = self.blaming(|| self.compute(instance, declaration));
             self.values.borrow_mut().insert(key, computed.clone());
             computed
@@ -141,11 +146,16 @@ impl<'a> Values<'a> {
     }
 
     fn evaluate_with(&self, instance: InstanceId, repetition: &Repetition, expr: &Expr) -> Value {
-        let names = names::Names { values: self, instance, repetition };
+        let names = names::Names {
+            values: self,
+            instance,
+            repetition,
+        };
         iac_eval::evaluate(expr, &names, &self.budget).unwrap_or_else(|fault| match fault {
             Fault::OverBudget => {
-                let reason =
-                    self.pass_limit("evaluating it passes the limit on steps or on the size of a value".into());
+                let reason = self.pass_limit(
+                    "evaluating it passes the limit on steps or on the size of a value".into(),
+                );
                 self.unknown(|| reason.to_string())
             }
             _ => self.unknown(|| "evaluating it gives an error".to_owned()),
@@ -160,7 +170,9 @@ impl<'a> Values<'a> {
     }
 
     fn unknown(&self, reason: impl FnOnce() -> String) -> Value {
-        self.blame.borrow_mut().get_or_insert_with(|| reason().into());
+        self.blame
+            .borrow_mut()
+            .get_or_insert_with(|| reason().into());
         Value::Unknown
     }
 
@@ -183,6 +195,8 @@ impl<'a> Values<'a> {
     }
 
     pub(crate) fn repetition(&self, instance: InstanceId) -> Repetition {
-        self.instances.borrow()[instance.0 as usize].repetition.clone()
+        self.instances.borrow()[instance.0 as usize]
+            .repetition
+            .clone()
     }
 }

@@ -10,15 +10,33 @@ pub(super) fn fix(document: Document, diagnostic: &Diagnostic) -> Option<Fix> {
         .strip_prefix("var.")
         .filter(|_| diagnostic.rule.code == "undeclared-reference")?;
     let module = document.module()?;
-    let usable = module.files.iter().filter(|file| !file.is_json && !file.is_override && file.tree.gaps.is_empty());
+    let usable = module
+        .files
+        .iter()
+        .filter(|file| !file.is_json && !file.is_override && file.tree.gaps.is_empty());
     let variables = |file: &iac_model::SourceFile| {
-        file.definitions.iter().filter(|each| each.address.kind == Kind::Variable).count()
+        file.definitions
+            .iter()
+            .filter(|each| each.address.kind == Kind::Variable)
+            .count()
     };
     let file = usable.max_by_key(|file| {
-        (file.source.name().starts_with("variables."), variables(file), file.path() == document.file.path())
+        (
+            file.source.name().starts_with("variables."),
+            variables(file),
+            file.path() == document.file.path(),
+        )
     })?;
-    let edit = Edit::insert_below(file.text(), file.text().len() as u32, &format!("variable \"{name}\" {{}}"));
-    Some(Fix::choice(format!("Declare the variable `{name}` in {}", file.source.name()), file, [edit]))
+    let edit = Edit::insert_below(
+        file.text(),
+        file.text().len() as u32,
+        &format!("variable \"{name}\" {{}}"),
+    );
+    Some(Fix::choice(
+        format!("Declare the variable `{name}` in {}", file.source.name()),
+        file,
+        [edit],
+    ))
 }
 
 #[cfg(test)]

@@ -33,18 +33,30 @@ pub fn actions<'a>(
 ) -> Vec<Action<'a>> {
     let here: Vec<&Diagnostic> = found
         .iter()
-        .filter(|each| each.location.span.meets(selection) && each.location.path() == document.file.path())
+        .filter(|each| {
+            each.location.span.meets(selection) && each.location.path() == document.file.path()
+        })
         .take(MAX_DIAGNOSTICS)
         .collect();
     let own = here.iter().flat_map(|&each| {
-        each.fixes.iter().cloned().chain(declare_variable::fix(document, each)).map(move |fix| (each, fix))
+        each.fixes
+            .iter()
+            .cloned()
+            .chain(declare_variable::fix(document, each))
+            .map(move |fix| (each, fix))
     });
-    let silencers = here.iter().filter_map(|&each| Some((each, iac_lint::suppression(document.file, each)?)));
+    let silencers = here
+        .iter()
+        .filter_map(|&each| Some((each, iac_lint::suppression(document.file, each)?)));
     let mut actions: Vec<Action> = Vec::new();
     for (diagnostic, fix) in own.chain(silencers) {
         match actions.iter_mut().find(|action| action.fix == fix) {
             Some(same) => same.diagnostics.push(diagnostic),
-            None => actions.push(Action { kind: ActionKind::QuickFix, fix, diagnostics: vec![diagnostic] }),
+            None => actions.push(Action {
+                kind: ActionKind::QuickFix,
+                fix,
+                diagnostics: vec![diagnostic],
+            }),
         }
     }
     actions.sort_by_key(|action| !action.fix.is_safe);
@@ -54,25 +66,40 @@ pub fn actions<'a>(
         .map(|fix| (ActionKind::Rewrite, fix))
         .into_iter()
         .chain(extraction.map(|fix| (ActionKind::Extract, fix)));
-    actions.extend(others.map(|(kind, fix)| Action { kind, fix, diagnostics: Vec::new() }));
+    actions.extend(others.map(|(kind, fix)| Action {
+        kind,
+        fix,
+        diagnostics: Vec::new(),
+    }));
     actions
 }
 
 /// What `--fix` would do to this file.
 pub fn fix_all(document: Document) -> Option<Fix> {
     let path = document.file.path();
-    let (mut changed, _) = iac_lint::settle(document.workspace, path.parent()?, &|other| other == path);
+    let (mut changed, _) =
+        iac_lint::settle(document.workspace, path.parent()?, &|other| other == path);
     let (source, text) = changed.pop()?;
     let edits = crate::formatting::line_edits(&source.text, &text)
         .into_iter()
-        .map(|edit| FileEdit { source: source.clone(), edit });
-    Some(Fix { title: "Apply every safe fix in this file".to_owned(), is_safe: true, edits: edits.collect() })
+        .map(|edit| FileEdit {
+            source: source.clone(),
+            edit,
+        });
+    Some(Fix {
+        title: "Apply every safe fix in this file".to_owned(),
+        is_safe: true,
+        edits: edits.collect(),
+    })
 }
 
 #[cfg(test)]
 fn applied(fixture: &str, title: &str) -> Option<String> {
     let fixture = crate::testing::Fixture::new(fixture);
-    let found = iac_lint::check(&fixture.workspace, fixture.document().file.path().parent().unwrap());
+    let found = iac_lint::check(
+        &fixture.workspace,
+        fixture.document().file.path().parent().unwrap(),
+    );
     let action = actions(fixture.document(), fixture.selection, &found, false)
         .into_iter()
         .find(|action| action.fix.title.starts_with(title))?;
@@ -86,7 +113,11 @@ mod tests {
     #[test]
     fn one_action_mends_a_whole_list() {
         let resource = "resource \"x_y\" \"a\" {\n  lifecycle {\n    ignore_changes = [$0tags.%, tags.A, \"tags.b/c\"] # why\n  }\n}\n";
-        assert!(applied(resource, "Mend 3").unwrap().contains("[tags[\"A\"], tags[\"b/c\"]] # why"));
+        assert!(
+            applied(resource, "Mend 3")
+                .unwrap()
+                .contains("[tags[\"A\"], tags[\"b/c\"]] # why")
+        );
         assert!(
             applied(resource, "Silence")
                 .unwrap()
@@ -101,7 +132,10 @@ mod tests {
                 .unwrap()
                 .ends_with("{\n  vpc_id = \"\"\n}\n")
         );
-        assert_eq!(applied("variable \"$0a\" {\n}\nlocals {}\n", "Remove").unwrap(), "#- main.tf\nlocals {}\n");
+        assert_eq!(
+            applied("variable \"$0a\" {\n}\nlocals {}\n", "Remove").unwrap(),
+            "#- main.tf\nlocals {}\n"
+        );
     }
 
     #[test]

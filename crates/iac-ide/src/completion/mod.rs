@@ -60,11 +60,17 @@ impl Item {
     }
 
     fn described(self, description: &str) -> Self {
-        Self { description: description.to_owned(), ..self }
+        Self {
+            description: description.to_owned(),
+            ..self
+        }
     }
 
     fn inserting(self, snippet: String) -> Self {
-        Self { snippet: Some(snippet), ..self }
+        Self {
+            snippet: Some(snippet),
+            ..self
+        }
     }
 
     fn ranked(self, rank: u8) -> Self {
@@ -77,15 +83,23 @@ pub fn complete(document: Document, offset: u32) -> Completions {
     let line = &text[line_span(text, offset).start as usize..offset as usize];
     let may_be_comment = line.contains('#')
         || line.contains("//")
-        || text[..offset as usize].rsplit_once("/*").is_some_and(|(_, rest)| !rest.contains("*/"));
+        || text[..offset as usize]
+            .rsplit_once("/*")
+            .is_some_and(|(_, rest)| !rest.contains("*/"));
     if file.kind == FileKind::Generic
         || file.is_json
-        || (may_be_comment && comment_spans(text).iter().any(|comment| comment.start < offset && offset <= comment.end))
+        || (may_be_comment
+            && comment_spans(text)
+                .iter()
+                .any(|comment| comment.start < offset && offset <= comment.end))
     {
         return Completions::default();
     }
     let head = line.trim_end_matches(|each: char| each.is_alphanumeric() || "_-".contains(each));
-    let mut span = Span { start: offset - (line.len() - head.len()) as u32, end: offset };
+    let mut span = Span {
+        start: offset - (line.len() - head.len()) as u32,
+        end: offset,
+    };
     let edited = with_placeholder(file, offset);
     let cursor = Cursor::new(&edited, offset + 1);
     let items = match (cursor.attribute, cursor.exprs.last()) {
@@ -96,16 +110,29 @@ pub fn complete(document: Document, offset: u32) -> Completions {
             if attribute.name.text == "source"
                 && let Some(typed) = expr.as_str() =>
         {
-            module_paths::items(document, &cursor, typed.split(PLACEHOLDER).next().unwrap_or_default(), &mut span)
+            module_paths::items(
+                document,
+                &cursor,
+                typed.split(PLACEHOLDER).next().unwrap_or_default(),
+                &mut span,
+            )
         }
-        (Some(_), Some(expr)) if !matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)) => {
+        (Some(_), Some(expr))
+            if !matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)) =>
+        {
             references::items(document, &cursor, expr)
         }
-        (_, None) if head.trim().is_empty() || head.trim_end().ends_with('{') => bodies::items(document, &cursor),
+        (_, None) if head.trim().is_empty() || head.trim_end().ends_with('{') => {
+            bodies::items(document, &cursor)
+        }
         (None, _) => labels::items(document, &cursor, head, &text[span]),
         _ => None,
     };
-    narrowed(items.unwrap_or_default(), &text[span.start as usize..offset as usize], span)
+    narrowed(
+        items.unwrap_or_default(),
+        &text[span.start as usize..offset as usize],
+        span,
+    )
 }
 
 /// Whether the label holds the typed letters in order. Punctuation is left out, so that `tags.N` finds `tags["Name"]`.
@@ -127,11 +154,19 @@ fn narrowed(mut items: Vec<Item>, typed: &str, span: Span) -> Completions {
     items.dedup_by(|left, right| left.label == right.label);
     let is_incomplete = items.len() > MAX_ITEMS;
     items.truncate(MAX_ITEMS);
-    Completions { items, span, is_incomplete }
+    Completions {
+        items,
+        span,
+        is_incomplete,
+    }
 }
 
 #[cfg(test)]
 fn labels(fixture: &str) -> Vec<String> {
     let fixture = crate::testing::Fixture::new(fixture);
-    complete(fixture.document(), fixture.offset).items.into_iter().map(|item| item.label).collect()
+    complete(fixture.document(), fixture.offset)
+        .items
+        .into_iter()
+        .map(|item| item.label)
+        .collect()
 }

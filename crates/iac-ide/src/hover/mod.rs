@@ -23,15 +23,36 @@ pub fn hover(document: Document, offset: u32, options: Options) -> Option<(Span,
     let mut markup = Markup::new(options.style);
     let span = target::hover(document, offset, options, &mut markup)
         .or_else(|| tags::hover(document, &cursor, &mut markup))
-        .or_else(|| if options.is_companion { None } else { names::hover(document, &cursor, &mut markup) })?;
+        .or_else(|| {
+            if options.is_companion {
+                None
+            } else {
+                names::hover(document, &cursor, &mut markup)
+            }
+        })?;
     Some((span, markup.finish()))
 }
 
 #[cfg(test)]
 fn check(fixture: &str, expected: expect_test::Expect) {
     let fixture = crate::testing::Fixture::new(fixture);
-    let link = |location: &iac_model::Location| format!("{}#L{}", fixture.name(location.path()), location.line());
-    let style = Style { is_markdown: true, link: &link, command_link: &|_, _| None };
-    let options = Options { style, shell: Shell::Bash, is_companion: false, is_indexing: false };
-    expected.assert_eq(&hover(fixture.document(), fixture.offset, options).map(|(_, text)| text).unwrap_or_default());
+    let link = |location: &iac_model::Location| {
+        format!("{}#L{}", fixture.name(location.path()), location.line())
+    };
+    let style = Style {
+        is_markdown: true,
+        link: &link,
+        command_link: &|_, _| None,
+    };
+    let options = Options {
+        style,
+        shell: Shell::Bash,
+        is_companion: false,
+        is_indexing: false,
+    };
+    expected.assert_eq(
+        &hover(fixture.document(), fixture.offset, options)
+            .map(|(_, text)| text)
+            .unwrap_or_default(),
+    );
 }

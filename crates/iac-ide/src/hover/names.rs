@@ -15,10 +15,22 @@ const MAX_VALUE_LENGTH: usize = 400;
 const MAX_TYPE_LINES: usize = 25;
 
 pub(super) fn hover(document: Document, cursor: &Cursor, markup: &mut Markup) -> Option<Span> {
-    let call = cursor.exprs.last().and_then(|expr| expr.as_call()).filter(|call| call.name.span.touches(cursor.offset));
-    if let Some((call, function)) = call.and_then(|call| Some((call, iac_schema::function(&call.name.text)?))) {
-        markup.code_block("terraform", &signature_of(function).label).paragraph().prose(&function.summary);
-        function.engine.as_ref().inspect(|engine| _ = markup.text(" Only in ").code(engine).text("."));
+    let call = cursor
+        .exprs
+        .last()
+        .and_then(|expr| expr.as_call())
+        .filter(|call| call.name.span.touches(cursor.offset));
+    if let Some((call, function)) =
+        call.and_then(|call| Some((call, iac_schema::function(&call.name.text)?)))
+    {
+        markup
+            .code_block("terraform", &signature_of(function).label)
+            .paragraph()
+            .prose(&function.summary);
+        function
+            .engine
+            .as_ref()
+            .inspect(|engine| _ = markup.text(" Only in ").code(engine).text("."));
         return Some(call.name.span);
     }
     let module = document.module()?;
@@ -28,27 +40,51 @@ pub(super) fn hover(document: Document, cursor: &Cursor, markup: &mut Markup) ->
         describe(document, declaration, markup);
         return Some(span);
     }
-    member(document, &module, cursor, markup).or_else(|| argument(document, &module, cursor, markup))
+    member(document, &module, cursor, markup)
+        .or_else(|| argument(document, &module, cursor, markup))
 }
 
 fn describe(document: Document, declaration: Declaration, markup: &mut Markup) {
-    let has_value = matches!(declaration.kind(), Kind::Variable | Kind::Local | Kind::Output);
+    let has_value = matches!(
+        declaration.kind(),
+        Kind::Variable | Kind::Local | Kind::Output
+    );
     let (value, count) = document.with_values(declaration.module, |values, instance| {
-        let same = values.tree.module(values.scope(instance)).and_then(|module| module.get(declaration.address()));
+        let same = values
+            .tree
+            .module(values.scope(instance))
+            .and_then(|module| module.get(declaration.address()));
         (
-            same.filter(|_| has_value).map(|same| values.declaration(instance, same)),
-            same.filter(|same| same.is_repeated()).and_then(|same| values.count(instance, same)),
+            same.filter(|_| has_value)
+                .map(|same| values.declaration(instance, same)),
+            same.filter(|same| same.is_repeated())
+                .and_then(|same| values.count(instance, same)),
         )
     });
     let written_type = declaration
         .attribute("type")
         .filter(|_| has_value)
-        .map(|ty| ty.file.text()[ty.node.value.span].lines().take(MAX_TYPE_LINES).collect::<Vec<_>>().join("\n"));
-    let ty =
-        written_type.or_else(|| value.as_ref().map(Type::of).filter(|ty| *ty != Type::Any).map(|ty| ty.to_string()));
+        .map(|ty| {
+            ty.file.text()[ty.node.value.span]
+                .lines()
+                .take(MAX_TYPE_LINES)
+                .collect::<Vec<_>>()
+                .join("\n")
+        });
+    let ty = written_type.or_else(|| {
+        value
+            .as_ref()
+            .map(Type::of)
+            .filter(|ty| *ty != Type::Any)
+            .map(|ty| ty.to_string())
+    });
     markup.code_block(
         "terraform",
-        &format!("{}{}", declaration.address(), ty.map(|ty| format!(": {ty}")).unwrap_or_default()),
+        &format!(
+            "{}{}",
+            declaration.address(),
+            ty.map(|ty| format!(": {ty}")).unwrap_or_default()
+        ),
     );
     declaration
         .text("description")
@@ -68,29 +104,48 @@ fn describe(document: Document, declaration: Declaration, markup: &mut Markup) {
             show_value(markup, value);
         }
         None => {
-            markup.paragraph().text(&format!("The {}", declaration.kind().noun()));
+            markup
+                .paragraph()
+                .text(&format!("The {}", declaration.kind().noun()));
             declaration
                 .text("source")
                 .filter(|_| declaration.kind() == Kind::Module)
                 .inspect(|source| _ = markup.text(" of ").code(source));
-            markup.text(" in ").link(&declaration.location().source.name(), &declaration.location());
-            count.inspect(|&count| _ = markup.text(&format!(", with {}", iac_model::plural(count, "instance"))));
+            markup.text(" in ").link(
+                &declaration.location().source.name(),
+                &declaration.location(),
+            );
+            count.inspect(|&count| {
+                _ = markup.text(&format!(", with {}", iac_model::plural(count, "instance")))
+            });
         }
     }
 }
 
 fn show_value(markup: &mut Markup, value: &Value) {
     if *value != Value::Unknown {
-        markup.paragraph().text("Value: ").code(&value.render(MAX_VALUE_LENGTH));
+        markup
+            .paragraph()
+            .text("Value: ")
+            .code(&value.render(MAX_VALUE_LENGTH));
     }
 }
 
 /// An attribute in a path, such as the `id` of `aws_vpc.main.id`.
-fn member(document: Document, module: &Arc<Module>, cursor: &Cursor, markup: &mut Markup) -> Option<Span> {
+fn member(
+    document: Document,
+    module: &Arc<Module>,
+    cursor: &Cursor,
+    markup: &mut Markup,
+) -> Option<Span> {
     let (root, steps) = cursor.exprs.last()?.as_path()?;
     let (address, used) = iac_model::Address::of_path(&root.text, steps, false);
-    let declaration = module.get(&address).filter(|_| cursor.iterator(&root.text).is_none());
-    let place = steps.iter().position(|step| step.name().is_some() && step.span.touches(cursor.offset));
+    let declaration = module
+        .get(&address)
+        .filter(|_| cursor.iterator(&root.text).is_none());
+    let place = steps
+        .iter()
+        .position(|step| step.name().is_some() && step.span.touches(cursor.offset));
     let Some(index) = place.filter(|&index| declaration.is_none() || index >= used) else {
         // Any other part stands for the declaration that the path starts with.
         describe(document, declaration?, markup);
@@ -98,16 +153,25 @@ fn member(document: Document, module: &Arc<Module>, cursor: &Cursor, markup: &mu
     };
     let schemas = document.workspace.schemas(module);
     document.with_values(module, |values, instance| {
-        let members =
-            Resolver { cursor, module, schemas: &schemas, values, instance }.members(&root.text, &steps[..index])?;
-        let member = members
-            .into_iter()
-            .find(|member| Some(member.name.as_str()) == steps[index].name().map(|name| name.as_str()))?;
+        let members = Resolver {
+            cursor,
+            module,
+            schemas: &schemas,
+            values,
+            instance,
+        }
+        .members(&root.text, &steps[..index])?;
+        let member = members.into_iter().find(|member| {
+            Some(member.name.as_str()) == steps[index].name().map(|name| name.as_str())
+        })?;
         markup
             .code_block("terraform", &format!("{}: {}", member.name, member.ty))
             .paragraph()
             .prose(&member.description);
-        let path = Expr { kind: ExprKind::Path(root.clone().into(), steps[..=index].into()), span: root.span };
+        let path = Expr {
+            kind: ExprKind::Path(root.clone().into(), steps[..=index].into()),
+            span: root.span,
+        };
         if cursor.iterators.is_empty() {
             show_value(markup, &values.evaluate(instance, &path));
         }
@@ -115,33 +179,50 @@ fn member(document: Document, module: &Arc<Module>, cursor: &Cursor, markup: &mu
     })
 }
 
-fn argument(document: Document, module: &Arc<Module>, cursor: &Cursor, markup: &mut Markup) -> Option<Span> {
+fn argument(
+    document: Document,
+    module: &Arc<Module>,
+    cursor: &Cursor,
+    markup: &mut Markup,
+) -> Option<Span> {
     let name = match (cursor.attribute, cursor.blocks.last()) {
         (Some(attribute), _) => &attribute.name,
         (None, block) => block?.generated()?.0,
     };
     let schemas = document.workspace.schemas(module);
     let shapes = cursor.shapes(Some((module, &schemas)));
-    let field = shapes.field(&name.text).filter(|_| name.span.touches(cursor.offset))?;
+    let field = shapes
+        .field(&name.text)
+        .filter(|_| name.span.touches(cursor.offset))?;
     let flags = [
         (field.is_required(), "Required."),
         (field.is_read_only(), "Set by the provider."),
         (field.is_sensitive(), "Sensitive."),
         (field.is_deprecated(), "Deprecated."),
     ];
-    let flags: Vec<&str> = flags.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect();
-    let ty = if field.is_block() { "block".to_owned() } else { field.ty().to_string() };
-    markup.code_block("terraform", &format!("{}: {ty}", name.text)).paragraph().prose(&format!(
-        "{} {}",
-        flags.join(" "),
-        field.description()
-    ));
-    let is_providers = shapes.provider.is_some_and(|shape| shape.field(&name.text).is_some());
-    if let Some(attribute) =
-        cursor.attribute.filter(|_| is_providers && !field.is_sensitive() && cursor.iterators.is_empty())
+    let flags: Vec<&str> = flags
+        .into_iter()
+        .filter_map(|(is_set, word)| is_set.then_some(word))
+        .collect();
+    let ty = if field.is_block() {
+        "block".to_owned()
+    } else {
+        field.ty().to_string()
+    };
+    markup
+        .code_block("terraform", &format!("{}: {ty}", name.text))
+        .paragraph()
+        .prose(&format!("{} {}", flags.join(" "), field.description()));
+    let is_providers = shapes
+        .provider
+        .is_some_and(|shape| shape.field(&name.text).is_some());
+    if let Some(attribute) = cursor
+        .attribute
+        .filter(|_| is_providers && !field.is_sensitive() && cursor.iterators.is_empty())
     {
-        document
-            .with_values(module, |values, instance| show_value(markup, &values.evaluate(instance, &attribute.value)));
+        document.with_values(module, |values, instance| {
+            show_value(markup, &values.evaluate(instance, &attribute.value))
+        });
     }
     Some(name.span)
 }

@@ -15,15 +15,32 @@ const MAX_CALLERS_IN_FULL: usize = 3;
 const MAX_CALLERS_NAMED: usize = 50;
 const MAX_COMMAND_LENGTH: usize = 2000;
 
-pub(super) fn hover(document: Document, offset: u32, options: Options, markup: &mut Markup) -> Option<Span> {
-    let definition = document.file.definition_at(offset).filter(|found| is_targetable(document.file, found))?;
+pub(super) fn hover(
+    document: Document,
+    offset: u32,
+    options: Options,
+    markup: &mut Markup,
+) -> Option<Span> {
+    let definition = document
+        .file
+        .definition_at(offset)
+        .filter(|found| is_targetable(document.file, found))?;
     let span = Some(definition.header_span()).filter(|header| header.touches(offset))?;
     let subjects = Some(subjects(document, offset)).filter(|subjects| !subjects.is_empty())?;
     let folder = document.file.path().parent()?;
     let root_name = |subject: &Subject| {
-        let shared = subject.root.folder().ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder);
+        let shared = subject
+            .root
+            .folder()
+            .ancestors()
+            .find(|above| folder.starts_with(above))
+            .unwrap_or(folder);
         relative_path(
-            if shared == subject.root.folder() { shared.parent().unwrap_or(shared) } else { shared },
+            if shared == subject.root.folder() {
+                shared.parent().unwrap_or(shared)
+            } else {
+                shared
+            },
             subject.root.folder(),
         )
     };
@@ -32,16 +49,24 @@ pub(super) fn hover(document: Document, offset: u32, options: Options, markup: &
             markup.rule();
         }
         let [target, destroy] = subject.impacts(document.workspace, [Mode::Target, Mode::Destroy]);
-        headline(markup, subject, &target, (subject.root.folder() != folder).then(|| root_name(subject)));
-        markup.command(" · ", "Copy the command", "iac-ls.copyCommand", index).command(
-            " · ",
-            "Show the whole list",
-            "iac-ls.showImpact",
-            index,
+        headline(
+            markup,
+            subject,
+            &target,
+            (subject.root.folder() != folder).then(|| root_name(subject)),
         );
+        markup
+            .command(" · ", "Copy the command", "iac-ls.copyCommand", index)
+            .command(" · ", "Show the whole list", "iac-ls.showImpact", index);
         gaps(markup, &target);
         pulled(markup, &target, MAX_LISTED / subjects.len().min(2));
-        let command = command(document.workspace, &subject.root, &target, options.shell, &[]);
+        let command = command(
+            document.workspace,
+            &subject.root,
+            &target,
+            options.shell,
+            &[],
+        );
         match command.len() {
             ..=MAX_COMMAND_LENGTH => markup.code_block("sh", &command),
             _ => markup.paragraph().prose(&format!(
@@ -54,24 +79,47 @@ pub(super) fn hover(document: Document, offset: u32, options: Options, markup: &
                 "Applying also reverts outside edits to the resources above. Ways out: `-refresh=false`, or `ignore_changes` on them.",
             );
         }
-        let (destroyed, caveat) =
-            (destroy.unasked().collect::<Vec<_>>(), if destroy.incomplete.is_empty() { "" } else { " at least" });
+        let (destroyed, caveat) = (
+            destroy.unasked().collect::<Vec<_>>(),
+            if destroy.incomplete.is_empty() {
+                ""
+            } else {
+                " at least"
+            },
+        );
         line_of(
             markup,
-            &format!("Destroying this also destroys{caveat} {}:", plural(destroyed.len(), "resource")),
+            &format!(
+                "Destroying this also destroys{caveat} {}:",
+                plural(destroyed.len(), "resource")
+            ),
             destroyed,
         );
-        target.notes.iter().take(3).for_each(|note| _ = markup.paragraph().prose(&note.message));
+        target
+            .notes
+            .iter()
+            .take(3)
+            .for_each(|note| _ = markup.paragraph().prose(&note.message));
     }
     if subjects.len() > MAX_CALLERS_IN_FULL {
         markup.rule().text("Also called as:");
-        for subject in subjects.iter().take(MAX_CALLERS_NAMED).skip(MAX_CALLERS_IN_FULL) {
-            markup.bullet().code(&subject.address()).text(" in ").code(&root_name(subject));
+        for subject in subjects
+            .iter()
+            .take(MAX_CALLERS_NAMED)
+            .skip(MAX_CALLERS_IN_FULL)
+        {
+            markup
+                .bullet()
+                .code(&subject.address())
+                .text(" in ")
+                .code(&root_name(subject));
         }
         more(markup, subjects.len().saturating_sub(MAX_CALLERS_NAMED));
     }
     if options.is_indexing {
-        markup.paragraph().text("The workspace is still being read, so a caller of this module may be missing.");
+        markup
+            .paragraph()
+            .text("The workspace is still being read, so a caller of this module may be missing.");
     }
     Some(span)
 }
@@ -84,78 +132,142 @@ fn more(markup: &mut Markup, count: usize) {
 
 fn headline(markup: &mut Markup, subject: &Subject, impact: &Impact, root: Option<String>) {
     markup
-        .bold(|markup| markup.code("-target").text(&format!(" pulls in {}", impact.unasked_summary())))
+        .bold(|markup| {
+            markup
+                .code("-target")
+                .text(&format!(" pulls in {}", impact.unasked_summary()))
+        })
         .paragraph()
         .code(&subject.address());
     root.inspect(|root| _ = markup.text(" in ").code(root));
-    let own: Vec<&Affected> = impact.resources.iter().filter(|each| each.requested).collect();
+    let own: Vec<&Affected> = impact
+        .resources
+        .iter()
+        .filter(|each| each.requested)
+        .collect();
     let size = match own[..] {
         [only] if only.address == subject.address() => only.instance_summary(),
         [] => None,
-        _ => Some(format!("{} inside", plural(own.iter().filter(|each| !each.is_empty()).count(), "block"))),
+        _ => Some(format!(
+            "{} inside",
+            plural(own.iter().filter(|each| !each.is_empty()).count(), "block")
+        )),
     };
     size.inspect(|size| _ = markup.text(&format!(" ({size})")));
 }
 
 fn gaps(markup: &mut Markup, impact: &Impact) {
     if !impact.incomplete.is_empty() {
-        markup.paragraph().bold(|markup| markup.text("This list may be incomplete:"));
+        markup
+            .paragraph()
+            .bold(|markup| markup.text("This list may be incomplete:"));
         impact
             .incomplete
             .iter()
             .take(MAX_NAMED_IN_A_LINE)
-            .for_each(|gap| _ = markup.bullet().code(&gap.address).text(": ").prose(&gap.reason));
-        more(markup, impact.incomplete.len().saturating_sub(MAX_NAMED_IN_A_LINE));
-        markup.paragraph().text(if impact.unasked().next().is_some() { "What can be seen:" } else { "" });
+            .for_each(|gap| {
+                _ = markup
+                    .bullet()
+                    .code(&gap.address)
+                    .text(": ")
+                    .prose(&gap.reason)
+            });
+        more(
+            markup,
+            impact.incomplete.len().saturating_sub(MAX_NAMED_IN_A_LINE),
+        );
+        markup
+            .paragraph()
+            .text(if impact.unasked().next().is_some() {
+                "What can be seen:"
+            } else {
+                ""
+            });
     }
 }
 
 fn pulled(markup: &mut Markup, impact: &Impact, limit: usize) {
-    let is_direct = |each: &Affected| each.parent.is_none_or(|parent| impact.resources[parent].requested);
-    let has_one_target = impact.resources.iter().filter(|each| each.requested).count() == 1;
+    let is_direct = |each: &Affected| {
+        each.parent
+            .is_none_or(|parent| impact.resources[parent].requested)
+    };
+    let has_one_target = impact
+        .resources
+        .iter()
+        .filter(|each| each.requested)
+        .count()
+        == 1;
     let mut others: Vec<&Affected> = impact.unasked().collect();
     others.sort_by_key(|each| (each.kind, !is_direct(each)));
     markup.paragraph();
     for each in others.iter().take(limit) {
         markup.bullet().link(&each.address, &each.location);
-        each.instance_summary().inspect(|summary| _ = markup.text(&format!(" ({summary})")));
+        each.instance_summary()
+            .inspect(|summary| _ = markup.text(&format!(" ({summary})")));
         let through = each.through(Mode::Target);
         markup.text(if each.is_uncertain { " possibly" } else { "" });
-        through.first().inspect(|argument| _ = markup.text(" through ").code(argument));
+        through
+            .first()
+            .inspect(|argument| _ = markup.text(" through ").code(argument));
         each.pulled_by
             .as_ref()
             .filter(|_| !(is_direct(each) && has_one_target))
             .inspect(|previous| _ = markup.text(" of ").code(previous));
-        through.iter().skip(1).take(2).for_each(|name| _ = markup.text(", through ").code(name));
+        through
+            .iter()
+            .skip(1)
+            .take(2)
+            .for_each(|name| _ = markup.text(", through ").code(name));
         markup.text(if through.len() > 3 { ", …" } else { "" });
     }
     if let Some(rest) = others.get(limit..).filter(|rest| !rest.is_empty()) {
         let mut groups: BTreeMap<&str, usize> = BTreeMap::new();
         let group = |each: &Affected| {
-            if each.module.is_empty() { each.address.rfind('.').unwrap_or(0) } else { each.module.len() }
+            if each.module.is_empty() {
+                each.address.rfind('.').unwrap_or(0)
+            } else {
+                each.module.len()
+            }
         };
-        rest.iter().for_each(|each| *groups.entry(&each.address[..group(each)]).or_default() += 1);
+        rest.iter()
+            .for_each(|each| *groups.entry(&each.address[..group(each)]).or_default() += 1);
         let mut groups: Vec<_> = groups.into_iter().collect();
         groups.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         more(markup, rest.len());
         for (index, (name, count)) in groups.iter().take(3).enumerate() {
-            markup.text(&format!("{} {count} of ", if index == 0 { ":" } else { "," })).code(name);
+            markup
+                .text(&format!(
+                    "{} {count} of ",
+                    if index == 0 { ":" } else { "," }
+                ))
+                .code(name);
         }
-        markup.text(if groups.len() > 3 { ", … (" } else { " (" }).code("iac-ls target").text(" lists them all)");
+        markup
+            .text(if groups.len() > 3 { ", … (" } else { " (" })
+            .code("iac-ls target")
+            .text(" lists them all)");
     }
     line_of(
         markup,
         "With no instances, so not counted:",
-        impact.resources.iter().filter(|each| !each.requested && each.is_empty()).collect(),
+        impact
+            .resources
+            .iter()
+            .filter(|each| !each.requested && each.is_empty())
+            .collect(),
     );
 }
 
 fn line_of(markup: &mut Markup, lead: &str, mut blocks: Vec<&Affected>) {
     blocks.sort_by_key(|each| each.kind != Kind::Resource);
     for (index, each) in blocks.iter().take(MAX_NAMED_IN_A_LINE).enumerate() {
-        if index == 0 { markup.paragraph().text(lead) } else { markup.text(",") }
-            .text(" ")
-            .link(&each.address, &each.location);
+        if index == 0 {
+            markup.paragraph().text(lead)
+        } else {
+            markup.text(",")
+        }
+        .text(" ")
+        .link(&each.address, &each.location);
     }
     if blocks.len() > MAX_NAMED_IN_A_LINE {
         markup.text(&format!(" and {} more", blocks.len() - MAX_NAMED_IN_A_LINE));
@@ -247,13 +359,33 @@ resource "t_net" "$0main" {}
 
     #[test]
     fn five_hundred_dependencies_are_summed_up() {
-        let blocks: String =
-            (0..500).map(|index| format!("resource \"t_a\" \"n{index}\" {{ x = t_a.n{} }}\n", index + 1)).collect();
-        let fixture = crate::testing::Fixture::new(&format!("$0{blocks}resource \"t_a\" \"n500\" {{}}\n"));
-        let style = crate::markup::Style { is_markdown: false, link: &|_| String::new(), command_link: &|_, _| None };
-        let options = super::Options { style, shell: iac_graph::Shell::Bash, is_companion: true, is_indexing: false };
+        let blocks: String = (0..500)
+            .map(|index| {
+                format!(
+                    "resource \"t_a\" \"n{index}\" {{ x = t_a.n{} }}\n",
+                    index + 1
+                )
+            })
+            .collect();
+        let fixture =
+            crate::testing::Fixture::new(&format!("$0{blocks}resource \"t_a\" \"n500\" {{}}\n"));
+        let style = crate::markup::Style {
+            is_markdown: false,
+            link: &|_| String::new(),
+            command_link: &|_, _| None,
+        };
+        let options = super::Options {
+            style,
+            shell: iac_graph::Shell::Bash,
+            is_companion: true,
+            is_indexing: false,
+        };
         let (_, text) = crate::hover::hover(fixture.document(), 0, options).unwrap();
-        assert!(text.starts_with("-target pulls in 500 other resources") && text.contains("and 480 more"), "{text}");
+        assert!(
+            text.starts_with("-target pulls in 500 other resources")
+                && text.contains("and 480 more"),
+            "{text}"
+        );
         assert!(text.lines().count() < 40 && !text.contains('`'));
     }
 }

@@ -15,13 +15,19 @@ pub(super) fn hidden_use(
     found: &[(Location, Usage)],
 ) -> Result<(), String> {
     let name = symbol.address.name.as_str();
-    if let Some(unreadable) =
-        file.path().parent().and_then(|folder| workspace.folder(folder).unreadable.first().cloned())
+    if let Some(unreadable) = file
+        .path()
+        .parent()
+        .and_then(|folder| workspace.folder(folder).unreadable.first().cloned())
     {
-        return Err(format!("{} cannot be read, and may use `{name}`", unreadable.path.display()));
+        return Err(format!(
+            "{} cannot be read, and may use `{name}`",
+            unreadable.path.display()
+        ));
     }
-    if let Some((odd, _)) =
-        found.iter().find(|(location, _)| file.source.is_lossy || file.text()[location.span] != *name)
+    if let Some((odd, _)) = found
+        .iter()
+        .find(|(location, _)| file.source.is_lossy || file.text()[location.span] != *name)
     {
         return Err(format!(
             "The name cannot be edited safely in {}, because of escapes or the file's encoding",
@@ -29,13 +35,22 @@ pub(super) fn hidden_use(
         ));
     }
     let is_word = |each: char| each.is_alphanumeric() || "_-".contains(each);
-    let limit = file.tree.errors.iter().any(|error| error.is_limit).then_some(file.tree.body.span);
+    let limit = file
+        .tree
+        .errors
+        .iter()
+        .any(|error| error.is_limit)
+        .then_some(file.tree.body.span);
     for gap in file.tree.gaps.iter().copied().chain(limit) {
-        let mut places = file.text()[gap].match_indices(name).map(|(at, _)| gap.start as usize + at);
+        let mut places = file.text()[gap]
+            .match_indices(name)
+            .map(|(at, _)| gap.start as usize + at);
         let is_missed = |&at: &usize| {
             !file.text()[..at].ends_with(is_word)
                 && !file.text()[at + name.len()..].starts_with(is_word)
-                && found.iter().all(|(location, _)| location.span.start as usize != at)
+                && found
+                    .iter()
+                    .all(|(location, _)| location.span.start as usize != at)
         };
         if let Some(at) = places.find(is_missed) {
             return Err(format!(
@@ -48,17 +63,26 @@ pub(super) fn hidden_use(
 }
 
 /// A module that is passed around whole has its outputs read in ways that the text does not tie to it.
-pub(super) fn indirect_read(workspace: &Workspace, symbol: &Symbol, files: &[Arc<SourceFile>]) -> Result<(), String> {
+pub(super) fn indirect_read(
+    workspace: &Workspace,
+    symbol: &Symbol,
+    files: &[Arc<SourceFile>],
+) -> Result<(), String> {
     let passes_whole = |file: &Arc<SourceFile>| {
-        let Some(caller) = workspace.module_of(file) else { return false };
+        let Some(caller) = workspace.module_of(file) else {
+            return false;
+        };
         let calls_it = |target: &Address| {
             caller
                 .get(target)
                 .and_then(|call| workspace.local_source(call))
                 .is_some_and(|path| path == symbol.module.folder)
         };
-        let mut calls =
-            file.definitions.iter().flat_map(|each| &each.references).filter(|each| each.target.kind == Kind::Module);
+        let mut calls = file
+            .definitions
+            .iter()
+            .flat_map(|each| &each.references)
+            .filter(|each| each.target.kind == Kind::Module);
         calls.any(|each| {
             each.is_dependency()
                 && each.argument != "depends_on"
@@ -70,17 +94,21 @@ pub(super) fn indirect_read(workspace: &Workspace, symbol: &Symbol, files: &[Arc
         return Ok(());
     }
     let name = symbol.address.name.as_str();
-    for file in files.iter().filter(|file| file.path().parent() != Some(&symbol.module.folder)) {
+    for file in files
+        .iter()
+        .filter(|file| file.path().parent() != Some(&symbol.module.folder))
+    {
         let mut suspects = Vec::new();
         file.tree.body.walk(&mut |item| {
             _ = item.as_attribute().map(|attribute| {
-                attribute.value.walk(&mut |expr| suspects.extend(reads_of(name, expr, &resource_test(workspace, file))))
+                attribute.value.walk(&mut |expr| {
+                    suspects.extend(reads_of(name, expr, &resource_test(workspace, file)))
+                })
             })
         });
-        if let Some(&span) = suspects
-            .iter()
-            .find(|span| symbol_at(Document { workspace, file }, span.start + 2.min(span.len())).is_none())
-        {
+        if let Some(&span) = suspects.iter().find(|span| {
+            symbol_at(Document { workspace, file }, span.start + 2.min(span.len())).is_none()
+        }) {
             return Err(format!(
                 "A caller passes the module around whole, so `{name}` in {} may or may not be this output",
                 file.at(span).describe()
@@ -91,9 +119,15 @@ pub(super) fn indirect_read(workspace: &Workspace, symbol: &Symbol, files: &[Arc
 }
 
 /// Tells the addresses whose attributes are a provider's, and so cannot be a module's outputs.
-fn resource_test<'a>(workspace: &'a Workspace, file: &'a SourceFile) -> impl Fn(&Address) -> bool + 'a {
+fn resource_test<'a>(
+    workspace: &'a Workspace,
+    file: &'a SourceFile,
+) -> impl Fn(&Address) -> bool + 'a {
     move |address| {
-        address.kind.is_resource() && workspace.module_of(file).is_some_and(|module| module.get(address).is_some())
+        address.kind.is_resource()
+            && workspace
+                .module_of(file)
+                .is_some_and(|module| module.get(address).is_some())
     }
 }
 
@@ -109,12 +143,18 @@ fn reads_of(name: &str, expr: &Expr, is_resource: &dyn Fn(&Address) -> bool) -> 
         {
             Vec::new()
         }
-        ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => {
-            steps.iter().filter(names_it).map(|step| step.span).collect()
-        }
-        ExprKind::Call(call) if call.name.text == "lookup" => {
-            call.arguments.get(1).filter(|key| key.as_str() == Some(name)).map(|key| key.span).into_iter().collect()
-        }
+        ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => steps
+            .iter()
+            .filter(names_it)
+            .map(|step| step.span)
+            .collect(),
+        ExprKind::Call(call) if call.name.text == "lookup" => call
+            .arguments
+            .get(1)
+            .filter(|key| key.as_str() == Some(name))
+            .map(|key| key.span)
+            .into_iter()
+            .collect(),
         _ => Vec::new(),
     }
 }

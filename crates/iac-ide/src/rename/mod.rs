@@ -22,7 +22,9 @@ fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), String> {
         return Err(format!("A {} cannot be renamed", address.kind.noun()));
     }
     if document.workspace.is_installed(&symbol.module.folder) {
-        return Err(format!("`{address}` belongs to an installed module, which the next `init` would overwrite"));
+        return Err(format!(
+            "`{address}` belongs to an installed module, which the next `init` would overwrite"
+        ));
     }
     match symbol.module.get(address) {
         Some(_) => Ok((span, symbol)),
@@ -33,17 +35,34 @@ fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), String> {
 /// Needs the workspace index, to find callers.
 pub fn rename(document: Document, offset: u32, name: &str) -> Result<Vec<FileEdit>, String> {
     let (_, symbol) = subject(document, offset)?;
-    let (old, new) = (&symbol.address, Address { name: name.into(), ..symbol.address.clone() });
+    let (old, new) = (
+        &symbol.address,
+        Address {
+            name: name.into(),
+            ..symbol.address.clone()
+        },
+    );
     if *old == new {
         return Ok(Vec::new());
     }
     if !is_identifier(name) {
-        return Err("A name starts with a letter or `_`, and holds only letters, digits, `_` and `-`".to_owned());
+        return Err(
+            "A name starts with a letter or `_`, and holds only letters, digits, `_` and `-`"
+                .to_owned(),
+        );
     }
     if old.kind == Kind::Variable && RESERVED_VARIABLES.contains(&name) {
-        return Err(format!("`{name}` has a meaning of its own in a module call, so no variable can have that name"));
+        return Err(format!(
+            "`{name}` has a meaning of its own in a module call, so no variable can have that name"
+        ));
     }
-    let (workspace, renamed) = (document.workspace, Symbol { module: symbol.module.clone(), address: new.clone() });
+    let (workspace, renamed) = (
+        document.workspace,
+        Symbol {
+            module: symbol.module.clone(),
+            address: new.clone(),
+        },
+    );
     let files = files_in_reach(workspace, &symbol.module);
     let mut edits = Vec::new();
     for file in &files {
@@ -51,15 +70,22 @@ pub fn rename(document: Document, offset: u32, name: &str) -> Result<Vec<FileEdi
         doubts::hidden_use(workspace, file, &symbol, &found)?;
         // A value that is already given for the new name would clash, or silently take effect.
         let clashes = |(_, usage): &(Location, Usage)| {
-            *usage == Usage::Definition || (old.kind == Kind::Variable && file.kind != FileKind::Configuration)
+            *usage == Usage::Definition
+                || (old.kind == Kind::Variable && file.kind != FileKind::Configuration)
         };
-        if let Some((taken, _)) = occurrences_in(workspace, file, &renamed).into_iter().find(clashes) {
+        if let Some((taken, _)) = occurrences_in(workspace, file, &renamed)
+            .into_iter()
+            .find(clashes)
+        {
             return Err(format!("`{new}` already exists, in {}", taken.describe()));
         }
-        let current = found.into_iter().filter(|(_, usage)| *usage != Usage::History);
-        edits.extend(
-            current.map(|(location, _)| FileEdit { edit: Edit::replace(location.span, name), source: location.source }),
-        );
+        let current = found
+            .into_iter()
+            .filter(|(_, usage)| *usage != Usage::History);
+        edits.extend(current.map(|(location, _)| FileEdit {
+            edit: Edit::replace(location.span, name),
+            source: location.source,
+        }));
     }
     match old.kind {
         Kind::Output => doubts::indirect_read(workspace, &symbol, &files)?,
@@ -67,7 +93,10 @@ pub fn rename(document: Document, offset: u32, name: &str) -> Result<Vec<FileEdi
         _ => {}
     }
     match edits.iter().find(|each| each.source.path.is_symlink()) {
-        Some(linked) => Err(format!("{} is a link to a file that other modules may share", linked.source.name())),
+        Some(linked) => Err(format!(
+            "{} is a link to a file that other modules may share",
+            linked.source.name()
+        )),
         None => Ok(edits),
     }
 }
@@ -80,7 +109,8 @@ mod tests {
 
     pub(super) fn renamed(fixture: &str, name: &str) -> String {
         let fixture = Fixture::new(fixture);
-        rename(fixture.document(), fixture.offset, name).map_or_else(|reason| reason, |edits| fixture.edited(&edits))
+        rename(fixture.document(), fixture.offset, name)
+            .map_or_else(|reason| reason, |edits| fixture.edited(&edits))
     }
 
     #[test]
@@ -146,8 +176,10 @@ output "$0id" { value = 1 }
             #- net/main.tf
             output "key" { value = 1 }
         "##]].assert_eq(&renamed(files, "key"));
-        let indirect =
-            files.replace("locals {", "locals { all = module.net }\nlocals { first = local.all[0].id }\nlocals {");
+        let indirect = files.replace(
+            "locals {",
+            "locals { all = module.net }\nlocals { first = local.all[0].id }\nlocals {",
+        );
         assert!(renamed(&indirect, "key").contains("`id` in main.tf on line 6 may or may not"));
     }
 
@@ -157,7 +189,15 @@ output "$0id" { value = 1 }
         assert!(renamed(two, "b").contains("already exists, in main.tf on line 2"));
         assert!(renamed(two, "1 x").contains("starts with a letter"));
         assert!(renamed(two, "count").contains("meaning of its own"));
-        assert!(renamed(&format!("{two}locals {{\n  x y = var.a\n}}\n"), "c").contains("syntax error"));
-        assert!(renamed("#- .terraform/modules/m/main.tf\nvariable \"$0a\" {}\n", "c").contains("installed module"));
+        assert!(
+            renamed(&format!("{two}locals {{\n  x y = var.a\n}}\n"), "c").contains("syntax error")
+        );
+        assert!(
+            renamed(
+                "#- .terraform/modules/m/main.tf\nvariable \"$0a\" {}\n",
+                "c"
+            )
+            .contains("installed module")
+        );
     }
 }

@@ -81,39 +81,63 @@ pub(super) fn check(cx: &mut Context, declaration: Declaration) {
         kind if kind.is_resource() => schemas.provider(&declaration.provider().ty),
         _ => None,
     };
-    let Some((types, version, trust)) = provider
-        .and_then(|(provider, trust)| Some((provider.section(address.kind.keyword())?, provider.version(), trust)))
-    else {
+    let Some((types, version, trust)) = provider.and_then(|(provider, trust)| {
+        Some((
+            provider.section(address.kind.keyword())?,
+            provider.version(),
+            trust,
+        ))
+    }) else {
         return;
     };
     let base = declaration.base();
     let embedded = (trust != Trust::Exact).then_some(version);
-    let mut checker = Checker { cx, trust, embedded, is_damaged: declaration.is_damaged() };
+    let mut checker = Checker {
+        cx,
+        trust,
+        embedded,
+        is_damaged: declaration.is_damaged(),
+    };
     let shape = if address.kind == Kind::Provider {
         Some(types)
     } else {
         checker.resource_type(types, base.with(&base.node.block.labels[0]), address.kind)
     };
-    let (Some(shape), Some(meta)) = (shape, iac_schema::language_block(address.kind.keyword())) else {
+    let (Some(shape), Some(meta)) = (shape, iac_schema::language_block(address.kind.keyword()))
+    else {
         return;
     };
     if !super::expressions::is_evaluated(declaration) {
-        checker.trust = if trust == Trust::Exact { Trust::Admitted } else { trust };
+        checker.trust = if trust == Trust::Exact {
+            Trust::Admitted
+        } else {
+            trust
+        };
     }
     let items: Vec<Located<Item>> = declaration.items().collect();
     for &item in &items {
         let name = item.node.effective_name();
         if meta.field(&name.text).is_none() || shape.field(&name.text).is_some() {
             checker.item(item, shape, &|name| {
-                items.iter().filter(|other| other.node.effective_name().text == name).count()
+                items
+                    .iter()
+                    .filter(|other| other.node.effective_name().text == name)
+                    .count()
             });
         }
     }
     // A provider's required arguments may come from the environment.
     if address.kind != Kind::Provider {
-        checker.missing(shape, base.with(&base.node.block.body), declaration.location(), &|name| {
-            items.iter().any(|item| item.node.effective_name().text == name)
-        });
+        checker.missing(
+            shape,
+            base.with(&base.node.block.body),
+            declaration.location(),
+            &|name| {
+                items
+                    .iter()
+                    .any(|item| item.node.effective_name().text == name)
+            },
+        );
     }
 }
 
@@ -132,17 +156,29 @@ impl Checker<'_, '_> {
             Trust::Admitted => otherwise?,
             Trust::OtherVersion => return None,
         };
-        let version = self.embedded.map(|version| format!(", as of provider version {version}")).unwrap_or_default();
+        let version = self
+            .embedded
+            .map(|version| format!(", as of provider version {version}"))
+            .unwrap_or_default();
         Some(self.cx.report(rule, severity, location, message + &version))
     }
 
-    fn resource_type<'s>(&mut self, types: Shape<'s>, name: Located<Name>, kind: Kind) -> Option<Shape<'s>> {
+    fn resource_type<'s>(
+        &mut self,
+        types: Shape<'s>,
+        name: Located<Name>,
+        kind: Kind,
+    ) -> Option<Shape<'s>> {
         let Some(field) = types.field(&name.node.text) else {
             self.unknown(
                 &UNKNOWN_TYPE,
                 types,
                 name,
-                format!("The provider has no {} of type `{}`", kind.noun(), name.node.text),
+                format!(
+                    "The provider has no {} of type `{}`",
+                    kind.noun(),
+                    name.node.text
+                ),
             );
             return None;
         };
@@ -154,16 +190,30 @@ impl Checker<'_, '_> {
         if self.trust == Trust::OtherVersion {
             return;
         }
-        let near =
-            self.cx.closest(&name.node.text, shape.fields().filter(|field| !field.is_read_only()).map(Field::name));
+        let near = self.cx.closest(
+            &name.node.text,
+            shape
+                .fields()
+                .filter(|field| !field.is_read_only())
+                .map(Field::name),
+        );
         let location = name.file.at(name.node.span);
-        self.report(rule, near.map(|_| Severity::Warning), location.clone(), message)
-            .map(|diagnostic| diagnostic.suggest(near, location));
+        self.report(
+            rule,
+            near.map(|_| Severity::Warning),
+            location.clone(),
+            message,
+        )
+        .map(|diagnostic| diagnostic.suggest(near, location));
     }
 
     fn deprecation(&mut self, field: Field, name: Located<Name>) {
         if field.is_deprecated() && self.trust != Trust::OtherVersion {
-            self.cx.warning(&DEPRECATED, name.file.at(name.node.span), format!("`{}` is deprecated", name.node.text));
+            self.cx.warning(
+                &DEPRECATED,
+                name.file.at(name.node.span),
+                format!("`{}` is deprecated", name.node.text),
+            );
         }
     }
 
@@ -179,14 +229,23 @@ impl Checker<'_, '_> {
         };
         match item.node {
             Item::Attribute(attribute) => self.attribute(item.with(attribute), field),
-            Item::Block(block) if field.accepts_blocks() => self.block(item.with(block), name, field),
-            Item::Block(block) if matches!(field.ty(), Type::Map(_)) && block.kind.text != "dynamic" => {
+            Item::Block(block) if field.accepts_blocks() => {
+                self.block(item.with(block), name, field)
+            }
+            Item::Block(block)
+                if matches!(field.ty(), Type::Map(_)) && block.kind.text != "dynamic" =>
+            {
                 self.map_block(item.with(block), count(&name.node.text) == 1)
             }
             Item::Block(_) if item.file.is_json => {}
             Item::Block(_) => {
                 let message = format!("`{}` is an argument, so it needs `=`", name.node.text);
-                self.report(&MISTYPED_ARGUMENT, Some(Severity::Hint), item.file.at(name.node.span), message);
+                self.report(
+                    &MISTYPED_ARGUMENT,
+                    Some(Severity::Hint),
+                    item.file.at(name.node.span),
+                    message,
+                );
             }
         }
     }
@@ -207,11 +266,17 @@ impl Checker<'_, '_> {
         // A reference may be null, which is the same as not setting it.
         let is_literal = matches!(
             value.kind,
-            ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Tuple(_) | ExprKind::Object(_)
+            ExprKind::String(_)
+                | ExprKind::Number(_)
+                | ExprKind::Bool(_)
+                | ExprKind::Tuple(_)
+                | ExprKind::Object(_)
         );
         if is_literal
             || matches!(value.kind, ExprKind::Template(_))
-            || value.as_path().is_some_and(|(root, _)| !matches!(&*root.text, "var" | "local" | "each"))
+            || value
+                .as_path()
+                .is_some_and(|(root, _)| !matches!(&*root.text, "var" | "local" | "each"))
         {
             self.deprecation(field, found.with(name));
         }
@@ -233,18 +298,36 @@ impl Checker<'_, '_> {
     }
 
     fn block(&mut self, found: Located<Block>, name: Located<Name>, field: Field) {
-        let (Some(shape), Some((_, Some(body)))) = (field.block(), found.node.generated()) else { return };
+        let (Some(shape), Some((_, Some(body)))) = (field.block(), found.node.generated()) else {
+            return;
+        };
         let trust = self.trust;
         if found.node.kind.text == "dynamic" {
             // It may make no block at all.
-            self.trust = if trust == Trust::Exact { Trust::Admitted } else { trust };
+            self.trust = if trust == Trust::Exact {
+                Trust::Admitted
+            } else {
+                trust
+            };
         } else {
             self.deprecation(field, name);
         }
-        let count = |name: &str| body.items.iter().filter(|item| item.effective_name().text == name).count();
-        body.items.iter().for_each(|item| self.item(found.with(item), shape, &count));
+        let count = |name: &str| {
+            body.items
+                .iter()
+                .filter(|item| item.effective_name().text == name)
+                .count()
+        };
+        body.items
+            .iter()
+            .for_each(|item| self.item(found.with(item), shape, &count));
         if field.is_block() {
-            self.missing(shape, found.with(body), found.file.at(name.node.span), &|name| count(name) > 0);
+            self.missing(
+                shape,
+                found.with(body),
+                found.file.at(name.node.span),
+                &|name| count(name) > 0,
+            );
         }
         self.trust = trust;
     }
@@ -253,14 +336,24 @@ impl Checker<'_, '_> {
         let block = found.node;
         let is_map = block.labels.is_empty()
             && !found.file.is_json
-            && iac_syntax::parse_expression(&found.file.text()[block.body.span]).1.is_empty();
+            && iac_syntax::parse_expression(&found.file.text()[block.body.span])
+                .1
+                .is_empty();
         if self.trust == Trust::OtherVersion && !crate::is_tag_map(&block.kind.text) {
             return;
         }
         let fix = is_map.then(|| {
-            Fix::choice("Add the `=`", found.file, [Edit::insert(block.kind.span.end, " =")]).safe_if(is_alone)
+            Fix::choice(
+                "Add the `=`",
+                found.file,
+                [Edit::insert(block.kind.span.end, " =")],
+            )
+            .safe_if(is_alone)
         });
-        let message = format!("`{0}` is a map, so it is written `{0} = {{ ... }}`", block.kind.text);
+        let message = format!(
+            "`{0}` is a map, so it is written `{0} = {{ ... }}`",
+            block.kind.text
+        );
         self.cx
             .report(
                 &LEGACY_MAP_BLOCK,
@@ -269,16 +362,29 @@ impl Checker<'_, '_> {
                 message,
             )
             .fix(fix);
-        self.cx.claimed.extend(is_map.then(|| found.file.at(block.body.span)));
+        self.cx
+            .claimed
+            .extend(is_map.then(|| found.file.at(block.body.span)));
     }
 
-    fn missing(&mut self, shape: Shape, body: Located<Body>, location: Location, has: &dyn Fn(&str) -> bool) {
-        let missing: Vec<Field> = shape.fields().filter(|field| field.is_required() && !has(field.name())).collect();
+    fn missing(
+        &mut self,
+        shape: Shape,
+        body: Located<Body>,
+        location: Location,
+        has: &dyn Fn(&str) -> bool,
+    ) {
+        let missing: Vec<Field> = shape
+            .fields()
+            .filter(|field| field.is_required() && !has(field.name()))
+            .collect();
         if !missing.is_empty() {
             let names: Vec<&str> = missing.iter().map(|field| field.name()).collect();
             let fix = add_arguments(
                 body,
-                missing.iter().map(|field| (field.name(), field.ty().to_string(), field.is_block())),
+                missing
+                    .iter()
+                    .map(|field| (field.name(), field.ty().to_string(), field.is_block())),
             );
             self.report(
                 &MISSING_ARGUMENT,
@@ -293,22 +399,28 @@ impl Checker<'_, '_> {
 
 /// Looks only at what is literal, so it is cheap and never wrong about the rest.
 fn fits(value: &iac_syntax::Expr, ty: Type) -> bool {
-    let primitive = |wanted: Wanted| iac_eval::constant(value).convert(&wanted) != Err(Fault::Invalid);
+    let primitive =
+        |wanted: Wanted| iac_eval::constant(value).convert(&wanted) != Err(Fault::Invalid);
     match (&value.kind, ty) {
-        (_, Type::Any) | (ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_), Type::String) => true,
+        (_, Type::Any)
+        | (ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_), Type::String) => true,
         (ExprKind::Number(_), Type::Number)
         | (ExprKind::Bool(_), Type::Bool)
         | (ExprKind::Object(_), Type::Object(_)) => true,
         (ExprKind::String(_), Type::Number) => primitive(Wanted::Number),
         (ExprKind::String(_), Type::Bool) => primitive(Wanted::Bool),
-        (ExprKind::Tuple(items), Type::List(_) | Type::Set(_)) => {
-            ty.element().is_none_or(|inner| items.iter().all(|item| fits(item, inner)))
-        }
-        (ExprKind::Object(entries), Type::Map(_)) => {
-            ty.element().is_none_or(|inner| entries.iter().all(|(_, item)| fits(item, inner)))
-        }
+        (ExprKind::Tuple(items), Type::List(_) | Type::Set(_)) => ty
+            .element()
+            .is_none_or(|inner| items.iter().all(|item| fits(item, inner))),
+        (ExprKind::Object(entries), Type::Map(_)) => ty
+            .element()
+            .is_none_or(|inner| entries.iter().all(|(_, item)| fits(item, inner))),
         (
-            ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Tuple(_) | ExprKind::Object(_),
+            ExprKind::String(_)
+            | ExprKind::Number(_)
+            | ExprKind::Bool(_)
+            | ExprKind::Tuple(_)
+            | ExprKind::Object(_),
             _,
         ) => false,
         _ => true,

@@ -21,7 +21,10 @@ pub(super) fn check(cx: &mut Context) {
         if path.len() > MAX_SHOWN + 2 {
             path.splice(MAX_SHOWN..path.len() - 1, [skipped.as_str()]);
         }
-        let message = format!("These depend on each other in a cycle: {}", path.join(" → "));
+        let message = format!(
+            "These depend on each other in a cycle: {}",
+            path.join(" → ")
+        );
         let diagnostic = cx.error(&DEPENDENCY_CYCLE, cycle.hops[0].location.clone(), message);
         for hop in cycle.hops.iter().skip(1).take(MAX_SHOWN) {
             diagnostic.see(hop.location.clone(), format!("refers to `{}`", hop.address));

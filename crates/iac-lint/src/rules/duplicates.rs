@@ -21,18 +21,24 @@ pub(super) const OVERRIDE_WITHOUT_BASE: Rule = Rule {
 pub(super) fn check(cx: &mut Context) {
     let module = cx.module;
     for rejected in module.rejected() {
-        let (address, location) = (&rejected.node.address, rejected.file.at(rejected.node.name_span));
+        let (address, location) = (
+            &rejected.node.address,
+            rejected.file.at(rejected.node.name_span),
+        );
         // An unclosed `locals` can take in the arguments of what follows it.
         let is_doubtful = rejected.node.local().is_some() && !rejected.file.tree.gaps.is_empty();
         match module.get(address) {
-            Some(first) if is_doubtful || (first.is_damaged() && address.kind == iac_model::Kind::Provider) => {}
+            Some(first)
+                if is_doubtful
+                    || (first.is_damaged() && address.kind == iac_model::Kind::Provider) => {}
             Some(first) => {
                 let message = format!(
                     "The {} `{address}` is already declared in {}",
                     address.kind.noun(),
                     first.location().describe()
                 );
-                cx.error(&DUPLICATE_DECLARATION, location, message).see(first.location(), "first declared here");
+                cx.error(&DUPLICATE_DECLARATION, location, message)
+                    .see(first.location(), "first declared here");
             }
             None if module.may_hide(&address.name) => {}
             None => {
@@ -45,19 +51,34 @@ pub(super) fn check(cx: &mut Context) {
         }
     }
     let mut seen: FxHashMap<String, Location> = FxHashMap::default();
-    let settings =
-        module.unnamed("terraform").filter(|block| !block.base().file.is_override).flat_map(|block| block.items());
+    let settings = module
+        .unnamed("terraform")
+        .filter(|block| !block.base().file.is_override)
+        .flat_map(|block| block.items());
     let singles = settings.filter_map(|item| match item.node.as_block()?.kind.text.as_str() {
         "backend" | "cloud" => Some(("a backend".to_owned(), item.file.at(item.node.name().span))),
-        "required_providers" => Some(("`required_providers`".to_owned(), item.file.at(item.node.name().span))),
+        "required_providers" => Some((
+            "`required_providers`".to_owned(),
+            item.file.at(item.node.name().span),
+        )),
         _ => None,
     });
-    let imports =
-        module.unnamed("import").filter(|block| !block.is_repeated() && !block.is_damaged()).filter_map(|block| {
+    let imports = module
+        .unnamed("import")
+        .filter(|block| !block.is_repeated() && !block.is_damaged())
+        .filter_map(|block| {
             let to = block.attribute("to")?.value();
-            let is_static = to.node.as_path()?.1.iter().all(|step| step.name().is_some() || step.is_literal_index());
+            let is_static = to
+                .node
+                .as_path()?
+                .1
+                .iter()
+                .all(|step| step.name().is_some() || step.is_literal_index());
             Some((
-                format!("an import into `{}`", Target::from_expression(to.node).filter(|_| is_static)?),
+                format!(
+                    "an import into `{}`",
+                    Target::from_expression(to.node).filter(|_| is_static)?
+                ),
                 to.file.at(to.node.span),
             ))
         });

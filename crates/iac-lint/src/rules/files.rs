@@ -38,20 +38,33 @@ pub const INVALID_SETTINGS: Rule = Rule {
 
 pub(super) fn check_folder(cx: &mut Context) {
     cx.found.extend(cx.folder.unreadable.iter().map(unreadable));
-    for file in cx.folder.files.iter().filter(|file| !file.is_tofu() || cx.module.engine == Engine::Tofu) {
+    for file in cx
+        .folder
+        .files
+        .iter()
+        .filter(|file| !file.is_tofu() || cx.module.engine == Engine::Tofu)
+    {
         if let Some(span) = undecodable(file) {
             let cause = if file.text().contains('\0') {
                 "it looks like UTF-16"
             } else {
                 "it has a byte of another encoding here"
             };
-            cx.error(&UNREADABLE_FILE, file.at(span), format!("This file is not UTF-8: {cause}. Save it as UTF-8"));
+            cx.error(
+                &UNREADABLE_FILE,
+                file.at(span),
+                format!("This file is not UTF-8: {cause}. Save it as UTF-8"),
+            );
             cx.claimed.push(file.at(file.tree.body.span));
             continue;
         }
         for error in &file.tree.errors {
             cx.report(
-                if error.is_limit { &NOT_ANALYSED } else { &SYNTAX_ERROR },
+                if error.is_limit {
+                    &NOT_ANALYSED
+                } else {
+                    &SYNTAX_ERROR
+                },
                 Severity::error_if(!error.is_limit),
                 file.at(error.span),
                 &error.message,
@@ -62,8 +75,10 @@ pub(super) fn check_folder(cx: &mut Context) {
 
 fn undecodable(file: &SourceFile) -> Option<Span> {
     let comments = file.source.is_lossy.then(|| comment_spans(file.text()))?;
-    let mut replaced =
-        file.text().match_indices(char::REPLACEMENT_CHARACTER).map(|(at, found)| Span::new(at, at + found.len()));
+    let mut replaced = file
+        .text()
+        .match_indices(char::REPLACEMENT_CHARACTER)
+        .map(|(at, found)| Span::new(at, at + found.len()));
     replaced.find(|&span| {
         !comments
             .get(comments.partition_point(|comment| comment.end <= span.start))
@@ -72,22 +87,35 @@ fn undecodable(file: &SourceFile) -> Option<Span> {
 }
 
 pub fn unreadable(file: &Unreadable) -> Diagnostic {
-    let location =
-        Location { source: Arc::new(Source::new(file.path.clone(), "".into(), false)), span: Span::default() };
+    let location = Location {
+        source: Arc::new(Source::new(file.path.clone(), "".into(), false)),
+        span: Span::default(),
+    };
     Diagnostic::new(
         &UNREADABLE_FILE,
         Severity::Error,
         location,
-        format!("This was not checked, because it cannot be read: {}", file.reason),
+        format!(
+            "This was not checked, because it cannot be read: {}",
+            file.reason
+        ),
     )
 }
 
 pub(crate) fn settings_problems(settings: &Settings) -> Vec<Diagnostic> {
     let problem = |location: &Location, message: &str| {
-        Diagnostic::new(&INVALID_SETTINGS, Severity::Error, location.clone(), message)
+        Diagnostic::new(
+            &INVALID_SETTINGS,
+            Severity::Error,
+            location.clone(),
+            message,
+        )
     };
-    let mut found: Vec<Diagnostic> =
-        settings.problems.iter().map(|(location, message)| problem(location, message)).collect();
+    let mut found: Vec<Diagnostic> = settings
+        .problems
+        .iter()
+        .map(|(location, message)| problem(location, message))
+        .collect();
     for (code, (level, location)) in &settings.rules {
         match super::rule(code) {
             Some(rule) if rule.can_be_silenced() || *level == Level::Error => {}

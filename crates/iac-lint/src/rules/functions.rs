@@ -16,12 +16,16 @@ pub(super) fn check(cx: &mut Context, declaration: Declaration) {
     if declaration.is_damaged() {
         return;
     }
-    let default = declaration.expression("default").filter(|_| declaration.kind() == Kind::Variable);
+    let default = declaration
+        .expression("default")
+        .filter(|_| declaration.kind() == Kind::Variable);
     walk(declaration, &mut |found, exposure, _| {
         let severity = Severity::error_if(exposure == Exposure::Certain);
         match &found.node.kind {
             _ if exposure == Exposure::Caught => {}
-            ExprKind::Call(call) if default.is_some_and(|default| default.span.covers(found.node.span)) => {
+            ExprKind::Call(call)
+                if default.is_some_and(|default| default.span.covers(found.node.span)) =>
+            {
                 cx.report(
                     &INVALID_CALL,
                     severity,
@@ -32,10 +36,14 @@ pub(super) fn check(cx: &mut Context, declaration: Declaration) {
             ExprKind::Call(call) => check_call(cx, found.with(call), severity),
             ExprKind::Object(entries) if !found.file.is_json => {
                 let is_static = |steps: &[iac_syntax::Step]| {
-                    !steps.is_empty() && steps.iter().all(|step| step.name().is_some_and(|name| !name.is_empty()))
+                    !steps.is_empty()
+                        && steps
+                            .iter()
+                            .all(|step| step.name().is_some_and(|name| !name.is_empty()))
                 };
-                for (key, _) in
-                    entries.iter().filter(|(key, _)| key.as_path().is_some_and(|(_, steps)| is_static(steps)))
+                for (key, _) in entries
+                    .iter()
+                    .filter(|(key, _)| key.as_path().is_some_and(|(_, steps)| is_static(steps)))
                 {
                     let text = &found.file.text()[key.span];
                     let choices = [
@@ -68,21 +76,34 @@ fn check_call(cx: &mut Context, found: Located<Call>, severity: Severity) {
             "map" => ("`map()` was removed; write `{ a = b }`".to_owned(), None),
             _ => (
                 format!("There is no function `{name}`"),
-                cx.closest(name, iac_schema::functions().iter().map(|each| each.name.as_str())),
+                cx.closest(
+                    name,
+                    iac_schema::functions()
+                        .iter()
+                        .map(|each| each.name.as_str()),
+                ),
             ),
         };
         let severity = severity.min(Severity::error_if(cx.knows_the_language()));
-        cx.report(&INVALID_CALL, severity, location(), message).suggest(near, location());
+        cx.report(&INVALID_CALL, severity, location(), message)
+            .suggest(near, location());
         return;
     };
     let (wanted, given) = (function.parameters.len(), call.arguments.len());
     if !call.expands_last && (given < wanted || (given > wanted && function.variadic.is_none())) {
-        let at_least = if function.variadic.is_some() { "at least " } else { "" };
+        let at_least = if function.variadic.is_some() {
+            "at least "
+        } else {
+            ""
+        };
         cx.report(
             &INVALID_CALL,
             severity,
             location(),
-            format!("`{name}` takes {at_least}{}, but gets {given}", plural(wanted, "argument")),
+            format!(
+                "`{name}` takes {at_least}{}, but gets {given}",
+                plural(wanted, "argument")
+            ),
         );
     }
 }

@@ -29,37 +29,67 @@ fn check_item(cx: &mut Context, file: &SourceFile, item: &Item, shape: Shape, pl
     let name = item.name();
     let at = || file.at(name.span);
     match (item, shape.field(&name.text)) {
-        (Item::Block(block), _) if block.kind.text == "dynamic" && shape.is_open() && place != "locals" => {}
+        (Item::Block(block), _)
+            if block.kind.text == "dynamic" && shape.is_open() && place != "locals" => {}
         (Item::Block(_), None) if matches!(place, "locals" | "module") => {
             cx.error(
                 &INVALID_BLOCK,
                 at(),
-                format!("`{}` needs `=` here, since `{place}` takes no such block", name.text),
+                format!(
+                    "`{}` needs `=` here, since `{place}` takes no such block",
+                    name.text
+                ),
             );
         }
         (_, None) if shape.is_open() => {}
         (_, None) => {
             let near = cx.closest(&name.text, shape.fields().map(|field| field.name()));
-            let place = if place == "a file" { "at the top of a file".to_owned() } else { format!("in `{place}`") };
+            let place = if place == "a file" {
+                "at the top of a file".to_owned()
+            } else {
+                format!("in `{place}`")
+            };
             let severity = Severity::error_if(cx.knows_the_language());
-            cx.report(&INVALID_BLOCK, severity, at(), format!("`{}` does not belong {place}", name.text))
-                .suggest(near, at());
+            cx.report(
+                &INVALID_BLOCK,
+                severity,
+                at(),
+                format!("`{}` does not belong {place}", name.text),
+            )
+            .suggest(near, at());
         }
         (Item::Block(block), Some(field)) if field.is_block() => {
-            _ = field.block().map(|inner| check_block(cx, file, block, inner))
+            _ = field
+                .block()
+                .map(|inner| check_block(cx, file, block, inner))
         }
         // JSON does not say which is meant, and providers have blocks and arguments of any name.
         (_, Some(_)) if file.is_json => {}
         (Item::Attribute(attribute), Some(field))
-            if field.is_block() && (!shape.is_open() || (place != "module" && name.text == "lifecycle")) =>
+            if field.is_block()
+                && (!shape.is_open() || (place != "module" && name.text == "lifecycle")) =>
         {
-            let gap = Span { start: name.span.end, end: attribute.value.span.start };
-            let fix =
-                attribute.value.as_object().map(|_| Fix::choice("Remove the `=`", file, [Edit::replace(gap, " ")]));
-            cx.error(&INVALID_BLOCK, at(), format!("`{}` is a block, so it takes no `=`", name.text)).fix(fix);
+            let gap = Span {
+                start: name.span.end,
+                end: attribute.value.span.start,
+            };
+            let fix = attribute
+                .value
+                .as_object()
+                .map(|_| Fix::choice("Remove the `=`", file, [Edit::replace(gap, " ")]));
+            cx.error(
+                &INVALID_BLOCK,
+                at(),
+                format!("`{}` is a block, so it takes no `=`", name.text),
+            )
+            .fix(fix);
         }
         (Item::Block(_), Some(_)) if !shape.is_open() => {
-            _ = cx.error(&INVALID_BLOCK, at(), format!("`{}` is an argument, so it needs `=`", name.text))
+            _ = cx.error(
+                &INVALID_BLOCK,
+                at(),
+                format!("`{}` is an argument, so it needs `=`", name.text),
+            )
         }
         _ => {}
     }
@@ -68,19 +98,34 @@ fn check_item(cx: &mut Context, file: &SourceFile, item: &Item, shape: Shape, pl
 fn check_block(cx: &mut Context, file: &SourceFile, block: &Block, shape: Shape) {
     let kind = block.kind.text.as_str();
     if shape.labels().count() != block.labels.len() {
-        let example: String = shape.labels().map(|label| format!(" \"{}\"", label.to_uppercase())).collect();
-        cx.error(&INVALID_BLOCK, file.at(block.kind.span), format!("This block must start `{kind}{example} {{`"));
+        let example: String = shape
+            .labels()
+            .map(|label| format!(" \"{}\"", label.to_uppercase()))
+            .collect();
+        cx.error(
+            &INVALID_BLOCK,
+            file.at(block.kind.span),
+            format!("This block must start `{kind}{example} {{`"),
+        );
         return;
     }
     let is_named = Kind::from_keyword(kind).is_some_and(|kind| kind != Kind::Run);
-    for label in block.labels.iter().filter(|label| is_named && !is_identifier(&label.text)) {
+    for label in block
+        .labels
+        .iter()
+        .filter(|label| is_named && !is_identifier(&label.text))
+    {
         cx.error(
             &INVALID_BLOCK,
             file.at(label.span),
             "A name starts with a letter or `_`, and holds only letters, digits, `_` and `-`",
         );
     }
-    block.body.items.iter().for_each(|item| check_item(cx, file, item, shape, kind));
+    block
+        .body
+        .items
+        .iter()
+        .for_each(|item| check_item(cx, file, item, shape, kind));
     for field in shape.fields() {
         if field.is_block() && matches!(field.ty(), Type::Object(_)) {
             for repeat in block.body.blocks_of(field.name()).skip(1) {
@@ -91,13 +136,22 @@ fn check_block(cx: &mut Context, file: &SourceFile, block: &Block, shape: Shape)
                 );
             }
         } else if field.is_required() && !file.is_override && !has(&block.body, field.name()) {
-            cx.error(&INVALID_BLOCK, file.at(block.kind.span), format!("This `{kind}` block needs `{}`", field.name()));
+            cx.error(
+                &INVALID_BLOCK,
+                file.at(block.kind.span),
+                format!("This `{kind}` block needs `{}`", field.name()),
+            );
         }
     }
-    if let (Some(_), Some(second)) =
-        (block.body.attribute("count").filter(|_| is_named), block.body.attribute("for_each"))
-    {
-        cx.error(&INVALID_BLOCK, file.at(second.name.span), "A block can have `count` or `for_each`, but not both");
+    if let (Some(_), Some(second)) = (
+        block.body.attribute("count").filter(|_| is_named),
+        block.body.attribute("for_each"),
+    ) {
+        cx.error(
+            &INVALID_BLOCK,
+            file.at(second.name.span),
+            "A block can have `count` or `for_each`, but not both",
+        );
     }
 }
 
@@ -116,11 +170,18 @@ pub(super) fn check_declaration(cx: &mut Context, declaration: Declaration) {
             cx.error(&INVALID_BLOCK, declaration.location(), message);
         }
         Kind::Check if !declaration.has("assert") => {
-            _ = cx.error(&INVALID_BLOCK, declaration.location(), "A check needs at least one `assert` block")
+            _ = cx.error(
+                &INVALID_BLOCK,
+                declaration.location(),
+                "A check needs at least one `assert` block",
+            )
         }
         kind if kind.is_resource() => {
             for dynamic in declaration.blocks("dynamic") {
-                for missing in ["for_each", "content"].into_iter().filter(|name| !has(&dynamic.node.body, name)) {
+                for missing in ["for_each", "content"]
+                    .into_iter()
+                    .filter(|name| !has(&dynamic.node.body, name))
+                {
                     cx.error(
                         &INVALID_BLOCK,
                         dynamic.file.at(dynamic.node.kind.span),
@@ -138,7 +199,11 @@ pub(super) fn check_declaration(cx: &mut Context, declaration: Declaration) {
             .attribute("depends_on")
             .filter(|list| list.value.as_tuple().is_some_and(|all| !all.is_empty()))
         {
-            cx.error(&INVALID_BLOCK, later.file.at(list.name.span), "An override cannot set `depends_on`");
+            cx.error(
+                &INVALID_BLOCK,
+                later.file.at(list.name.span),
+                "An override cannot set `depends_on`",
+            );
         }
     }
 }

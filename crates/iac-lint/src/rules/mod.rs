@@ -79,8 +79,12 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
 
 /// Whether it gives way where a more specific rule has spoken.
 pub(crate) fn is_general(rule: &Rule) -> bool {
-    let general =
-        [&files::SYNTAX_ERROR, &language::INVALID_BLOCK, &arguments::UNKNOWN_ARGUMENT, &legacy::LEGACY_INTERPOLATION];
+    let general = [
+        &files::SYNTAX_ERROR,
+        &language::INVALID_BLOCK,
+        &arguments::UNKNOWN_ARGUMENT,
+        &legacy::LEGACY_INTERPOLATION,
+    ];
     general.iter().any(|each| each.code == rule.code)
 }
 
@@ -119,7 +123,8 @@ fn run_file_rules(cx: &mut Context, memory: &mut FileFindings) {
     let module = cx.module;
     let definitions = module.files.iter().flat_map(|file| &file.definitions);
     let shared = definitions.filter(|each| {
-        each.address.kind == Kind::Provider || (each.address.kind == Kind::Unnamed && each.address.ty == "terraform")
+        each.address.kind == Kind::Provider
+            || (each.address.kind == Kind::Unnamed && each.address.ty == "terraform")
     });
     let shared: Vec<_> = shared.map(|definition| definition.block.clone()).collect();
     // Overrides, duplicates and damage all reach across files.
@@ -128,17 +133,37 @@ fn run_file_rules(cx: &mut Context, memory: &mut FileFindings) {
         && module.files.iter().all(|file| !file.is_override);
     let is_same = is_reusable
         && memory.schemas == Some(cx.schemas.stamp())
-        && memory.shared.iter().map(Arc::as_ptr).eq(shared.iter().map(Arc::as_ptr));
-    let mut earlier = if is_same { std::mem::take(&mut memory.files) } else { Vec::new() }.into_iter().peekable();
-    *memory = FileFindings { shared, schemas: is_reusable.then(|| cx.schemas.stamp()), files: Vec::new() };
+        && memory
+            .shared
+            .iter()
+            .map(Arc::as_ptr)
+            .eq(shared.iter().map(Arc::as_ptr));
+    let mut earlier = if is_same {
+        std::mem::take(&mut memory.files)
+    } else {
+        Vec::new()
+    }
+    .into_iter()
+    .peekable();
+    *memory = FileFindings {
+        shared,
+        schemas: is_reusable.then(|| cx.schemas.stamp()),
+        files: Vec::new(),
+    };
     let mut declarations = module.declarations().peekable();
     for file in &module.files {
         let own: Vec<Declaration> =
-            std::iter::from_fn(|| declarations.next_if(|each| Arc::ptr_eq(each.base().file, file))).collect();
-        while earlier.next_if(|(old, ..)| old.path().as_os_str() < file.path().as_os_str()).is_some() {}
+            std::iter::from_fn(|| declarations.next_if(|each| Arc::ptr_eq(each.base().file, file)))
+                .collect();
+        while earlier
+            .next_if(|(old, ..)| old.path().as_os_str() < file.path().as_os_str())
+            .is_some()
+        {}
         let (found, claimed) = match earlier.next_if(|(old, ..)| Arc::ptr_eq(old, file)) {
             // What is wrong in a `provider` block depends on who uses it.
-            Some((_, found, claimed)) if own.iter().all(|each| each.kind() != Kind::Provider) => (found, claimed),
+            Some((_, found, claimed)) if own.iter().all(|each| each.kind() != Kind::Provider) => {
+                (found, claimed)
+            }
             _ => check_file(cx, file, &own),
         };
         memory.files.push((file.clone(), found, claimed));
@@ -149,7 +174,11 @@ fn run_file_rules(cx: &mut Context, memory: &mut FileFindings) {
     }
 }
 
-fn check_file(cx: &Context, file: &Arc<SourceFile>, declarations: &[Declaration]) -> (Vec<Diagnostic>, Vec<Location>) {
+fn check_file(
+    cx: &Context,
+    file: &Arc<SourceFile>,
+    declarations: &[Declaration],
+) -> (Vec<Diagnostic>, Vec<Location>) {
     let cx = &mut Context::new(cx.workspace, cx.folder, cx.tree, cx.values, cx.schemas);
     language::check_file(cx, file, iac_schema::configuration_file());
     legacy::check(cx, file);
@@ -160,5 +189,8 @@ fn check_file(cx: &Context, file: &Arc<SourceFile>, declarations: &[Declaration]
         functions::check(cx, declaration);
         variables::check_declaration(cx, declaration);
     }
-    (std::mem::take(&mut cx.found), std::mem::take(&mut cx.claimed))
+    (
+        std::mem::take(&mut cx.found),
+        std::mem::take(&mut cx.claimed),
+    )
 }

@@ -34,7 +34,12 @@ pub(super) const UNKNOWN_OUTPUT: Rule = Rule {
 pub(super) fn check(cx: &mut Context) {
     let (module, tree) = (cx.module, cx.tree);
     for call in module.of_kind(Kind::Module) {
-        let Some(child) = tree.child(ScopeId::ROOT, call.id).and_then(|child| tree.module(child)) else { continue };
+        let Some(child) = tree
+            .child(ScopeId::ROOT, call.id)
+            .and_then(|child| tree.module(child))
+        else {
+            continue;
+        };
         if !call.is_damaged() {
             inputs(cx, call, child);
         }
@@ -42,13 +47,20 @@ pub(super) fn check(cx: &mut Context) {
     unavailable(cx);
     for owner in module.declarations() {
         let is_suspect = |reference: &iac_model::Reference| {
-            let called = (reference.target.kind == Kind::Module).then(|| called(cx, &reference.target.name)).flatten();
+            let called = (reference.target.kind == Kind::Module)
+                .then(|| called(cx, &reference.target.name))
+                .flatten();
             called.is_some_and(|(call, child)| {
                 call.is_repeated() != reference.is_indexed
-                    || reference.member_name().is_none_or(|name| child.named(Kind::Output, name).is_none())
+                    || reference
+                        .member_name()
+                        .is_none_or(|name| child.named(Kind::Output, name).is_none())
             })
         };
-        if owner.references().any(|(_, reference)| is_suspect(reference)) {
+        if owner
+            .references()
+            .any(|(_, reference)| is_suspect(reference))
+        {
             walk(owner, &mut |found, exposure, bound| {
                 if exposure != Exposure::Caught && bound.iter().all(|name| name.text != "module") {
                     output(cx, found, exposure);
@@ -60,19 +72,27 @@ pub(super) fn check(cx: &mut Context) {
 
 fn called<'a>(cx: &Context<'a>, name: &str) -> Option<(Declaration<'a>, &'a Module)> {
     let call = cx.module.named(Kind::Module, name)?;
-    Some((call, cx.tree.module(cx.tree.child(ScopeId::ROOT, call.id)?)?))
+    Some((
+        call,
+        cx.tree.module(cx.tree.child(ScopeId::ROOT, call.id)?)?,
+    ))
 }
 
 fn unavailable(cx: &mut Context) {
     let tree = cx.tree;
     let mut reported = FxHashSet::default();
     for id in tree.ids() {
-        let Err(reason) = &tree.scope(id).module else { continue };
+        let Err(reason) = &tree.scope(id).module else {
+            continue;
+        };
         let Some(&(top, call)) = tree.calls_to(id).first() else {
             continue;
         };
-        let location =
-            || call.attribute("source").map_or(call.location(), |source| source.file.at(source.node.value.span));
+        let location = || {
+            call.attribute("source").map_or(call.location(), |source| {
+                source.file.at(source.node.value.span)
+            })
+        };
         let leads_here = || {
             tree.call(id)
                 .and_then(|(_, inner)| cx.workspace.local_source(inner))
@@ -81,7 +101,11 @@ fn unavailable(cx: &mut Context) {
         match reason {
             _ if cx.folder.is_detached() => {}
             Unavailable::Missing if top == id => {
-                _ = cx.error(&MODULE_NOT_FOUND, location(), "There is no folder at this path")
+                _ = cx.error(
+                    &MODULE_NOT_FOUND,
+                    location(),
+                    "There is no folder at this path",
+                )
             }
             Unavailable::Recursive if leads_here() && reported.insert(top) => {
                 cx.error(
@@ -107,28 +131,52 @@ fn inputs(cx: &mut Context, call: Declaration, child: &Module) {
         let name = &input.node.name.text;
         if child.named(Kind::Variable, name).is_none() && !child.may_hide(name) {
             let near = cx.closest(name, child.of_kind(Kind::Variable).map(Declaration::name));
-            cx.error(&UNKNOWN_INPUT, input.name_location(), format!("The module has no variable `{name}`"))
-                .suggest(near, input.name_location());
+            cx.error(
+                &UNKNOWN_INPUT,
+                input.name_location(),
+                format!("The module has no variable `{name}`"),
+            )
+            .suggest(near, input.name_location());
         }
     }
     // An override cannot supply what the original call lacks.
-    let given: FxHashSet<&str> = call.base().node.items().map(|item| item.name().text.as_str()).collect();
-    let is_required = |variable: &Declaration| variable.attribute("default").is_none() && !variable.is_damaged();
-    let missing: Vec<Declaration> =
-        child.of_kind(Kind::Variable).filter(|variable| !given.contains(variable.name())).filter(is_required).collect();
+    let given: FxHashSet<&str> = call
+        .base()
+        .node
+        .items()
+        .map(|item| item.name().text.as_str())
+        .collect();
+    let is_required =
+        |variable: &Declaration| variable.attribute("default").is_none() && !variable.is_damaged();
+    let missing: Vec<Declaration> = child
+        .of_kind(Kind::Variable)
+        .filter(|variable| !given.contains(variable.name()))
+        .filter(is_required)
+        .collect();
     // A slip in the name `default`, or an override that is lost, makes a variable look required.
     let shape = iac_schema::language_block("variable");
     let is_sound = |variable: &Declaration| {
-        variable.items().all(|item| shape.is_some_and(|shape| shape.field(&item.node.name().text).is_some()))
+        variable
+            .items()
+            .all(|item| shape.is_some_and(|shape| shape.field(&item.node.name().text).is_some()))
     };
-    let may_lose_default =
-        !child.unreadable.is_empty() || child.files.iter().any(|file| file.is_override && !file.tree.gaps.is_empty());
+    let may_lose_default = !child.unreadable.is_empty()
+        || child
+            .files
+            .iter()
+            .any(|file| file.is_override && !file.tree.gaps.is_empty());
     if missing.is_empty() || may_lose_default || !missing.iter().all(is_sound) {
         return;
     }
     let names: Vec<&str> = missing.iter().map(|variable| variable.name()).collect();
     let placeholders = missing.iter().map(|variable| {
-        (variable.name(), variable.expression("type").and_then(iac_eval::Type::parse).map(|ty| ty.to_string()))
+        (
+            variable.name(),
+            variable
+                .expression("type")
+                .and_then(iac_eval::Type::parse)
+                .map(|ty| ty.to_string()),
+        )
     });
     let message = format!(
         "This call must set `{}`, which {} no default",
@@ -141,22 +189,44 @@ fn inputs(cx: &mut Context, call: Declaration, child: &Module) {
     );
     let diagnostic = cx.error(&MISSING_INPUT, call.location(), message).fix(fix);
     missing.iter().take(5).for_each(|variable| {
-        _ = diagnostic.see(variable.location(), format!("`{}` is declared here", variable.name()))
+        _ = diagnostic.see(
+            variable.location(),
+            format!("`{}` is declared here", variable.name()),
+        )
     });
 }
 
 fn output(cx: &mut Context, found: Located<Expr>, exposure: Exposure) {
-    let Some((root, [name, steps @ ..])) = found.node.as_path() else { return };
-    let Some((call, child)) = name.name().filter(|_| root.text == "module").and_then(|name| called(cx, name)) else {
+    let Some((root, [name, steps @ ..])) = found.node.as_path() else {
         return;
     };
-    let is_splat = |step: &Step| matches!(step.kind, StepKind::FullSplat | StepKind::AttributeSplat);
+    let Some((call, child)) = name
+        .name()
+        .filter(|_| root.text == "module")
+        .and_then(|name| called(cx, name))
+    else {
+        return;
+    };
+    let is_splat =
+        |step: &Step| matches!(step.kind, StepKind::FullSplat | StepKind::AttributeSplat);
     let severity = Severity::error_if(exposure == Exposure::Certain);
-    let read = match (call.attribute("count").is_some(), call.attribute("for_each").is_some(), steps) {
+    let read = match (
+        call.attribute("count").is_some(),
+        call.attribute("for_each").is_some(),
+        steps,
+    ) {
         _ if call.is_damaged() => return,
         (true, false, [first, ..]) if first.name().is_some_and(|name| !name.is_empty()) => {
-            let message = format!("`{0}` has `count`, so pick an instance first, as in `{0}[0]`", call.address());
-            cx.report(&UNKNOWN_OUTPUT, severity, found.file.at(first.span), message);
+            let message = format!(
+                "`{0}` has `count`, so pick an instance first, as in `{0}[0]`",
+                call.address()
+            );
+            cx.report(
+                &UNKNOWN_OUTPUT,
+                severity,
+                found.file.at(first.span),
+                message,
+            );
             return;
         }
         // A splat over a map wraps it, so the next name is a key.
@@ -170,11 +240,12 @@ fn output(cx: &mut Context, found: Located<Expr>, exposure: Exposure) {
         StepKind::Index(key) => key.as_str(),
         _ => read.name().map(|name| name.as_str()),
     };
-    if let Some(name) =
-        name.filter(|name| !name.is_empty() && child.named(Kind::Output, name).is_none() && !child.may_hide(name))
-    {
-        let near =
-            cx.closest(name, child.of_kind(Kind::Output).map(Declaration::name)).filter(|_| read.name().is_some());
+    if let Some(name) = name.filter(|name| {
+        !name.is_empty() && child.named(Kind::Output, name).is_none() && !child.may_hide(name)
+    }) {
+        let near = cx
+            .closest(name, child.of_kind(Kind::Output).map(Declaration::name))
+            .filter(|_| read.name().is_some());
         cx.report(
             &UNKNOWN_OUTPUT,
             severity,

@@ -83,15 +83,34 @@ pub(super) fn check(cx: &mut Context) {
         let mut limits = module.provider_constraints(name);
         limits.extend(cx.schemas.locked(name));
         for bug in &BUGS {
-            let Some((_, pin)) = limits.iter().find(|(limit, _)| limit.is_below(bug.fixed_in)) else { continue };
-            let resources = module.of_kind(Kind::Resource).filter(|each| is_aws(*each) && each.provider().ty == name);
-            let places: Vec<Location> = resources.flat_map(|resource| (bug.find)(cx, resource)).collect();
-            let message = format!("The AWS provider before {} {}; upgrade it", bug.fixed_in, bug.effect);
+            let Some((_, pin)) = limits
+                .iter()
+                .find(|(limit, _)| limit.is_below(bug.fixed_in))
+            else {
+                continue;
+            };
+            let resources = module
+                .of_kind(Kind::Resource)
+                .filter(|each| is_aws(*each) && each.provider().ty == name);
+            let places: Vec<Location> = resources
+                .flat_map(|resource| (bug.find)(cx, resource))
+                .collect();
+            let message = format!(
+                "The AWS provider before {} {}; upgrade it",
+                bug.fixed_in, bug.effect
+            );
             let is_pin_shown = module.files.iter().any(|file| file.path() == pin.path());
-            for place in places.into_iter().take(if bug.is_about_version { 1 } else { usize::MAX }) {
+            for place in places
+                .into_iter()
+                .take(if bug.is_about_version { 1 } else { usize::MAX })
+            {
                 match bug.is_about_version && is_pin_shown {
-                    true => cx.warning(&PROVIDER_BUG, pin.clone(), &message).see(place, "tags that it affects"),
-                    false => cx.warning(&PROVIDER_BUG, place, &message).see(pin.clone(), "this rules out the fix"),
+                    true => cx
+                        .warning(&PROVIDER_BUG, pin.clone(), &message)
+                        .see(place, "tags that it affects"),
+                    false => cx
+                        .warning(&PROVIDER_BUG, place, &message)
+                        .see(pin.clone(), "this rules out the fix"),
                 };
             }
         }
@@ -103,7 +122,9 @@ fn ec2_tags(_: &Context, resource: Declaration) -> Vec<Location> {
         .items()
         .find(|item| item.node.name().text == "tags")
         .filter(|_| EC2_TYPES.contains(&resource.address().ty.as_str()));
-    tags.map(|item| item.file.at(item.node.name().span)).into_iter().collect()
+    tags.map(|item| item.file.at(item.node.name().span))
+        .into_iter()
+        .collect()
 }
 
 fn has_tagged_volume(cx: &Context, instance: Declaration) -> bool {
@@ -115,17 +136,24 @@ fn has_tagged_volume(cx: &Context, instance: Declaration) -> bool {
 
 fn empty_volume_tags(cx: &Context, resource: Declaration) -> Vec<Location> {
     let is_empty = |value| {
-        cx.values.evaluate(iac_graph::InstanceId::ROOT, value).entries().is_ok_and(|entries| entries.is_empty())
+        cx.values
+            .evaluate(iac_graph::InstanceId::ROOT, value)
+            .entries()
+            .is_ok_and(|entries| entries.is_empty())
     };
-    let tags =
-        resource.attribute("volume_tags").filter(|tags| is_empty(&tags.node.value) && has_tagged_volume(cx, resource));
+    let tags = resource
+        .attribute("volume_tags")
+        .filter(|tags| is_empty(&tags.node.value) && has_tagged_volume(cx, resource));
     tags.map(|tags| tags.name_location()).into_iter().collect()
 }
 
 fn ignored_root_device(cx: &Context, resource: Declaration) -> Vec<Location> {
     let is_recent = || {
         cx.module.engine == iac_model::Engine::Tofu
-            || cx.module.engine_constraints().any(|limit| limit.lowest() >= Version([1, 1, 0]))
+            || cx
+                .module
+                .engine_constraints()
+                .any(|limit| limit.lowest() >= Version([1, 1, 0]))
     };
     let entry = ignoring_entry(resource, &["root_block_device"], None);
     entry
@@ -135,14 +163,17 @@ fn ignored_root_device(cx: &Context, resource: Declaration) -> Vec<Location> {
 }
 
 fn repeated_default(cx: &Context, resource: Declaration) -> Vec<Location> {
-    let Some(own) = map_of(cx, ScopeId::ROOT, resource, "tags") else { return Vec::new() };
+    let Some(own) = map_of(cx, ScopeId::ROOT, resource, "tags") else {
+        return Vec::new();
+    };
     let defaults = ProviderTags::of(cx.values, ScopeId::ROOT, resource).defaults;
     let repeats = own.entries.iter().filter(|&(key, entry)| {
-        entry
-            .value
-            .to_text()
-            .is_ok_and(|text| defaults.entries.get(key).is_some_and(|default| default.value.to_text() == Ok(text)))
-            && ignoring_entry(resource, &["tags"], Some(key)).is_none()
+        entry.value.to_text().is_ok_and(|text| {
+            defaults
+                .entries
+                .get(key)
+                .is_some_and(|default| default.value.to_text() == Ok(text))
+        }) && ignoring_entry(resource, &["tags"], Some(key)).is_none()
     });
     repeats.map(|(_, entry)| entry.location.clone()).collect()
 }

@@ -58,7 +58,10 @@ pub(super) fn map_of<'a>(
     resource: Declaration<'a>,
     name: &str,
 ) -> Option<MapOrigins> {
-    Some(cx.values.map_origins(Written { scope, expr: resource.attribute(name)?.value() }))
+    Some(cx.values.map_origins(Written {
+        scope,
+        expr: resource.attribute(name)?.value(),
+    }))
 }
 
 /// The resources of some types in the whole tree, less those that are sure not to exist.
@@ -72,28 +75,46 @@ fn resources<'a>(cx: &Context<'a>, types: &[&str]) -> Vec<(ScopeId, Declaration<
                 .filter(|each| types.contains(&each.address().ty.as_str()) && is_aws(*each))
                 .collect()
         };
-        found.extend(by_module.entry(module).or_insert_with(wanted).iter().map(|&block| (scope, block)));
+        found.extend(
+            by_module
+                .entry(module)
+                .or_insert_with(wanted)
+                .iter()
+                .map(|&block| (scope, block)),
+        );
     }
     found.retain(|&(scope, block)| may_exist(cx, scope, block));
     found
 }
 
 fn may_exist(cx: &Context, scope: ScopeId, block: Declaration) -> bool {
-    let calls = cx.tree.ancestry(scope).filter_map(|inner| cx.tree.call(inner));
-    calls
-        .chain([(scope, block)])
-        .all(|(scope, block)| !block.is_damaged() && cx.values.count(cx.values.any_instance(scope), block) != Some(0))
+    let calls = cx
+        .tree
+        .ancestry(scope)
+        .filter_map(|inner| cx.tree.call(inner));
+    calls.chain([(scope, block)]).all(|(scope, block)| {
+        !block.is_damaged() && cx.values.count(cx.values.any_instance(scope), block) != Some(0)
+    })
 }
 
-fn referent<'a>(cx: &Context<'a>, scope: ScopeId, argument: Located<'a, Attribute>) -> Option<Referent<'a>> {
-    cx.values.referent(Written { scope, expr: argument.value() })
+fn referent<'a>(
+    cx: &Context<'a>,
+    scope: ScopeId,
+    argument: Located<'a, Attribute>,
+) -> Option<Referent<'a>> {
+    cx.values.referent(Written {
+        scope,
+        expr: argument.value(),
+    })
 }
 
 pub(super) fn attachments<'a>(cx: &Context<'a>) -> Vec<Attachment<'a>> {
     let attachment = |(scope, block): (ScopeId, Declaration<'a>)| {
         let end = |name: &str, ty: &str| {
             let found = referent(cx, scope, block.attribute(name)?)?;
-            (found.resource.kind() == Kind::Resource && found.resource.address().ty == ty && found.attribute == "id")
+            (found.resource.kind() == Kind::Resource
+                && found.resource.address().ty == ty
+                && found.attribute == "id")
                 .then_some(found)
         };
         Some(Attachment {
@@ -103,13 +124,17 @@ pub(super) fn attachments<'a>(cx: &Context<'a>) -> Vec<Attachment<'a>> {
             volume: end("volume_id", "aws_ebs_volume")?,
         })
     };
-    resources(cx, &["aws_volume_attachment"]).into_iter().filter_map(attachment).collect()
+    resources(cx, &["aws_volume_attachment"])
+        .into_iter()
+        .filter_map(attachment)
+        .collect()
 }
 
 pub(super) fn check(cx: &mut Context) {
     // A fight that lies wholly inside a called module is that module's finding.
-    for each in
-        attachments(cx).iter().filter(|each| each.instance.common_scope.min(each.volume.common_scope) == ScopeId::ROOT)
+    for each in attachments(cx)
+        .iter()
+        .filter(|each| each.instance.common_scope.min(each.volume.common_scope) == ScopeId::ROOT)
     {
         volume_tags(cx, each);
     }
@@ -120,10 +145,9 @@ pub(super) fn check(cx: &mut Context) {
         .collect::<Vec<_>>()
     {
         let owner = referent(cx, tag.scope, tag.subject);
-        if let Some(owner) = owner
-            .as_ref()
-            .filter(|owner| owner.common_scope == ScopeId::ROOT && owner.resource.kind() == Kind::Resource)
-        {
+        if let Some(owner) = owner.as_ref().filter(|owner| {
+            owner.common_scope == ScopeId::ROOT && owner.resource.kind() == Kind::Resource
+        }) {
             against_owner(cx, &tag, owner);
         }
         if let Some(subject) = subject_name(cx, &tag, owner.as_ref()) {
@@ -142,8 +166,16 @@ fn report<'c>(
     places: &[(ScopeId, Location, &str)],
     message: String,
 ) -> &'c mut Diagnostic {
-    let own = places.iter().find(|(scope, ..)| *scope == ScopeId::ROOT).map(|(_, location, _)| location.clone());
-    let call = || cx.tree.calls_to(places[0].0).first().map(|(_, call)| call.location());
+    let own = places
+        .iter()
+        .find(|(scope, ..)| *scope == ScopeId::ROOT)
+        .map(|(_, location, _)| location.clone());
+    let call = || {
+        cx.tree
+            .calls_to(places[0].0)
+            .first()
+            .map(|(_, call)| call.location())
+    };
     let location = own.or_else(call).unwrap_or_else(|| places[0].1.clone());
     let diagnostic = cx.warning(rule, location.clone(), message);
     places
@@ -158,7 +190,9 @@ fn address(cx: &Context, scope: ScopeId, block: Declaration) -> String {
 }
 
 fn volume_tags<'a>(cx: &mut Context<'a>, attachment: &Attachment<'a>) -> Option<()> {
-    let Attachment { instance, volume, .. } = attachment;
+    let Attachment {
+        instance, volume, ..
+    } = attachment;
     let (shared, own) = (
         map_of(cx, instance.scope, instance.resource, "volume_tags")?,
         map_of(cx, volume.scope, volume.resource, "tags")?,
@@ -187,12 +221,28 @@ fn volume_tags<'a>(cx: &mut Context<'a>, attachment: &Attachment<'a>) -> Option<
         quote(key),
     );
     let places = [
-        (instance.scope, instance.resource.attribute("volume_tags")?.name_location(), "the instance's `volume_tags`"),
-        (volume.scope, volume.resource.attribute("tags")?.name_location(), "the volume's own tags"),
-        (attachment.scope, attachment.block.location(), "attached here"),
+        (
+            instance.scope,
+            instance.resource.attribute("volume_tags")?.name_location(),
+            "the instance's `volume_tags`",
+        ),
+        (
+            volume.scope,
+            volume.resource.attribute("tags")?.name_location(),
+            "the volume's own tags",
+        ),
+        (
+            attachment.scope,
+            attachment.block.location(),
+            "attached here",
+        ),
     ];
-    let fix = add_ignore_entry("Ignore changes to `volume_tags`", instance.resource, "volume_tags")
-        .filter(|_| instance.scope == ScopeId::ROOT);
+    let fix = add_ignore_entry(
+        "Ignore changes to `volume_tags`",
+        instance.resource,
+        "volume_tags",
+    )
+    .filter(|_| instance.scope == ScopeId::ROOT);
     report(cx, &VOLUME_TAGS_FIGHT, &places, message).fix(fix);
     Some(())
 }
@@ -201,9 +251,16 @@ fn set_tags<'a>(cx: &Context<'a>, scope: ScopeId, block: Declaration<'a>) -> Vec
     let nested = block.blocks("tag").next();
     let each = |name: &str| {
         let expr = nested.map_or(block.expression(name), |tag| tag.node.body.value(name));
-        expr.map(|expr| cx.values.in_each_instance(cx.values.any_instance(scope), block, expr)).unwrap_or_default()
+        expr.map(|expr| {
+            cx.values
+                .in_each_instance(cx.values.any_instance(scope), block, expr)
+        })
+        .unwrap_or_default()
     };
-    let Some(subject) = block.attribute("resource_id").or(block.attribute("autoscaling_group_name")) else {
+    let Some(subject) = block
+        .attribute("resource_id")
+        .or(block.attribute("autoscaling_group_name"))
+    else {
         return Vec::new();
     };
     let pairs = each("key")
@@ -211,17 +268,38 @@ fn set_tags<'a>(cx: &Context<'a>, scope: ScopeId, block: Declaration<'a>) -> Vec
         .zip(each("value"))
         .filter_map(|(key, value)| Some((key.to_text().ok()?, value.to_text().ok())));
     let distinct: std::collections::BTreeMap<_, _> = pairs.collect();
-    distinct.into_iter().map(|(key, value)| SetTag { scope, block, subject, key, value }).collect()
+    distinct
+        .into_iter()
+        .map(|(key, value)| SetTag {
+            scope,
+            block,
+            subject,
+            key,
+            value,
+        })
+        .collect()
 }
 
 /// Text that is equal for two tag resources only if they are sure to tag one object.
 fn subject_name(cx: &Context, tag: &SetTag, owner: Option<&Referent>) -> Option<String> {
     let instance = cx.values.any_instance(tag.scope);
-    cx.values.count(instance, tag.block).filter(|_| tag.scope == ScopeId::ROOT)?;
+    cx.values
+        .count(instance, tag.block)
+        .filter(|_| tag.scope == ScopeId::ROOT)?;
     let subject = match owner {
         Some(owner) if owner.key.contains('.') || owner.scope != ScopeId::ROOT => return None,
-        Some(owner) => format!("{}{}.{}", owner.resource.address(), owner.key, owner.attribute),
-        None => cx.values.evaluate(instance, &tag.subject.node.value).to_text().ok()?.to_string(),
+        Some(owner) => format!(
+            "{}{}.{}",
+            owner.resource.address(),
+            owner.key,
+            owner.attribute
+        ),
+        None => cx
+            .values
+            .evaluate(instance, &tag.subject.node.value)
+            .to_text()
+            .ok()?
+            .to_string(),
     };
     Some(format!("{} {subject}", tag.block.provider()))
 }
@@ -241,11 +319,14 @@ fn against_twin(cx: &mut Context, tag: &SetTag, first: &SetTag) {
 fn against_owner<'a>(cx: &mut Context<'a>, tag: &SetTag<'a>, owner: &Referent<'a>) -> Option<()> {
     let (resource, key) = (owner.resource, tag.key.as_str());
     let configuration = |scope, block: Declaration| {
-        cx.tree.provider_block(scope, block.provider()).map(|(scope, provider)| (scope, provider.id))
+        cx.tree
+            .provider_block(scope, block.provider())
+            .map(|(scope, provider)| (scope, provider.id))
     };
     let provider = ProviderTags::of(cx.values, owner.scope, resource);
     // Another account has tags of its own on a shared object.
-    let is_same_account = configuration(tag.scope, tag.block) == configuration(owner.scope, resource)
+    let is_same_account = configuration(tag.scope, tag.block)
+        == configuration(owner.scope, resource)
         && (tag.scope != owner.scope || tag.block.provider() == resource.provider());
     if !is_same_account
         || provider.is_uncertain
@@ -255,14 +336,26 @@ fn against_owner<'a>(cx: &mut Context<'a>, tag: &SetTag<'a>, owner: &Referent<'a
         return None;
     }
     let (path, own) = owned_tags(cx, tag, owner)?;
-    let known = own.as_ref().and_then(|tags| tags.entries.get(key)).or(provider.defaults.entries.get(key));
+    let known = own
+        .as_ref()
+        .and_then(|tags| tags.entries.get(key))
+        .or(provider.defaults.entries.get(key));
     let agrees = known.is_some_and(|entry| {
-        entry.value.to_text().ok().zip(tag.value.as_ref()).is_none_or(|(left, right)| left == *right)
+        entry
+            .value
+            .to_text()
+            .ok()
+            .zip(tag.value.as_ref())
+            .is_none_or(|(left, right)| left == *right)
     });
     if agrees || ignoring_entry(resource, path, Some(key)).is_some() {
         return None;
     }
-    let effect = if known.is_some() { "gives it another value" } else { "removes it" };
+    let effect = if known.is_some() {
+        "gives it another value"
+    } else {
+        "removes it"
+    };
     let message = format!(
         "`{}` sets the tag {}, but `{}` {effect} in every apply",
         address(cx, tag.scope, tag.block),
@@ -279,16 +372,27 @@ fn against_owner<'a>(cx: &mut Context<'a>, tag: &SetTag<'a>, owner: &Referent<'a
         ["tag"] => Some("tag".to_owned()),
         _ => None,
     };
-    let is_evident = path == ["tags"] && known.is_none() && own.as_ref().is_none_or(|tags| tags.unknown.is_empty());
-    let ignore = entry
-        .and_then(|entry| add_ignore_entry(&format!("Ignore `{entry}` on `{}`", resource.address()), resource, &entry));
+    let is_evident = path == ["tags"]
+        && known.is_none()
+        && own.as_ref().is_none_or(|tags| tags.unknown.is_empty());
+    let ignore = entry.and_then(|entry| {
+        add_ignore_entry(
+            &format!("Ignore `{entry}` on `{}`", resource.address()),
+            resource,
+            &entry,
+        )
+    });
     let hide = cx
         .tree
         .provider_block(owner.scope, resource.provider())
         .filter(|(scope, _)| *scope == ScopeId::ROOT && known.is_none());
     let places = [
         (tag.scope, tag.subject.name_location(), "the tag resource"),
-        (owner.scope, other_side, "this owns all of the object's tags"),
+        (
+            owner.scope,
+            other_side,
+            "this owns all of the object's tags",
+        ),
     ];
     let fixes = ignore
         .map(|fix| fix.safe_if(is_evident))
@@ -305,26 +409,37 @@ fn owned_tags<'a>(
     owner: &Referent<'a>,
 ) -> Option<(&'static [&'static str], Option<MapOrigins>)> {
     let (resource, scope) = (owner.resource, owner.scope);
-    match (tag.block.address().ty.as_str(), resource.address().ty.as_str(), owner.attribute.as_str()) {
+    match (
+        tag.block.address().ty.as_str(),
+        resource.address().ty.as_str(),
+        owner.attribute.as_str(),
+    ) {
         ("aws_autoscaling_group_tag", "aws_autoscaling_group", "name" | "id") => {
             let text = |block: Located<iac_syntax::Block>, name| {
-                block
-                    .node
-                    .body
-                    .value(name)
-                    .and_then(|expr| cx.values.evaluate(cx.values.any_instance(scope), expr).to_text().ok())
+                block.node.body.value(name).and_then(|expr| {
+                    cx.values
+                        .evaluate(cx.values.any_instance(scope), expr)
+                        .to_text()
+                        .ok()
+                })
             };
-            let repeats = resource
-                .blocks("tag")
-                .any(|block| text(block, "key").as_ref() == Some(&tag.key) && text(block, "value") == tag.value);
+            let repeats = resource.blocks("tag").any(|block| {
+                text(block, "key").as_ref() == Some(&tag.key) && text(block, "value") == tag.value
+            });
             (!repeats).then_some((&["tag"], None))
         }
         ("aws_ec2_tag", "aws_instance", "root_block_device.volume_id") => {
-            let of_root =
-                resource.blocks("root_block_device").find_map(|block| Some(block.with(block.node.body.value("tags")?)));
-            let of_root = of_root
-                .map(|expr| (&["root_block_device", "tags"][..], cx.values.map_origins(Written { scope, expr })));
-            let all = map_of(cx, scope, resource, "volume_tags").map(|tags| (&["volume_tags"][..], tags));
+            let of_root = resource
+                .blocks("root_block_device")
+                .find_map(|block| Some(block.with(block.node.body.value("tags")?)));
+            let of_root = of_root.map(|expr| {
+                (
+                    &["root_block_device", "tags"][..],
+                    cx.values.map_origins(Written { scope, expr }),
+                )
+            });
+            let all =
+                map_of(cx, scope, resource, "volume_tags").map(|tags| (&["volume_tags"][..], tags));
             all.into_iter()
                 .chain(of_root)
                 .find(|(_, tags)| !tags.entries.is_empty())

@@ -27,16 +27,24 @@ pub(super) const UNSTABLE_TAG: Rule = Rule {
 
 pub(super) fn check(cx: &mut Context) {
     let module = cx.module;
-    let hides_tags = module.of_kind(Kind::Provider).any(|provider| provider.has("ignore_tags"));
+    let hides_tags = module
+        .of_kind(Kind::Provider)
+        .any(|provider| provider.has("ignore_tags"));
     let unstable_locals: FxHashSet<&str> = (module.of_kind(Kind::Local))
-        .filter(|local| local.value().is_some_and(|value| mentions_clock(&value.file.text()[value.node.span])))
+        .filter(|local| {
+            local
+                .value()
+                .is_some_and(|value| mentions_clock(&value.file.text()[value.node.span]))
+        })
         .map(Declaration::name)
         .collect();
     for resource in module.of_kind(Kind::Resource) {
         if resource.address().ty == "aws_instance" && is_aws(resource) {
             device_tags(cx, resource);
         }
-        let Some(tags) = resource.attribute("tags") else { continue };
+        let Some(tags) = resource.attribute("tags") else {
+            continue;
+        };
         if hides_tags && is_aws(resource) {
             hidden_keys(cx, resource);
         }
@@ -52,34 +60,70 @@ fn mentions_clock(text: &str) -> bool {
 }
 
 fn device_tags(cx: &mut Context, instance: Declaration) {
-    let Some(shared) = instance.attribute("volume_tags") else { return };
-    let is_filled =
-        |cx: &Context, expr| !cx.values.map_origins(Written { scope: ScopeId::ROOT, expr }).entries.is_empty();
-    for device in instance.blocks("root_block_device").chain(instance.blocks("ebs_block_device")) {
-        let Some(own) = device.node.body.attribute("tags").map(|tags| device.with(tags)) else { continue };
+    let Some(shared) = instance.attribute("volume_tags") else {
+        return;
+    };
+    let is_filled = |cx: &Context, expr| {
+        !cx.values
+            .map_origins(Written {
+                scope: ScopeId::ROOT,
+                expr,
+            })
+            .entries
+            .is_empty()
+    };
+    for device in instance
+        .blocks("root_block_device")
+        .chain(instance.blocks("ebs_block_device"))
+    {
+        let Some(own) = device
+            .node
+            .body
+            .attribute("tags")
+            .map(|tags| device.with(tags))
+        else {
+            continue;
+        };
         if is_filled(cx, shared.value()) && is_filled(cx, own.value()) {
-            let is_known =
-                |tags: Located<Expr>| !cx.values.evaluate(iac_graph::InstanceId::ROOT, tags.node).has_unknown();
+            let is_known = |tags: Located<Expr>| {
+                !cx.values
+                    .evaluate(iac_graph::InstanceId::ROOT, tags.node)
+                    .has_unknown()
+            };
             // The provider passes over unknown values, and an instance that is never made.
-            let severity = crate::Severity::error_if(is_known(shared.value()) && is_known(own.value()));
-            let message =
-                format!("The provider refuses `tags` in `{}` together with `volume_tags`", device.node.kind.text);
-            cx.report(&VOLUME_TAGS_CONFLICT, severity, own.name_location(), message)
-                .see(shared.name_location(), "`volume_tags` is set here");
+            let severity =
+                crate::Severity::error_if(is_known(shared.value()) && is_known(own.value()));
+            let message = format!(
+                "The provider refuses `tags` in `{}` together with `volume_tags`",
+                device.node.kind.text
+            );
+            cx.report(
+                &VOLUME_TAGS_CONFLICT,
+                severity,
+                own.name_location(),
+                message,
+            )
+            .see(shared.name_location(), "`volume_tags` is set here");
         }
     }
 }
 
 fn hidden_keys(cx: &mut Context, resource: Declaration) {
     let provider = ProviderTags::of(cx.values, ScopeId::ROOT, resource);
-    for (key, entry) in map_of(cx, ScopeId::ROOT, resource, "tags").into_iter().flat_map(|tags| tags.entries) {
-        if let Some(list) = provider
-            .ignoring(&key)
-            .filter(|_| entry.scope == ScopeId::ROOT && ignoring_entry(resource, &["tags"], Some(&key)).is_none())
-        {
-            let message =
-                format!("The provider's `ignore_tags` hides the tag {}, so every plan will add it again", quote(&key));
-            cx.warning(&TAG_IGNORED_BY_PROVIDER, entry.location, message).see(list.clone(), "hidden by this");
+    for (key, entry) in map_of(cx, ScopeId::ROOT, resource, "tags")
+        .into_iter()
+        .flat_map(|tags| tags.entries)
+    {
+        if let Some(list) = provider.ignoring(&key).filter(|_| {
+            entry.scope == ScopeId::ROOT
+                && ignoring_entry(resource, &["tags"], Some(&key)).is_none()
+        }) {
+            let message = format!(
+                "The provider's `ignore_tags` hides the tag {}, so every plan will add it again",
+                quote(&key)
+            );
+            cx.warning(&TAG_IGNORED_BY_PROVIDER, entry.location, message)
+                .see(list.clone(), "hidden by this");
         }
     }
 }
@@ -101,7 +145,11 @@ fn unstable_keys<'a>(
         .as_call()
         .filter(|call| call.name.text == "merge")
         .map(|call| call.arguments.iter().map(|argument| tags.with(argument)));
-    for part in parts.into_iter().flatten().chain(local(expr).and_then(Declaration::value)) {
+    for part in parts
+        .into_iter()
+        .flatten()
+        .chain(local(expr).and_then(Declaration::value))
+    {
         if *followed < 50 {
             unstable_keys(cx, resource, part, unstable_locals, followed);
         }
@@ -117,14 +165,21 @@ fn unstable_keys<'a>(
             });
             reads_clock
         };
-        let Some(name) =
-            key.as_str().filter(|name| is_unstable && ignoring_entry(resource, &["tags"], Some(name)).is_none())
-        else {
+        let Some(name) = key.as_str().filter(|name| {
+            is_unstable && ignoring_entry(resource, &["tags"], Some(name)).is_none()
+        }) else {
             continue;
         };
-        let is_final = map_of(cx, ScopeId::ROOT, resource, "tags")
-            .is_some_and(|all| all.entries.get(name).is_some_and(|entry| entry.location == tags.file.at(key.span)));
-        if is_final && ProviderTags::of(cx.values, ScopeId::ROOT, resource).ignoring(name).is_none() {
+        let is_final = map_of(cx, ScopeId::ROOT, resource, "tags").is_some_and(|all| {
+            all.entries
+                .get(name)
+                .is_some_and(|entry| entry.location == tags.file.at(key.span))
+        });
+        if is_final
+            && ProviderTags::of(cx.values, ScopeId::ROOT, resource)
+                .ignoring(name)
+                .is_none()
+        {
             let fix = add_ignore_entry(
                 "Keep the first value, by ignoring changes to this tag",
                 resource,
@@ -135,7 +190,8 @@ fn unstable_keys<'a>(
                 quote(name),
                 resource.address()
             );
-            cx.warning(&UNSTABLE_TAG, tags.file.at(key.span), message).fix(fix);
+            cx.warning(&UNSTABLE_TAG, tags.file.at(key.span), message)
+                .fix(fix);
         }
     }
 }
@@ -143,7 +199,9 @@ fn unstable_keys<'a>(
 fn is_from_clock(value: &Expr) -> bool {
     let mut found = false;
     value.walk(&mut |inner| {
-        found |= inner.as_call().is_some_and(|call| matches!(&*call.name.text, "timestamp" | "plantimestamp" | "uuid"))
+        found |= inner
+            .as_call()
+            .is_some_and(|call| matches!(&*call.name.text, "timestamp" | "plantimestamp" | "uuid"))
     });
     found
 }

@@ -18,17 +18,22 @@ pub(super) fn check(cx: &mut Context) {
     let mut is_used = vec![false; module.declarations().len()];
     for owner in module.declarations() {
         // Even a reference that an override replaces would break without its target.
-        let references = owner.definitions().flat_map(|definition| &definition.node.references);
-        let candidates =
-            references.filter(|each| matches!(each.target.kind, Kind::Variable | Kind::Local | Kind::Data));
-        for target in candidates.filter_map(|each| module.get(&each.target)).filter(|target| target.id != owner.id) {
+        let references = owner
+            .definitions()
+            .flat_map(|definition| &definition.node.references);
+        let candidates = references
+            .filter(|each| matches!(each.target.kind, Kind::Variable | Kind::Local | Kind::Data));
+        for target in candidates
+            .filter_map(|each| module.get(&each.target))
+            .filter(|target| target.id != owner.id)
+        {
             is_used[target.id.0 as usize] = true;
         }
     }
-    for unused in module
-        .declarations()
-        .filter(|each| matches!(each.kind(), Kind::Variable | Kind::Local | Kind::Data) && !is_used[each.id.0 as usize])
-    {
+    for unused in module.declarations().filter(|each| {
+        matches!(each.kind(), Kind::Variable | Kind::Local | Kind::Data)
+            && !is_used[each.id.0 as usize]
+    }) {
         // Its conditions are a use in themselves.
         if unused.kind() == Kind::Data && unused.has("lifecycle") {
             continue;
@@ -46,7 +51,11 @@ pub(super) fn check(cx: &mut Context) {
             &UNUSED_DECLARATION,
             Severity::Hint,
             unused.location(),
-            format!("The {} `{}` is never used", unused.kind().noun(), unused.address()),
+            format!(
+                "The {} `{}` is never used",
+                unused.kind().noun(),
+                unused.address()
+            ),
         )
         .fix(fix);
     }

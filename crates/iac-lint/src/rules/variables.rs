@@ -23,27 +23,41 @@ to two folders above, if that declares at least half of its names.",
 };
 
 pub(super) fn check_declaration(cx: &mut Context, variable: Declaration) {
-    let Some(ty) = variable.attribute("type").filter(|_| variable.kind() == Kind::Variable && !variable.is_damaged())
+    let Some(ty) = variable
+        .attribute("type")
+        .filter(|_| variable.kind() == Kind::Variable && !variable.is_damaged())
     else {
         return;
     };
-    let has_error = ty.file.tree.errors.iter().any(|error| error.span.meets(ty.node.span()));
+    let has_error = ty
+        .file
+        .tree
+        .errors
+        .iter()
+        .any(|error| error.span.meets(ty.node.span()));
     if Type::parse(&ty.node.value).is_none() && ty.node.value.as_str().is_none() && !has_error {
         let message = "This is not a type; use `string`, `number`, `bool`, `any`, or `list()`, `set()`, `map()`, `tuple()` or `object()` of those";
         cx.error(&INVALID_VARIABLE, ty.file.at(ty.node.value.span), message);
     }
-    variable.attribute("default").inspect(|default| check_fit(cx, variable, default.value(), Severity::Error));
+    variable
+        .attribute("default")
+        .inspect(|default| check_fit(cx, variable, default.value(), Severity::Error));
 }
 
 fn check_fit(cx: &mut Context, variable: Declaration, value: Located<Expr>, severity: Severity) {
-    let Some(ty) = variable.expression("type").and_then(Type::parse) else { return };
+    let Some(ty) = variable.expression("type").and_then(Type::parse) else {
+        return;
+    };
     let constant = iac_eval::constant(value.node);
     if !constant.has_unknown() && constant.convert(&ty) == Err(Fault::Invalid) {
         cx.report(
             &INVALID_VARIABLE,
             severity,
             value.file.at(value.node.span),
-            format!("This value does not fit `{}`, which is of type {ty}", variable.address()),
+            format!(
+                "This value does not fit `{}`, which is of type {ty}",
+                variable.address()
+            ),
         );
     }
 }
@@ -65,10 +79,19 @@ pub(super) fn check_assignments(cx: &mut Context, file: &Arc<SourceFile>) {
         );
     }
     for assignment in file.tree.body.attributes() {
-        let found = Located { file, node: assignment };
-        let variable = module.as_deref().and_then(|module| declared(cx, module, found));
+        let found = Located {
+            file,
+            node: assignment,
+        };
+        let variable = module
+            .as_deref()
+            .and_then(|module| declared(cx, module, found));
         // Terraform does not evaluate what it has no variable for.
-        let severity = if variable.is_some() { severity } else { Severity::Warning };
+        let severity = if variable.is_some() {
+            severity
+        } else {
+            Severity::Warning
+        };
         match first_computed(&assignment.value, &mut Vec::new()) {
             Some(computed) => {
                 _ = cx.report(
@@ -87,11 +110,15 @@ fn first_computed<'a>(expr: &'a Expr, bound: &mut Vec<&'a iac_syntax::Name>) -> 
     match &expr.kind {
         ExprKind::Invalid(_) | ExprKind::Conditional(_) => return None,
         ExprKind::Call(_) => return Some(expr),
-        ExprKind::Path(root, _) if bound.iter().all(|name| name.text != root.text) => return Some(expr),
+        ExprKind::Path(root, _) if bound.iter().all(|name| name.text != root.text) => {
+            return Some(expr);
+        }
         _ => {}
     }
     let mut first = None;
-    expr.for_each_child(bound, &mut |child, bound| first = first.or_else(|| first_computed(child, bound)));
+    expr.for_each_child(bound, &mut |child, bound| {
+        first = first.or_else(|| first_computed(child, bound))
+    });
     first
 }
 
@@ -106,8 +133,12 @@ pub(super) fn declared<'m>(
     if variable.is_none() && !module.may_hide(name) {
         let near = cx.closest(name, module.of_kind(Kind::Variable).map(Declaration::name));
         let location = assignment.name_location();
-        cx.warning(&UNDECLARED_VARIABLE, location.clone(), format!("The module has no variable `{name}`"))
-            .suggest(near, location);
+        cx.warning(
+            &UNDECLARED_VARIABLE,
+            location.clone(),
+            format!("The module has no variable `{name}`"),
+        )
+        .suggest(near, location);
     }
     variable
 }

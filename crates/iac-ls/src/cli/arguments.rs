@@ -156,8 +156,13 @@ pub(super) struct FmtOptions {
 }
 
 fn engine() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["terraform", "tofu"])
-        .map(|name| if name == "tofu" { Engine::Tofu } else { Engine::Terraform })
+    PossibleValuesParser::new(["terraform", "tofu"]).map(|name| {
+        if name == "tofu" {
+            Engine::Tofu
+        } else {
+            Engine::Terraform
+        }
+    })
 }
 
 fn shell() -> impl TypedValueParser<Value = Shell> {

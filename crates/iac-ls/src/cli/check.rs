@@ -23,12 +23,24 @@ struct Outcome {
 
 pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Status> {
     let mut workspace = Workspace::default();
-    let schemas =
-        options.schema.as_deref().map(iac_workspace::read_schemas).transpose().map_err(|reason| anyhow!(reason))?;
-    workspace.set_options(Options { engine: options.engine, schemas, ..Options::default() });
+    let schemas = options
+        .schema
+        .as_deref()
+        .map(iac_workspace::read_schemas)
+        .transpose()
+        .map_err(|reason| anyhow!(reason))?;
+    workspace.set_options(Options {
+        engine: options.engine,
+        schemas,
+        ..Options::default()
+    });
     let discovery = terminal.discover(&workspace, &options.paths)?;
     if options.fetch_schemas {
-        fetch_schemas(&workspace, &discovery, Duration::from_secs(options.schema_timeout));
+        fetch_schemas(
+            &workspace,
+            &discovery,
+            Duration::from_secs(options.schema_timeout),
+        );
     }
     // Drawn only on a terminal.
     let progress = indicatif::ProgressBar::new(discovery.files.len() as u64);
@@ -44,15 +56,22 @@ pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Sta
         folders.par_iter().with_max_len(1).map(check).collect()
     };
     progress.finish_and_clear();
-    let has_failed =
-        outcomes.iter().any(|outcome| outcome.has_failed) || discovery.unreadable.iter().any(|each| each.is_too_large);
-    let (found, changes): (Vec<_>, Vec<_>) =
-        outcomes.into_iter().map(|outcome| (outcome.found, outcome.changes)).unzip();
-    let mut found: Vec<Diagnostic> =
-        discovery.unreadable.iter().map(iac_lint::unreadable).chain(found.into_iter().flatten()).collect();
+    let has_failed = outcomes.iter().any(|outcome| outcome.has_failed)
+        || discovery.unreadable.iter().any(|each| each.is_too_large);
+    let (found, changes): (Vec<_>, Vec<_>) = outcomes
+        .into_iter()
+        .map(|outcome| (outcome.found, outcome.changes))
+        .unzip();
+    let mut found: Vec<Diagnostic> = discovery
+        .unreadable
+        .iter()
+        .map(iac_lint::unreadable)
+        .chain(found.into_iter().flatten())
+        .collect();
     let mut seen = BTreeSet::new();
     found.retain(|each| {
-        *each.rule != INVALID_SETTINGS || seen.insert((each.location.path().to_owned(), each.location.span))
+        *each.rule != INVALID_SETTINGS
+            || seen.insert((each.location.path().to_owned(), each.location.span))
     });
     let changes: Vec<_> = changes.into_iter().flatten().collect();
     if options.diff {
@@ -66,9 +85,17 @@ pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Sta
         summarise(options, &discovery, &found, changes.len());
     }
     for problem in found.iter().filter(|each| *each.rule == INVALID_SETTINGS) {
-        complain(format!("{}: {}", terminal.relative(problem.location.path()), problem.message));
+        complain(format!(
+            "{}: {}",
+            terminal.relative(problem.location.path()),
+            problem.message
+        ));
     }
-    let threshold = if options.fail_on == "warning" { Severity::Warning } else { Severity::Error };
+    let threshold = if options.fail_on == "warning" {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
     let status = if has_failed || !seen.is_empty() {
         Status::Failed
     } else {
@@ -79,56 +106,100 @@ pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Sta
     Ok(status)
 }
 
-fn check_folder(workspace: &Workspace, options: &CheckOptions, folder: &Path, names: &BTreeSet<OsString>) -> Outcome {
-    let is_wanted = |path: &Path| path.file_name().is_some_and(|name| names.contains(name)) || path == folder;
-    let mut outcome = Outcome { found: iac_lint::check(workspace, folder), ..Outcome::default() };
-    let can_fix = outcome.found.iter().any(|each| each.fixes.iter().any(|fix| fix.is_safe))
-        && outcome.found.iter().all(|each| *each.rule != INVALID_SETTINGS);
+fn check_folder(
+    workspace: &Workspace,
+    options: &CheckOptions,
+    folder: &Path,
+    names: &BTreeSet<OsString>,
+) -> Outcome {
+    let is_wanted =
+        |path: &Path| path.file_name().is_some_and(|name| names.contains(name)) || path == folder;
+    let mut outcome = Outcome {
+        found: iac_lint::check(workspace, folder),
+        ..Outcome::default()
+    };
+    let can_fix = outcome
+        .found
+        .iter()
+        .any(|each| each.fixes.iter().any(|fix| fix.is_safe))
+        && outcome
+            .found
+            .iter()
+            .all(|each| *each.rule != INVALID_SETTINGS);
     if (options.fix || options.diff) && can_fix {
         let (changes, left) = iac_lint::settle(workspace, folder, &is_wanted);
         outcome.changes = changes;
         if options.fix {
             outcome.changes.retain(|(source, text)| {
                 let failure = replace_file(source, text).err();
-                failure
-                    .as_ref()
-                    .inspect(|error| complain(format!("{} was left as it is: {error}", source.path.display())));
+                failure.as_ref().inspect(|error| {
+                    complain(format!(
+                        "{} was left as it is: {error}",
+                        source.path.display()
+                    ))
+                });
                 outcome.has_failed |= failure.is_some();
                 failure.is_none()
             });
             if outcome.has_failed {
                 workspace.invalidate(folder);
             }
-            outcome.found = if outcome.has_failed { iac_lint::check(workspace, folder) } else { left };
+            outcome.found = if outcome.has_failed {
+                iac_lint::check(workspace, folder)
+            } else {
+                left
+            };
         }
     }
     // An error that involves a named file counts even if it is placed in another.
     let involves_wanted = |each: &Diagnostic| {
         each.severity == Severity::Error
-            && each.related.iter().any(|(other, _)| other.path().parent() == Some(folder) && is_wanted(other.path()))
+            && each
+                .related
+                .iter()
+                .any(|(other, _)| other.path().parent() == Some(folder) && is_wanted(other.path()))
     };
-    outcome
-        .found
-        .retain(|each| is_wanted(each.location.path()) || involves_wanted(each) || *each.rule == INVALID_SETTINGS);
+    outcome.found.retain(|each| {
+        is_wanted(each.location.path()) || involves_wanted(each) || *each.rule == INVALID_SETTINGS
+    });
     let files = workspace.folder(folder);
-    outcome.has_failed |= files.unreadable.iter().any(|each| each.is_too_large && is_wanted(&each.path))
-        || files.files.iter().any(|file| file.is_cut_short() && is_wanted(file.path()));
+    outcome.has_failed |= files
+        .unreadable
+        .iter()
+        .any(|each| each.is_too_large && is_wanted(&each.path))
+        || files
+            .files
+            .iter()
+            .any(|file| file.is_cut_short() && is_wanted(file.path()));
     workspace.release(folder);
     outcome
 }
 
 fn fetch_schemas(workspace: &Workspace, discovery: &Discovery, timeout: Duration) {
-    let roots = discovery.files.keys().filter_map(|folder| Some((folder, workspace.provider_fingerprint(folder)?)));
-    let failures: Vec<String> =
-        roots.filter_map(|(root, fingerprint)| workspace.fetch_schemas(root, &fingerprint, timeout).err()).collect();
+    let roots = discovery
+        .files
+        .keys()
+        .filter_map(|folder| Some((folder, workspace.provider_fingerprint(folder)?)));
+    let failures: Vec<String> = roots
+        .filter_map(|(root, fingerprint)| {
+            workspace.fetch_schemas(root, &fingerprint, timeout).err()
+        })
+        .collect();
     match &failures[..] {
         [] => {}
         [only] => complain(only),
-        [first, others @ ..] => complain(format!("{first} (and in {})", plural(others.len(), "other root"))),
+        [first, others @ ..] => complain(format!(
+            "{first} (and in {})",
+            plural(others.len(), "other root")
+        )),
     }
 }
 
-fn print_diffs(options: &CheckOptions, terminal: &mut Terminal, changes: &[(Arc<Source>, Arc<str>)]) -> Result<()> {
+fn print_diffs(
+    options: &CheckOptions,
+    terminal: &mut Terminal,
+    changes: &[(Arc<Source>, Arc<str>)],
+) -> Result<()> {
     for (source, text) in changes {
         let name = iac_syntax::printable(&terminal.relative(&source.path)).into_owned();
         let diff = similar::TextDiff::configure()
@@ -148,20 +219,47 @@ fn print_diffs(options: &CheckOptions, terminal: &mut Terminal, changes: &[(Arc<
 }
 
 fn summarise(options: &CheckOptions, discovery: &Discovery, found: &[Diagnostic], changed: usize) {
-    let count =
-        |severity: Severity| plural(found.iter().filter(|each| each.severity == severity).count(), severity.name());
+    let count = |severity: Severity| {
+        plural(
+            found
+                .iter()
+                .filter(|each| each.severity == severity)
+                .count(),
+            severity.name(),
+        )
+    };
     let files = plural(discovery.files.values().map(BTreeSet::len).sum(), "file");
-    let mut summary = format!("Checked {files}: {}, {}", count(Severity::Error), count(Severity::Warning));
+    let mut summary = format!(
+        "Checked {files}: {}, {}",
+        count(Severity::Error),
+        count(Severity::Warning)
+    );
     let fixable = found
         .iter()
-        .filter(|each| (options.hints || each.severity > Severity::Hint) && each.fixes.iter().any(|fix| fix.is_safe))
+        .filter(|each| {
+            (options.hints || each.severity > Severity::Hint)
+                && each.fixes.iter().any(|fix| fix.is_safe)
+        })
         .count();
     let clauses = [
         (options.hints, format!(", {}", count(Severity::Hint))),
-        (discovery.excluded > 0, format!("; {} excluded by settings", plural(discovery.excluded, "file"))),
+        (
+            discovery.excluded > 0,
+            format!(
+                "; {} excluded by settings",
+                plural(discovery.excluded, "file")
+            ),
+        ),
         (options.fix, format!("; fixed {}", plural(changed, "file"))),
-        (!options.fix && fixable > 0, format!("; --fix mends {fixable}")),
+        (
+            !options.fix && fixable > 0,
+            format!("; --fix mends {fixable}"),
+        ),
     ];
-    summary.extend(clauses.into_iter().filter_map(|(applies, clause)| applies.then_some(clause)));
+    summary.extend(
+        clauses
+            .into_iter()
+            .filter_map(|(applies, clause)| applies.then_some(clause)),
+    );
     _ = writeln!(std::io::stderr(), "{summary}.");
 }

@@ -40,18 +40,30 @@ pub(crate) fn run() -> ExitCode {
         return crate::server::run();
     }
     let status = dispatch(arguments, &matches).unwrap_or_else(|error| {
-        let is_output = error.chain().count() == 1 && (error.is::<std::io::Error>() || error.is::<serde_json::Error>());
-        complain(format!("{}{error:#}", if is_output { "cannot write the output: " } else { "" }));
+        let is_output = error.chain().count() == 1
+            && (error.is::<std::io::Error>() || error.is::<serde_json::Error>());
+        complain(format!(
+            "{}{error:#}",
+            if is_output {
+                "cannot write the output: "
+            } else {
+                ""
+            }
+        ));
         Status::Failed
     });
     ExitCode::from(status as u8)
 }
 
 fn dispatch(arguments: Arguments, matches: &clap::ArgMatches) -> Result<Status> {
-    let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    let has_colour =
+        anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     let folder = std::env::current_dir().context("the working directory cannot be read")?;
-    let mut terminal =
-        Terminal { out: BufWriter::with_capacity(1 << 16, std::io::stdout().lock()), has_colour, folder };
+    let mut terminal = Terminal {
+        out: BufWriter::with_capacity(1 << 16, std::io::stdout().lock()),
+        has_colour,
+        folder,
+    };
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     let status = match arguments.command {
         None => check::run(&arguments.check, &mut terminal)?,
@@ -71,14 +83,16 @@ fn dispatch(arguments: Arguments, matches: &clap::ArgMatches) -> Result<Status> 
 
 fn explain(code: Option<&str>, terminal: &mut Terminal) -> Result<Status> {
     match code.map(|code| (code, iac_lint::rule(code))) {
-        None => {
-            iac_lint::RULES.iter().try_for_each(|rule| writeln!(terminal.out, "{:<29}{}", rule.code, rule.summary))?
-        }
+        None => iac_lint::RULES
+            .iter()
+            .try_for_each(|rule| writeln!(terminal.out, "{:<29}{}", rule.code, rule.summary))?,
         Some((_, Some(rule))) => terminal.out.write_all(rule.page().as_bytes())?,
-        Some((code, None)) => match iac_model::closest(code, iac_lint::RULES.iter().map(|rule| rule.code)) {
-            Some(near) => bail!("there is no rule `{code}`; did you mean `{near}`?"),
-            None => bail!("there is no rule `{code}`; `iac-ls explain` lists them"),
-        },
+        Some((code, None)) => {
+            match iac_model::closest(code, iac_lint::RULES.iter().map(|rule| rule.code)) {
+                Some(near) => bail!("there is no rule `{code}`; did you mean `{near}`?"),
+                None => bail!("there is no rule `{code}`; `iac-ls explain` lists them"),
+            }
+        }
     }
     Ok(Status::Clean)
 }
@@ -111,17 +125,26 @@ impl Terminal {
         };
         for path in &paths {
             let name = self.relative(path);
-            path.symlink_metadata().with_context(|| format!("cannot read {name}"))?;
+            path.symlink_metadata()
+                .with_context(|| format!("cannot read {name}"))?;
             if !path.is_dir() && iac_model::FileKind::of(path).is_none() {
-                if !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+                if !path
+                    .file_name()
+                    .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+                {
                     bail!("{name} is not a Terraform, OpenTofu or HCL file");
                 }
-                complain(format!("{name} is passed over, as Terraform does with hidden files"));
+                complain(format!(
+                    "{name} is passed over, as Terraform does with hidden files"
+                ));
             }
         }
         let found = iac_workspace::discover(workspace, &paths);
         found.loops.iter().for_each(|link| {
-            complain(format!("{} is a link that loops back, and was not followed", self.relative(link)))
+            complain(format!(
+                "{} is a link that loops back, and was not followed",
+                self.relative(link)
+            ))
         });
         if found.files.is_empty()
             && found.unreadable.is_empty()
@@ -130,7 +153,11 @@ impl Terminal {
         {
             bail!(
                 "no configuration found in {}",
-                paths.iter().map(|path| self.relative(path)).collect::<Vec<_>>().join(", ")
+                paths
+                    .iter()
+                    .map(|path| self.relative(path))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
         }
         Ok(found)
@@ -140,7 +167,11 @@ impl Terminal {
 /// Fails on settings that cannot be used, since working on without them would be a guess.
 fn require_valid_settings(workspace: &Workspace, folder: &Path) -> Result<()> {
     match workspace.settings(folder).problems.first() {
-        Some((location, message)) => bail!("{}:{}: {message}", location.path().display(), location.line()),
+        Some((location, message)) => bail!(
+            "{}:{}: {message}",
+            location.path().display(),
+            location.line()
+        ),
         None => Ok(()),
     }
 }

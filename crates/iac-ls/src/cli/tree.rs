@@ -31,10 +31,17 @@ impl Terminal {
     }
 }
 
-pub(super) fn answer(terminal: &mut Terminal, impact: &Impact, removed: &[String], command: &str) -> Result<()> {
+pub(super) fn answer(
+    terminal: &mut Terminal,
+    impact: &Impact,
+    removed: &[String],
+    command: &str,
+) -> Result<()> {
     let verb = match impact.mode {
         _ if impact.targets.is_empty() => {
-            return terminal.line(&[(BOLD, "No block's meaning has changed.")]).and(remarks(terminal, impact));
+            return terminal
+                .line(&[(BOLD, "No block's meaning has changed.")])
+                .and(remarks(terminal, impact));
         }
         Mode::Target => "-target pulls in",
         Mode::Destroy => "Destroying also destroys",
@@ -43,17 +50,20 @@ pub(super) fn answer(terminal: &mut Terminal, impact: &Impact, removed: &[String
     terminal.line(&[(BOLD, &format!("{verb} {}", impact.unasked_summary()))])?;
     terminal.line(&[])?;
     tree(terminal, impact.explained(), impact.mode)?;
-    removed
-        .iter()
-        .try_for_each(|address| terminal.line(&[(BOLD, address), (DIM, "  removed from the configuration")]))?;
+    removed.iter().try_for_each(|address| {
+        terminal.line(&[(BOLD, address), (DIM, "  removed from the configuration")])
+    })?;
     if impact.mode == Mode::Exclude {
-        terminal.line(&[]).and(terminal.line(&[(BOLD, "Still planned:")]))?;
+        terminal
+            .line(&[])
+            .and(terminal.line(&[(BOLD, "Still planned:")]))?;
         tree(terminal, &impact.resources, impact.mode)?;
     }
     if !impact.outputs.is_empty() {
-        terminal
-            .line(&[])
-            .and(terminal.line(&[(PLAIN, "Outputs that change: "), (PLAIN, &impact.outputs.join(", "))]))?;
+        terminal.line(&[]).and(terminal.line(&[
+            (PLAIN, "Outputs that change: "),
+            (PLAIN, &impact.outputs.join(", ")),
+        ]))?;
     }
     remarks(terminal, impact)?;
     terminal.line(&[]).and(terminal.line(&[(BOLD, command)]))?;
@@ -68,25 +78,39 @@ pub(super) fn answer(terminal: &mut Terminal, impact: &Impact, removed: &[String
 
 pub(super) fn remarks(terminal: &mut Terminal, impact: &Impact) -> Result<()> {
     if !impact.incomplete.is_empty() {
-        terminal.line(&[]).and(terminal.line(&[(ALERT.bold(), "This list may be incomplete:")]))?;
-        impact
-            .incomplete
-            .iter()
-            .try_for_each(|gap| terminal.line(&[(PLAIN, &format!("  {}: {}", gap.address, gap.reason))]))?;
+        terminal
+            .line(&[])
+            .and(terminal.line(&[(ALERT.bold(), "This list may be incomplete:")]))?;
+        impact.incomplete.iter().try_for_each(|gap| {
+            terminal.line(&[(PLAIN, &format!("  {}: {}", gap.address, gap.reason))])
+        })?;
     }
-    let notes = impact.notes.iter().filter(|_| impact.unmatched.len() < impact.targets.len());
-    notes
-        .into_iter()
-        .try_for_each(|note| terminal.line(&[]).and(terminal.line(&[(ALERT, "Note: "), (PLAIN, &note.message)])))
+    let notes = impact
+        .notes
+        .iter()
+        .filter(|_| impact.unmatched.len() < impact.targets.len());
+    notes.into_iter().try_for_each(|note| {
+        terminal
+            .line(&[])
+            .and(terminal.line(&[(ALERT, "Note: "), (PLAIN, &note.message)]))
+    })
 }
 
 fn tree(terminal: &mut Terminal, blocks: &[Affected], mode: Mode) -> Result<()> {
     // The last entry holds the blocks that have no parent.
     let mut children = vec![Vec::new(); blocks.len() + 1];
-    blocks.iter().enumerate().for_each(|(place, block)| children[block.parent.unwrap_or(blocks.len())].push(place));
-    children.iter_mut().for_each(|siblings| siblings.sort_by_key(|&place| blocks[place].kind));
-    let mut pending: Vec<(usize, String, &str)> =
-        children[blocks.len()].iter().rev().map(|&place| (place, String::new(), "")).collect();
+    blocks
+        .iter()
+        .enumerate()
+        .for_each(|(place, block)| children[block.parent.unwrap_or(blocks.len())].push(place));
+    children
+        .iter_mut()
+        .for_each(|siblings| siblings.sort_by_key(|&place| blocks[place].kind));
+    let mut pending: Vec<(usize, String, &str)> = children[blocks.len()]
+        .iter()
+        .rev()
+        .map(|&place| (place, String::new(), ""))
+        .collect();
     while let Some((place, indent, branch)) = pending.pop() {
         let (block, is_flat) = (&blocks[place], indent.chars().count() >= 3 * MAX_INDENT);
         let style = match block.kind {
@@ -95,7 +119,10 @@ fn tree(terminal: &mut Terminal, blocks: &[Affected], mode: Mode) -> Result<()> 
             Kind::Data => AnsiColor::Cyan.on_default(),
             _ => ALERT,
         };
-        let size = block.instance_summary().map(|summary| format!(" ({summary})")).unwrap_or_default();
+        let size = block
+            .instance_summary()
+            .map(|summary| format!(" ({summary})"))
+            .unwrap_or_default();
         let from = block
             .pulled_by
             .as_ref()
@@ -123,7 +150,14 @@ fn tree(terminal: &mut Terminal, blocks: &[Affected], mode: Mode) -> Result<()> 
         if let Some(detail) = instance_detail(block) {
             terminal.line(&[
                 (DIM, &inner),
-                (DIM, if children[place].is_empty() { "   " } else { "│  " }),
+                (
+                    DIM,
+                    if children[place].is_empty() {
+                        "   "
+                    } else {
+                        "│  "
+                    },
+                ),
                 (DIM, &detail),
             ])?;
         }
@@ -132,7 +166,13 @@ fn tree(terminal: &mut Terminal, blocks: &[Affected], mode: Mode) -> Result<()> 
                 .iter()
                 .rev()
                 .enumerate()
-                .map(|(from_last, &child)| (child, inner.clone(), if from_last == 0 { "└─ " } else { "├─ " })),
+                .map(|(from_last, &child)| {
+                    (
+                        child,
+                        inner.clone(),
+                        if from_last == 0 { "└─ " } else { "├─ " },
+                    )
+                }),
         );
     }
     Ok(())
@@ -143,13 +183,19 @@ fn through(block: &Affected, mode: Mode) -> String {
     if names.is_empty() {
         String::new()
     } else {
-        format!(" {}through {}", if block.is_uncertain { "possibly " } else { "" }, names.join(" → "))
+        format!(
+            " {}through {}",
+            if block.is_uncertain { "possibly " } else { "" },
+            names.join(" → ")
+        )
     }
 }
 
 fn instance_detail(block: &Affected) -> Option<String> {
     let instances = match &block.instances {
-        Ok(instances) => Some(instances).filter(|all| !all.is_empty() && block.instance_summary().is_some())?,
+        Ok(instances) => {
+            Some(instances).filter(|all| !all.is_empty() && block.instance_summary().is_some())?
+        }
         Err(reason) => return Some(format!("unknown because {reason}")),
     };
     let shown: Vec<&str> = instances
@@ -157,30 +203,64 @@ fn instance_detail(block: &Affected) -> Option<String> {
         .take(MAX_INSTANCES_NAMED)
         .map(|each| each.strip_prefix(&block.address).unwrap_or(each))
         .collect();
-    Some(format!("{}{}", shown.join(" "), if instances.len() > shown.len() { " …" } else { "" }))
+    Some(format!(
+        "{}{}",
+        shown.join(" "),
+        if instances.len() > shown.len() {
+            " …"
+        } else {
+            ""
+        }
+    ))
 }
 
-pub(super) fn why(terminal: &mut Terminal, impact: &Impact, address: &str, chain: &[&Affected]) -> Result<()> {
+pub(super) fn why(
+    terminal: &mut Terminal,
+    impact: &Impact,
+    address: &str,
+    chain: &[&Affected],
+) -> Result<()> {
     let Some(first) = chain.first() else {
-        return terminal.line(&[(BOLD, address), (PLAIN, " does not come along.")]).and(remarks(terminal, impact));
+        return terminal
+            .line(&[(BOLD, address), (PLAIN, " does not come along.")])
+            .and(remarks(terminal, impact));
     };
-    terminal.line(&[(BOLD, first.pulled_by.as_ref().unwrap_or(&first.address)), (PLAIN, " is asked for")])?;
+    terminal.line(&[
+        (BOLD, first.pulled_by.as_ref().unwrap_or(&first.address)),
+        (PLAIN, " is asked for"),
+    ])?;
     for link in chain.iter().filter(|link| !link.requested) {
         for hop in &link.via {
             terminal.line(&[
                 (DIM, &format!("  {}: ", terminal.place(&hop.location))),
-                (PLAIN, &format!("{} refers to {}", hop.argument, hop.address)),
+                (
+                    PLAIN,
+                    &format!("{} refers to {}", hop.argument, hop.address),
+                ),
             ])?;
         }
-        terminal.line(&[(ALERT, &link.address), (DIM, &format!("  {}", terminal.place(&link.location)))])?;
+        terminal.line(&[
+            (ALERT, &link.address),
+            (DIM, &format!("  {}", terminal.place(&link.location))),
+        ])?;
     }
     Ok(())
 }
 
-pub(super) fn plan(terminal: &mut Terminal, impact: &Impact, changes: &[PlannedChange]) -> Result<()> {
+pub(super) fn plan(
+    terminal: &mut Terminal,
+    impact: &Impact,
+    changes: &[PlannedChange],
+) -> Result<()> {
     for (title, requested) in [("Asked for", true), ("Pulled in", false)] {
-        let group: Vec<&PlannedChange> = changes.iter().filter(|change| change.requested == requested).collect();
-        terminal.line(&[(BOLD, &format!("{title}: {}", iac_model::plural(group.len(), "change")))])?;
+        let group: Vec<&PlannedChange> = changes
+            .iter()
+            .filter(|change| change.requested == requested)
+            .collect();
+        terminal.line(&[(
+            BOLD,
+            &format!("{title}: {}", iac_model::plural(group.len(), "change")),
+        )])?;
         for change in group {
             let drift = match change.reverts.as_deref() {
                 None => String::new(),
@@ -188,17 +268,26 @@ pub(super) fn plan(terminal: &mut Terminal, impact: &Impact, changes: &[PlannedC
                 Some(names) => format!("  reverts drift in {}", names.join(", ")),
             };
             terminal.line(&[
-                (PLAIN, &format!("  {:<7} {}", change.actions.join("+"), change.address)),
+                (
+                    PLAIN,
+                    &format!("  {:<7} {}", change.actions.join("+"), change.address),
+                ),
                 (AnsiColor::Red.on_default(), &drift),
             ])?;
             if change.block.is_none() && !requested {
-                terminal.line(&[(DIM, "    no chain: these targets do not reach it in this configuration")])?;
+                terminal.line(&[(
+                    DIM,
+                    "    no chain: these targets do not reach it in this configuration",
+                )])?;
             }
             let blocks = impact.explained();
-            let links =
-                std::iter::successors(change.block.filter(|_| !requested).map(|place| &blocks[place]), |link| {
-                    blocks.get(link.parent?)
-                });
+            let links = std::iter::successors(
+                change
+                    .block
+                    .filter(|_| !requested)
+                    .map(|place| &blocks[place]),
+                |link| blocks.get(link.parent?),
+            );
             for link in links.take(MAX_LINKS_PER_CHANGE) {
                 if let (Some(previous), Some(hop)) = (&link.pulled_by, link.via.first()) {
                     terminal.line(&[(

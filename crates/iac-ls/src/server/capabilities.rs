@@ -29,10 +29,16 @@ impl ClientAbilities {
         let all = json!(params.capabilities);
         let flag = |pointer: &str| all.pointer(pointer) == Some(&Value::Bool(true));
         let lists = |pointer: &str, wanted: &str| {
-            all.pointer(pointer).and_then(Value::as_array).is_some_and(|list| list.iter().any(|each| each == wanted))
+            all.pointer(pointer)
+                .and_then(Value::as_array)
+                .is_some_and(|list| list.iter().any(|each| each == wanted))
         };
         Self {
-            encoding: if lists("/general/positionEncodings", "utf-8") { Encoding::Utf8 } else { Encoding::Utf16 },
+            encoding: if lists("/general/positionEncodings", "utf-8") {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
             markdown_hovers: lists("/textDocument/hover/contentFormat", "markdown"),
             command_links: params
                 .initialization_options
@@ -88,7 +94,9 @@ pub(super) fn server_capabilities(
         "documentFormattingProvider": true,
         "documentRangeFormattingProvider": true,
     });
-    if let (Some(own), Value::Object(others), false) = (own.as_object_mut(), others, settings.is_companion) {
+    if let (Some(own), Value::Object(others), false) =
+        (own.as_object_mut(), others, settings.is_companion)
+    {
         own.extend(others);
     }
     serde_json::from_value(own)

@@ -26,77 +26,127 @@ pub(super) struct Converter<'a> {
 
 impl<'a> Converter<'a> {
     pub(super) fn new(state: &'a State) -> Self {
-        Self { state, last: Cell::new((std::ptr::null(), 0, Position::default())) }
+        Self {
+            state,
+            last: Cell::new((std::ptr::null(), 0, Position::default())),
+        }
     }
 
     /// An editor does not count the byte order mark of a file that it opens.
     fn line_start(&self, source: &Source, line: u32) -> Option<usize> {
-        let hides_mark =
-            line == 0 && source.text.starts_with('\u{feff}') && !self.state.documents.contains_key(&source.path);
-        source.lines().start(line).map(|start| if hides_mark { 3 } else { start as usize })
+        let hides_mark = line == 0
+            && source.text.starts_with('\u{feff}')
+            && !self.state.documents.contains_key(&source.path);
+        source
+            .lines()
+            .start(line)
+            .map(|start| if hides_mark { 3 } else { start as usize })
     }
 
     pub(super) fn position(&self, source: &Source, offset: u32) -> Position {
         let line = source.lines().line(offset);
         let offset = offset
             - u32::from(
-                source.text[..offset as usize].ends_with('\r') && source.text[offset as usize..].starts_with('\n'),
+                source.text[..offset as usize].ends_with('\r')
+                    && source.text[offset as usize..].starts_with('\n'),
             );
         let (start, column) = match self.last.get() {
-            (text, at, last) if text == source.text.as_ptr() && last.line == line && at <= offset && at > 0 => {
+            (text, at, last)
+                if text == source.text.as_ptr() && last.line == line && at <= offset && at > 0 =>
+            {
                 (at as usize, last.character)
             }
             _ => (self.line_start(source, line).unwrap_or(0), 0),
         };
         let between = source.text.get(start..offset as usize).unwrap_or_default();
-        let length =
-            if self.state.client.encoding == Encoding::Utf8 { between.len() } else { between.encode_utf16().count() };
-        let position = Position { line, character: column + length as u32 };
+        let length = if self.state.client.encoding == Encoding::Utf8 {
+            between.len()
+        } else {
+            between.encode_utf16().count()
+        };
+        let position = Position {
+            line,
+            character: column + length as u32,
+        };
         self.last.set((source.text.as_ptr(), offset, position));
         position
     }
 
     pub(super) fn offset(&self, source: &Source, position: Position) -> u32 {
-        let Some(start) = self.line_start(source, position.line) else { return source.text.len() as u32 };
-        let line = source.text[start..].split(['\r', '\n']).next().unwrap_or_default();
+        let Some(start) = self.line_start(source, position.line) else {
+            return source.text.len() as u32;
+        };
+        let line = source.text[start..]
+            .split(['\r', '\n'])
+            .next()
+            .unwrap_or_default();
         let mut column = 0;
         let is_past = |&(_, character): &(usize, char)| {
-            column +=
-                if self.state.client.encoding == Encoding::Utf8 { character.len_utf8() } else { character.len_utf16() };
+            column += if self.state.client.encoding == Encoding::Utf8 {
+                character.len_utf8()
+            } else {
+                character.len_utf16()
+            };
             column > position.character as usize
         };
-        (start + line.char_indices().find(is_past).map_or(line.len(), |(at, _)| at)) as u32
+        (start
+            + line
+                .char_indices()
+                .find(is_past)
+                .map_or(line.len(), |(at, _)| at)) as u32
     }
 
     pub(super) fn range(&self, source: &Source, span: Span) -> Range {
-        Range { start: self.position(source, span.start), end: self.position(source, span.end) }
+        Range {
+            start: self.position(source, span.start),
+            end: self.position(source, span.end),
+        }
     }
 
     pub(super) fn span(&self, source: &Source, range: Range) -> Span {
-        Span::empty(self.offset(source, range.start)).to(Span::empty(self.offset(source, range.end)))
+        Span::empty(self.offset(source, range.start))
+            .to(Span::empty(self.offset(source, range.end)))
     }
 
     pub(super) fn uri(&self, path: &Path) -> Url {
-        let open = self.state.documents.get(path).map(|document| document.uri.clone());
+        let open = self
+            .state
+            .documents
+            .get(path)
+            .map(|document| document.uri.clone());
         open.or_else(|| Url::from_file_path(path).ok())
             .unwrap_or_else(|| Url::parse("untitled:closed").expect("this is a valid URI"))
     }
 
     pub(super) fn location(&self, location: &iac_model::Location) -> Location {
-        Location { uri: self.uri(location.path()), range: self.range(&location.source, location.span) }
+        Location {
+            uri: self.uri(location.path()),
+            range: self.range(&location.source, location.span),
+        }
     }
 
     pub(super) fn text_edit(&self, source: &Source, edit: &Edit) -> TextEdit {
-        TextEdit { range: self.range(source, edit.span), new_text: edit.text.clone() }
+        TextEdit {
+            range: self.range(source, edit.span),
+            new_text: edit.text.clone(),
+        }
     }
 
     pub(super) fn workspace_edit(&self, edits: &[FileEdit]) -> WorkspaceEdit {
         let mut by_file: BTreeMap<&Path, Vec<TextEdit>> = BTreeMap::new();
         edits.iter().for_each(|each| {
-            by_file.entry(&each.source.path).or_default().push(self.text_edit(&each.source, &each.edit))
+            by_file
+                .entry(&each.source.path)
+                .or_default()
+                .push(self.text_edit(&each.source, &each.edit))
         });
         if !self.state.client.versioned_edits {
-            return WorkspaceEdit::new(by_file.into_iter().map(|(path, edits)| (self.uri(path), edits)).collect());
+            return WorkspaceEdit::new(
+                by_file
+                    .into_iter()
+                    .map(|(path, edits)| (self.uri(path), edits))
+                    .collect(),
+            );
         }
         let documents = by_file.into_iter().map(|(path, edits)| TextDocumentEdit {
             text_document: OptionalVersionedTextDocumentIdentifier {
@@ -128,14 +178,19 @@ impl<'a> Converter<'a> {
             });
             found.truncate(MAX_DIAGNOSTICS);
         }
-        rest.into_iter().chain(found.into_iter().map(|each| self.diagnostic(each))).collect()
+        rest.into_iter()
+            .chain(found.into_iter().map(|each| self.diagnostic(each)))
+            .collect()
     }
 
     pub(super) fn diagnostic(&self, found: &iac_lint::Diagnostic) -> Diagnostic {
-        let related = found.related.iter().map(|(location, note)| DiagnosticRelatedInformation {
-            location: self.location(location),
-            message: note.clone(),
-        });
+        let related = found
+            .related
+            .iter()
+            .map(|(location, note)| DiagnosticRelatedInformation {
+                location: self.location(location),
+                message: note.clone(),
+            });
         Diagnostic {
             range: self.range(&found.location.source, found.location.span),
             severity: Some(match found.severity {

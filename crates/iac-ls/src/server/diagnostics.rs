@@ -57,8 +57,16 @@ pub(super) struct Checker {
 impl Checker {
     pub(super) fn run(shared: Arc<Shared>, watcher: Arc<Watcher>, events: &Receiver<Event>) {
         let (discovered, checked, readers, queue, fetched) = Default::default();
-        let mut checker =
-            Self { shared, watcher, discovered, checked, readers, queue, fetched, views_are_stale: false };
+        let mut checker = Self {
+            shared,
+            watcher,
+            discovered,
+            checked,
+            readers,
+            queue,
+            fetched,
+            views_are_stale: false,
+        };
         loop {
             if checker.queue.is_empty() {
                 if std::mem::take(&mut checker.views_are_stale) {
@@ -69,15 +77,20 @@ impl Checker {
             }
             events.try_iter().for_each(|event| checker.handle(event));
             let state = checker.shared.snapshot();
-            let open =
-                state.documents.keys().filter_map(|path| path.parent()).find_map(|folder| checker.queue.take(folder));
+            let open = state
+                .documents
+                .keys()
+                .filter_map(|path| path.parent())
+                .find_map(|folder| checker.queue.take(folder));
             if let Some(folder) = open.or_else(|| checker.queue.pop_first())
-                && std::panic::catch_unwind(AssertUnwindSafe(|| checker.check(&state, &folder))).is_err()
+                && std::panic::catch_unwind(AssertUnwindSafe(|| checker.check(&state, &folder)))
+                    .is_err()
             {
                 checker.publish(&state, &folder, FxHashMap::default());
-                checker
-                    .shared
-                    .warn(format!("Checking {} failed because of a bug, so it has no diagnostics", folder.display()));
+                checker.shared.warn(format!(
+                    "Checking {} failed because of a bug, so it has no diagnostics",
+                    folder.display()
+                ));
             }
         }
     }
@@ -104,7 +117,8 @@ impl Checker {
 
     fn changed(&mut self, folder: &Path) {
         self.queue.insert(folder.to_owned());
-        self.queue.extend(self.readers.get(folder).into_iter().flatten().cloned());
+        self.queue
+            .extend(self.readers.get(folder).into_iter().flatten().cloned());
     }
 
     fn invalidate_under(&mut self, path: &Path) {
@@ -123,7 +137,9 @@ impl Checker {
     }
 
     fn disk_changed(&mut self, path: &Path) {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return };
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return;
+        };
         let is_rule_file = name == iac_workspace::SETTINGS_FILE || name == ".gitignore";
         let is_folder = self.watcher.forget(path) | path.is_dir();
         let is_source = FileKind::of(path).is_some();
@@ -134,7 +150,10 @@ impl Checker {
             self.changed(folder);
             self.views_are_stale = true;
         }
-        let is_known = self.discovered.get(folder).is_some_and(|names| names.contains(name));
+        let is_known = self
+            .discovered
+            .get(folder)
+            .is_some_and(|names| names.contains(name));
         if is_folder || is_rule_file || (is_source && is_known != path.symlink_metadata().is_ok()) {
             _ = self.shared.rescans.send(());
         }
@@ -143,7 +162,9 @@ impl Checker {
     fn check(&mut self, state: &State, folder: &Path) {
         let is_open = state.has_open_file(folder);
         let (found, consulted) = match is_open || self.discovered.contains_key(folder) {
-            true => state.workspace.tracking(|workspace| state.check(workspace, folder)),
+            true => state
+                .workspace
+                .tracking(|workspace| state.check(workspace, folder)),
             false => Default::default(),
         };
         let (converter, names) = (state.converter(), self.discovered.get(folder));
@@ -152,18 +173,29 @@ impl Checker {
             version: state.documents.get(path).map(|open| open.version),
             diagnostics: Vec::new(),
         };
-        let open = state.documents.keys().filter(|path| path.parent() == Some(folder));
-        let mut files: FxHashMap<PathBuf, Published> = open.map(|path| (path.clone(), blank(path))).collect();
-        for in_file in
-            found.chunk_by(|left, right| left.location.path().as_os_str() == right.location.path().as_os_str())
-        {
+        let open = state
+            .documents
+            .keys()
+            .filter(|path| path.parent() == Some(folder));
+        let mut files: FxHashMap<PathBuf, Published> =
+            open.map(|path| (path.clone(), blank(path))).collect();
+        for in_file in found.chunk_by(|left, right| {
+            left.location.path().as_os_str() == right.location.path().as_os_str()
+        }) {
             let path = in_file[0].location.path();
             let is_listed = path.file_name().is_some_and(|name| {
-                name == iac_workspace::SETTINGS_FILE || names.is_some_and(|names| names.contains(name))
+                name == iac_workspace::SETTINGS_FILE
+                    || names.is_some_and(|names| names.contains(name))
             });
-            let shown: Vec<_> = in_file.iter().filter(|each| is_shown(state, each)).collect();
+            let shown: Vec<_> = in_file
+                .iter()
+                .filter(|each| is_shown(state, each))
+                .collect();
             if !shown.is_empty() && (files.contains_key(path) || is_listed) {
-                files.entry(path.to_owned()).or_insert_with(|| blank(path)).diagnostics = converter.diagnostics(shown);
+                files
+                    .entry(path.to_owned())
+                    .or_insert_with(|| blank(path))
+                    .diagnostics = converter.diagnostics(shown);
             }
         }
         self.publish(state, folder, files);
@@ -179,37 +211,66 @@ impl Checker {
         let checked = self.checked.entry(folder.to_owned()).or_default();
         let mut earlier = std::mem::replace(&mut checked.files, files);
         let send = |file: &Published, diagnostics| {
-            self.shared.runtime.block_on(self.shared.client.publish_diagnostics(
-                file.uri.clone(),
-                diagnostics,
-                file.version,
-            ))
+            self.shared
+                .runtime
+                .block_on(self.shared.client.publish_diagnostics(
+                    file.uri.clone(),
+                    diagnostics,
+                    file.version,
+                ))
         };
         let mut must_pull = false;
         for (path, file) in &checked.files {
             let old = earlier.remove(path);
             // A client that pulls an open file's diagnostics would show pushed ones twice.
             if state.client.pulls_diagnostics && file.version.is_some() {
-                old.as_ref().filter(|old| old.version.is_none()).inspect(|old| send(old, Vec::new()));
-                must_pull |= old.is_some_and(|old| old.version == file.version && old.diagnostics != file.diagnostics);
-            } else if old.as_ref() != Some(file) {
-                old.as_ref().filter(|old| old.uri != file.uri).inspect(|old| {
-                    send(&Published { version: None, uri: old.uri.clone(), diagnostics: Vec::new() }, Vec::new())
+                old.as_ref()
+                    .filter(|old| old.version.is_none())
+                    .inspect(|old| send(old, Vec::new()));
+                must_pull |= old.is_some_and(|old| {
+                    old.version == file.version && old.diagnostics != file.diagnostics
                 });
+            } else if old.as_ref() != Some(file) {
+                old.as_ref()
+                    .filter(|old| old.uri != file.uri)
+                    .inspect(|old| {
+                        send(
+                            &Published {
+                                version: None,
+                                uri: old.uri.clone(),
+                                diagnostics: Vec::new(),
+                            },
+                            Vec::new(),
+                        )
+                    });
                 send(file, file.diagnostics.clone());
             }
         }
-        earlier.into_values().for_each(|old| send(&Published { version: None, ..old }, Vec::new()));
-        self.shared.refresh::<request::WorkspaceDiagnosticRefresh>(must_pull);
+        earlier.into_values().for_each(|old| {
+            send(
+                &Published {
+                    version: None,
+                    ..old
+                },
+                Vec::new(),
+            )
+        });
+        self.shared
+            .refresh::<request::WorkspaceDiagnosticRefresh>(must_pull);
     }
 
     fn note_consulted(&mut self, state: &State, folder: &Path, consulted: BTreeSet<PathBuf>) {
         let checked = self.checked.entry(folder.to_owned()).or_default();
         for gone in checked.consulted.difference(&consulted) {
-            self.readers.get_mut(gone).map(|readers| readers.remove(folder));
+            self.readers
+                .get_mut(gone)
+                .map(|readers| readers.remove(folder));
         }
         for read in &consulted {
-            self.readers.entry(read.clone()).or_default().insert(folder.to_owned());
+            self.readers
+                .entry(read.clone())
+                .or_default()
+                .insert(folder.to_owned());
             // It may have changed between being read and being watched.
             if self.watcher.watch(read) {
                 state.workspace.invalidate(read);
@@ -225,8 +286,15 @@ impl Checker {
 
     fn fetch_schemas(&mut self, state: &State, folder: &Path) {
         for (root, _) in state.workspace.usages(folder) {
-            let Some(fingerprint) = state.workspace.provider_fingerprint(root.folder()) else { continue };
-            if self.fetched.insert(root.folder().to_owned(), fingerprint.clone()).as_ref() != Some(&fingerprint) {
+            let Some(fingerprint) = state.workspace.provider_fingerprint(root.folder()) else {
+                continue;
+            };
+            if self
+                .fetched
+                .insert(root.folder().to_owned(), fingerprint.clone())
+                .as_ref()
+                != Some(&fingerprint)
+            {
                 let (shared, root) = (self.shared.clone(), root.folder().to_owned());
                 _ = crate::spawn(move || {
                     _ = shared

@@ -20,7 +20,8 @@ pub(super) fn next_message(input: &mut impl BufRead) -> Option<Value> {
         return None;
     }
     let text = String::from_utf8_lossy(&body);
-    let parsed = serde_json::from_str(&text).or_else(|_| serde_json::from_str(&without_lone_surrogates(&text)));
+    let parsed = serde_json::from_str(&text)
+        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&text)));
     Some(vetted(parsed.unwrap_or(Value::Null)))
 }
 
@@ -29,7 +30,11 @@ fn content_length(input: &mut impl BufRead) -> Option<u64> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input.take(MAX_HEADER_LINE).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input
+            .take(MAX_HEADER_LINE)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         match line.rsplit_once("content-length:") {
             Some((_, number)) => length = number.trim().parse().ok(),
@@ -47,9 +52,14 @@ fn without_lone_surrogates(json: &str) -> String {
         mended += &rest[..at];
         rest = &rest[at..];
         let (kept, length) = match unit(rest) {
-            Some(0xd800..=0xdbff) if matches!(unit(&rest[6..]), Some(0xdc00..=0xdfff)) => (&rest[..12], 12),
+            Some(0xd800..=0xdbff) if matches!(unit(&rest[6..]), Some(0xdc00..=0xdfff)) => {
+                (&rest[..12], 12)
+            }
             Some(0xd800..=0xdfff) => ("\\ufffd", 6),
-            _ => (&rest[..rest.ceil_char_boundary(2)], rest.ceil_char_boundary(2)),
+            _ => (
+                &rest[..rest.ceil_char_boundary(2)],
+                rest.ceil_char_boundary(2),
+            ),
         };
         mended += kept;
         rest = &rest[length..];
@@ -59,22 +69,39 @@ fn without_lone_surrogates(json: &str) -> String {
 
 fn vetted(mut message: Value) -> Value {
     if let Some(members) = message.as_object_mut() {
-        let is_shutdown = members.get("method").is_some_and(|method| method == "shutdown");
-        members.retain(|name, value| !((name == "params" || name == "error") && (value.is_null() || is_shutdown)));
-        if members.contains_key("id") && !members.contains_key("method") && !members.contains_key("error") {
+        let is_shutdown = members
+            .get("method")
+            .is_some_and(|method| method == "shutdown");
+        members.retain(|name, value| {
+            !((name == "params" || name == "error") && (value.is_null() || is_shutdown))
+        });
+        if members.contains_key("id")
+            && !members.contains_key("method")
+            && !members.contains_key("error")
+        {
             members.entry("result").or_insert(Value::Null);
         }
     }
     // lsp-types 0.94 looks for this capability under the wrong name.
-    if let Some(workspace) = message.pointer_mut("/params/capabilities/workspace").and_then(Value::as_object_mut)
+    if let Some(workspace) = message
+        .pointer_mut("/params/capabilities/workspace")
+        .and_then(Value::as_object_mut)
         && let Some(diagnostics) = workspace.remove("diagnostics")
     {
         workspace.insert("diagnostic".to_owned(), diagnostics);
     }
     let is_valid = match message.get("method") {
-        Some(method) => method.is_string() && <Request as serde::Deserialize>::deserialize(&message).is_ok(),
+        Some(method) => {
+            method.is_string() && <Request as serde::Deserialize>::deserialize(&message).is_ok()
+        }
         None => <Response as serde::Deserialize>::deserialize(&message).is_ok(),
     };
-    let id = message.get("id").filter(|id| message.get("method").is_some() && (id.is_i64() || id.is_string()));
-    if is_valid { message } else { json!({ "jsonrpc": "2.0", "id": id, "method": MALFORMED }) }
+    let id = message
+        .get("id")
+        .filter(|id| message.get("method").is_some() && (id.is_i64() || id.is_string()));
+    if is_valid {
+        message
+    } else {
+        json!({ "jsonrpc": "2.0", "id": id, "method": MALFORMED })
+    }
 }

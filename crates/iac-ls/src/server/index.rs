@@ -17,16 +17,26 @@ pub(super) fn run(shared: &Arc<Shared>, watcher: &Watcher, rescans: &Receiver<()
     loop {
         let state = shared.snapshot();
         let discovery = iac_workspace::discover(&state.workspace, &state.roots);
-        let newly_watched: Vec<_> = discovery.folders.iter().filter(|folder| watcher.watch(folder)).collect();
+        let newly_watched: Vec<_> = discovery
+            .folders
+            .iter()
+            .filter(|folder| watcher.watch(folder))
+            .collect();
         // What happened in a folder before it was watched would be missed.
-        for &folder in newly_watched.iter().filter(|folder| !is_first || state.has_open_file(folder)) {
+        for &folder in newly_watched
+            .iter()
+            .filter(|folder| !is_first || state.has_open_file(folder))
+        {
             state.workspace.invalidate(folder);
             _ = shared.events.send(Event::Changed(folder.clone()));
         }
         let folders: Vec<_> = discovery.files.keys().cloned().collect();
         for (done, folder) in folders.iter().enumerate() {
             shared.snapshot().workspace.index(folder);
-            progress.as_ref().filter(|_| done % 50 == 49).inspect(|progress| progress.report(done, folders.len()));
+            progress
+                .as_ref()
+                .filter(|_| done % 50 == 49)
+                .inspect(|progress| progress.report(done, folders.len()));
         }
         drop(progress.take());
         let is_behind = *shared.snapshot().roots != *state.roots;
@@ -54,7 +64,9 @@ impl Progress {
         shared.runtime.spawn(async move {
             let token = NumberOrString::String("iac-ls/index".to_owned());
             client
-                .send_request::<request::WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+                .send_request::<request::WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+                    token: token.clone(),
+                })
                 .await
                 .ok()?;
             while let Some(report) = receiver.recv().await {
@@ -76,15 +88,19 @@ impl Progress {
     }
 
     fn report(&self, done: usize, total: usize) {
-        _ = self.0.send(WorkDoneProgress::Report(WorkDoneProgressReport {
-            percentage: Some((100 * done / total) as u32),
-            ..Default::default()
-        }));
+        _ = self
+            .0
+            .send(WorkDoneProgress::Report(WorkDoneProgressReport {
+                percentage: Some((100 * done / total) as u32),
+                ..Default::default()
+            }));
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        _ = self.0.send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
+        _ = self
+            .0
+            .send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
     }
 }

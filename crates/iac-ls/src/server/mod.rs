@@ -29,8 +29,11 @@ const GRACE: Duration = Duration::from_secs(3);
 
 pub(crate) fn run() -> ExitCode {
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    let Ok(runtime) =
-        runtime.enable_time().max_blocking_threads(BLOCKING_THREADS).thread_stack_size(iac_syntax::STACK_SIZE).build()
+    let Ok(runtime) = runtime
+        .enable_time()
+        .max_blocking_threads(BLOCKING_THREADS)
+        .thread_stack_size(iac_syntax::STACK_SIZE)
+        .build()
     else {
         return ExitCode::from(2);
     };
@@ -46,16 +49,27 @@ async fn serve() -> bool {
     let (sender, mut receiver) = tokio::sync::mpsc::unbounded_channel();
     std::thread::spawn(move || {
         let mut stdin = std::io::stdin().lock();
-        while frames::next_message(&mut stdin).is_some_and(|message| sender.send(message).is_ok()) {}
+        while frames::next_message(&mut stdin).is_some_and(|message| sender.send(message).is_ok()) {
+        }
     });
     let server = tokio::spawn(
-        Server::new(input, tokio::io::stdout(), socket).concurrency_level(CONCURRENT_REQUESTS).serve(service),
+        Server::new(input, tokio::io::stdout(), socket)
+            .concurrency_level(CONCURRENT_REQUESTS)
+            .serve(service),
     );
     let mut was_shut_down = false;
-    while let Some(message) = receiver.recv().await.filter(|message| message["method"] != "exit") {
+    while let Some(message) = receiver
+        .recv()
+        .await
+        .filter(|message| message["method"] != "exit")
+    {
         was_shut_down |= message["method"] == "shutdown";
         let body = message.to_string();
-        if vetted.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes()).await.is_err() {
+        if vetted
+            .write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .await
+            .is_err()
+        {
             break;
         }
     }

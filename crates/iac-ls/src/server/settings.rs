@@ -39,10 +39,18 @@ impl Settings {
     }
 }
 
-fn member<T: DeserializeOwned>(object: &Value, name: &str, complaints: &mut Vec<String>) -> Option<T> {
+fn member<T: DeserializeOwned>(
+    object: &Value,
+    name: &str,
+    complaints: &mut Vec<String>,
+) -> Option<T> {
     // Lua cannot tell an empty list from an empty object.
     let value = object.get(name).filter(|value| {
-        !value.is_null() && *value != "auto" && value.as_object().is_none_or(|members| !members.is_empty())
+        !value.is_null()
+            && *value != "auto"
+            && value.as_object().is_none_or(|members| !members.is_empty())
     })?;
-    T::deserialize(value).map_err(|error| complaints.push(format!("The setting `{name}` is not valid: {error}"))).ok()
+    T::deserialize(value)
+        .map_err(|error| complaints.push(format!("The setting `{name}` is not valid: {error}")))
+        .ok()
 }

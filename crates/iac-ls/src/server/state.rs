@@ -58,7 +58,9 @@ impl State {
     }
 
     pub(super) fn has_open_file(&self, folder: &Path) -> bool {
-        self.documents.keys().any(|path| path.parent() == Some(folder))
+        self.documents
+            .keys()
+            .any(|path| path.parent() == Some(folder))
     }
 
     pub(super) fn check(&self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
@@ -77,7 +79,11 @@ impl Shared {
     }
 
     /// Opens, edits or, if `change` leaves `None`, closes a document.
-    pub(super) fn change_document(&self, uri: &Url, change: impl FnOnce(&mut Option<OpenDocument>, &ClientAbilities)) {
+    pub(super) fn change_document(
+        &self,
+        uri: &Url,
+        change: impl FnOnce(&mut Option<OpenDocument>, &ClientAbilities),
+    ) {
         let path = path_of(uri);
         let mut guard = self.state.lock();
         let state = &mut *guard;
@@ -87,7 +93,9 @@ impl Shared {
         change(&mut document, &state.client);
         match document {
             Some(document) => {
-                state.workspace.open(&path, String::from(&document.text).into());
+                state
+                    .workspace
+                    .open(&path, String::from(&document.text).into());
                 documents.insert(path.clone(), document);
             }
             None => state.workspace.close(&path),
@@ -102,13 +110,19 @@ impl Shared {
 
     /// Something at this path was created, changed or removed.
     pub(super) fn disk_changed(&self, path: PathBuf) {
-        path.parent().inspect(|folder| self.state.lock().workspace.invalidate(folder));
+        path.parent()
+            .inspect(|folder| self.state.lock().workspace.invalidate(folder));
         _ = self.events.send(Event::Disk(path));
     }
 
     /// Says whether anything changed.
     pub(super) fn apply_settings(&self, given: &Value) -> bool {
-        let mut merged = self.initial_settings.lock().as_object().cloned().unwrap_or_default();
+        let mut merged = self
+            .initial_settings
+            .lock()
+            .as_object()
+            .cloned()
+            .unwrap_or_default();
         merged.extend(given.as_object().cloned().unwrap_or_default());
         let mut complaints = Vec::new();
         let settings = Settings::read(&merged.into(), &mut complaints);
@@ -117,11 +131,18 @@ impl Shared {
         if has_changed {
             let file = Some(&settings.schema_file).filter(|file| !file.as_os_str().is_empty());
             let path = file.map(|file| {
-                state.roots.iter().map(|root| root.join(file)).find(|path| path.exists()).unwrap_or(file.clone())
+                state
+                    .roots
+                    .iter()
+                    .map(|root| root.join(file))
+                    .find(|path| path.exists())
+                    .unwrap_or(file.clone())
             });
             let schemas = path.and_then(|path| {
                 iac_workspace::read_schemas(&path)
-                    .map_err(|reason| complaints.push(format!("The embedded schemas are used: {reason}")))
+                    .map_err(|reason| {
+                        complaints.push(format!("The embedded schemas are used: {reason}"))
+                    })
                     .ok()
             });
             state.workspace.set_options(Options {
@@ -135,14 +156,19 @@ impl Shared {
             state.settings = Arc::new(settings);
             _ = self.events.send(Event::Everything);
         }
-        complaints.into_iter().for_each(|complaint| self.warn(complaint));
+        complaints
+            .into_iter()
+            .for_each(|complaint| self.warn(complaint));
         has_changed
     }
 
     pub(super) fn warn(&self, message: String) {
         let client = self.client.clone();
-        self.runtime
-            .spawn(async move { client.show_message(MessageType::WARNING, format!("iac-ls: {message}")).await });
+        self.runtime.spawn(async move {
+            client
+                .show_message(MessageType::WARNING, format!("iac-ls: {message}"))
+                .await
+        });
     }
 
     /// Has the client ask again for what it may be showing from before. Nothing waits for its answer.
@@ -153,8 +179,14 @@ impl Shared {
         self.refresh::<request::SemanticTokensRefresh>(abilities.refreshes_tokens);
     }
 
-    pub(super) fn refresh<R: request::Request<Params = (), Result = ()> + 'static>(&self, is_wanted: bool) {
+    pub(super) fn refresh<R: request::Request<Params = (), Result = ()> + 'static>(
+        &self,
+        is_wanted: bool,
+    ) {
         let client = self.client.clone();
-        is_wanted.then(|| self.runtime.spawn(async move { client.send_request::<R>(()).await }));
+        is_wanted.then(|| {
+            self.runtime
+                .spawn(async move { client.send_request::<R>(()).await })
+        });
     }
 }

@@ -38,16 +38,21 @@ pub(super) fn lay_out(text: &str) -> Option<String> {
         formatted += line.ending;
     }
     // White space at the very end stays, as spaces.
-    let end =
-        tokens.last().map_or(text.len() - text.trim_start_matches('\u{feff}').len(), |token| token.span.end as usize);
+    let end = tokens.last().map_or(
+        text.len() - text.trim_start_matches('\u{feff}').len(),
+        |token| token.span.end as usize,
+    );
     Some(formatted + &" ".repeat(text.len() - end))
 }
 
 fn line<'a>(text: &'a str, mut tokens: &[Token], open_brackets: &mut Vec<i32>) -> Line<'a> {
-    let ending = tokens.split_last().filter(|(last, _)| last.kind == Kind::Newline).map_or("", |(last, rest)| {
-        tokens = rest;
-        &text[last.span]
-    });
+    let ending = tokens
+        .split_last()
+        .filter(|(last, _)| last.kind == Kind::Newline)
+        .map_or("", |(last, rest)| {
+            tokens = rest;
+            &text[last.span]
+        });
     let mut comment = "";
     if let [code @ .., _, last] = tokens
         && last.kind == Kind::Comment
@@ -56,12 +61,31 @@ fn line<'a>(text: &'a str, mut tokens: &[Token], open_brackets: &mut Vec<i32>) -
         comment = &text[last.span];
         tokens = &tokens[..=code.len()];
     }
-    let equals = tokens.iter().skip(1).position(|token| token.kind == Kind::Equal).map(|at| at + 1);
-    let (lead, value) = tokens.split_at(equals.filter(|&at| net_brackets(&tokens[at..]) == 0).unwrap_or(tokens.len()));
-    let before_heredoc = tokens.split(|token| token.kind == Kind::OpenHeredoc).next().filter(|_| value.is_empty());
+    let equals = tokens
+        .iter()
+        .skip(1)
+        .position(|token| token.kind == Kind::Equal)
+        .map(|at| at + 1);
+    let (lead, value) = tokens.split_at(
+        equals
+            .filter(|&at| net_brackets(&tokens[at..]) == 0)
+            .unwrap_or(tokens.len()),
+    );
+    let before_heredoc = tokens
+        .split(|token| token.kind == Kind::OpenHeredoc)
+        .next()
+        .filter(|_| value.is_empty());
     let before_heredoc = before_heredoc.unwrap_or(lead);
-    let depth = if lead.is_empty() { 0 } else { indentation(net_brackets(before_heredoc), open_brackets) };
-    Line { spaces: [2 * depth, 0, 0], cells: [cell(text, lead), cell(text, value), comment.to_owned()], ending }
+    let depth = if lead.is_empty() {
+        0
+    } else {
+        indentation(net_brackets(before_heredoc), open_brackets)
+    };
+    Line {
+        spaces: [2 * depth, 0, 0],
+        cells: [cell(text, lead), cell(text, value), comment.to_owned()],
+        ending,
+    }
 }
 
 fn net_brackets(tokens: &[Token]) -> i32 {
@@ -91,7 +115,10 @@ fn cell(text: &str, tokens: &[Token]) -> String {
     for (index, token) in tokens.iter().enumerate() {
         cell += &text[token.span];
         let earlier = index.checked_sub(1).map(|before| tokens[before].kind);
-        if tokens.get(index + 1).is_some_and(|right| has_space(earlier, token.kind, &text[token.span], right.kind)) {
+        if tokens
+            .get(index + 1)
+            .is_some_and(|right| has_space(earlier, token.kind, &text[token.span], right.kind))
+        {
             cell.push(' ');
         }
     }
@@ -99,9 +126,18 @@ fn cell(text: &str, tokens: &[Token]) -> String {
 }
 
 fn align(lines: &mut [Line], column: usize) {
-    let columns =
-        |cell: &String| if cell.is_ascii() && !cell.contains('\r') { cell.len() } else { cell.graphemes(true).count() };
-    let width = |line: &Line| (0..column).map(|at| line.spaces[at] + columns(&line.cells[at])).sum::<usize>();
+    let columns = |cell: &String| {
+        if cell.is_ascii() && !cell.contains('\r') {
+            cell.len()
+        } else {
+            cell.graphemes(true).count()
+        }
+    };
+    let width = |line: &Line| {
+        (0..column)
+            .map(|at| line.spaces[at] + columns(&line.cells[at]))
+            .sum::<usize>()
+    };
     for run in lines.split_mut(|line| line.cells[column].is_empty()) {
         let widest = run.iter().map(width).max().unwrap_or(0);
         for line in run {

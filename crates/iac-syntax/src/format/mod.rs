@@ -12,6 +12,10 @@ pub fn format(text: &str) -> Result<String, SyntaxError> {
     if let Some(error) = tree.errors.into_iter().find(|error| !error.is_limit) {
         return Err(error);
     }
-    layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body)))
-        .ok_or_else(|| SyntaxError::new(Span::empty(0), "Indenting and aligning this would pass the limit of 64 MB"))
+    layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body))).ok_or_else(|| {
+        SyntaxError::new(
+            Span::empty(0),
+            "Indenting and aligning this would pass the limit of 64 MB",
+        )
+    })
 }

@@ -19,11 +19,17 @@ pub(super) fn has_space(earlier: Option<Kind>, left: Kind, left_text: &str, righ
         (Text | OpenQuote | OpenHeredoc, _) | (_, Text | CloseQuote | CloseHeredoc) => false,
         // The keyword of `for x in [...]`, rather than something indexed.
         (Identifier, _) if left_text == "in" && earlier == Some(Identifier) => true,
-        (Identifier | Number | CloseBrace | CloseBracket | CloseParen | CloseSequence, OpenBracket) => false,
+        (
+            Identifier | Number | CloseBrace | CloseBracket | CloseParen | CloseSequence,
+            OpenBracket,
+        ) => false,
         (Bang, _) => false,
         (Minus, _) => !starts_operand_after(earlier),
         (OpenBrace, CloseBrace) => false,
-        (OpenBrace, _) | (_, CloseBrace) | (OpenSequence, OpenBrace) | (CloseBrace, CloseSequence) => true,
+        (OpenBrace, _)
+        | (_, CloseBrace)
+        | (OpenSequence, OpenBrace)
+        | (CloseBrace, CloseSequence) => true,
         (CloseSequence, OpenSequence) => false,
         _ => bracket_change(left) <= 0 && bracket_change(right) >= 0,
     }
@@ -33,7 +39,17 @@ fn starts_operand_after(earlier: Option<Kind>) -> bool {
     earlier.is_none_or(|kind| {
         matches!(
             kind,
-            OpenParen | OpenBrace | OpenBracket | Equal | Colon | Comma | Question | Operator | Star | Minus | Bang
+            OpenParen
+                | OpenBrace
+                | OpenBracket
+                | Equal
+                | Colon
+                | Comma
+                | Question
+                | Operator
+                | Star
+                | Minus
+                | Bang
         )
     })
 }

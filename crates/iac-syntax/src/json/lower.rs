@@ -31,8 +31,13 @@ fn block_labels(parent: &str, name: &str) -> Option<usize> {
         (FILE, "resource" | "data" | "ephemeral" | "action") | ("check", "data") => Some(2),
         (FILE, "variable" | "output" | "module" | "provider" | "check") => Some(1),
         (FILE, _) => Some(0),
-        ("terraform", "backend" | "provider_meta") | ("resource" | "removed", "provisioner") => Some(1),
-        ("resource" | "data" | "ephemeral" | "provider" | "provisioner" | "config" | CONTENT, "dynamic") => Some(1),
+        ("terraform", "backend" | "provider_meta") | ("resource" | "removed", "provisioner") => {
+            Some(1)
+        }
+        (
+            "resource" | "data" | "ephemeral" | "provider" | "provisioner" | "config" | CONTENT,
+            "dynamic",
+        ) => Some(1),
         ("terraform", "required_providers" | "cloud" | "encryption")
         | ("resource" | "data" | "ephemeral" | "module" | "removed", "lifecycle")
         | ("resource" | "data" | "ephemeral" | "module" | "provider", "_")
@@ -58,7 +63,11 @@ fn strings_of(parent: &str, name: &str) -> Strings {
         | ("action_trigger", "actions" | "events")
         | ("provisioner", "when" | "on_failure")
         | ("dynamic", "iterator") => Strings::Expression,
-        (VALUES | "variable" | "terraform" | "backend" | "cloud" | "required_providers" | "provider_meta", _)
+        (
+            VALUES | "variable" | "terraform" | "backend" | "cloud" | "required_providers"
+            | "provider_meta",
+            _,
+        )
         | ("output", "description")
         | ("lifecycle", "ignore_changes") => Strings::Literal,
         _ => Strings::Template,
@@ -66,8 +75,18 @@ fn strings_of(parent: &str, name: &str) -> Strings {
 }
 
 fn name(key: &Node) -> Name {
-    let text = if let Json::String(text) = &key.value { text.as_str() } else { "" };
-    Name { text: text.into(), span: Span { start: key.span.start + 1, end: key.span.end - 1 } }
+    let text = if let Json::String(text) = &key.value {
+        text.as_str()
+    } else {
+        ""
+    };
+    Name {
+        text: text.into(),
+        span: Span {
+            start: key.span.start + 1,
+            end: key.span.end - 1,
+        },
+    }
 }
 
 /// Whether a value can only be a provider's block, because a `dynamic` block is inside it.
@@ -76,10 +95,12 @@ fn holds_dynamic(node: &Node) -> bool {
     match &node.value {
         Json::Array(elements) => elements.iter().any(holds_dynamic),
         Json::Object(properties) => properties.iter().any(|(key, value)| match &value.value {
-            Json::Object(blocks) if name(key).text == "dynamic" => blocks.iter().any(|(_, block)| match &block.value {
-                Json::Array(several) => several.iter().any(has_content),
-                _ => has_content(block),
-            }),
+            Json::Object(blocks) if name(key).text == "dynamic" => {
+                blocks.iter().any(|(_, block)| match &block.value {
+                    Json::Array(several) => several.iter().any(has_content),
+                    _ => has_content(block),
+                })
+            }
             _ => holds_dynamic(value),
         }),
         _ => false,
@@ -88,27 +109,49 @@ fn holds_dynamic(node: &Node) -> bool {
 
 impl Lowering<'_> {
     pub(super) fn file(&mut self, root: &Node, dialect: JsonDialect) -> Body {
-        let parent = if dialect == JsonDialect::Values { VALUES } else { FILE };
-        let items = self.objects(root).into_iter().flat_map(|object| self.body(object, parent).items).collect();
-        Body { items, span: root.span }
+        let parent = if dialect == JsonDialect::Values {
+            VALUES
+        } else {
+            FILE
+        };
+        let items = self
+            .objects(root)
+            .into_iter()
+            .flat_map(|object| self.body(object, parent).items)
+            .collect();
+        Body {
+            items,
+            span: root.span,
+        }
     }
 
     /// Wherever an object is expected, an array of objects may stand.
     fn objects<'n>(&mut self, node: &'n Node) -> Vec<&'n Node> {
         match &node.value {
             Json::Object(_) => vec![node],
-            Json::Array(elements) => elements.iter().flat_map(|element| self.objects(element)).collect(),
+            Json::Array(elements) => elements
+                .iter()
+                .flat_map(|element| self.objects(element))
+                .collect(),
             Json::Null => Vec::new(),
             _ => {
-                self.errors.push(SyntaxError::new(node.span, "Expected a JSON object here, for a block or its labels"));
+                self.errors.push(SyntaxError::new(
+                    node.span,
+                    "Expected a JSON object here, for a block or its labels",
+                ));
                 Vec::new()
             }
         }
     }
 
     fn body(&mut self, object: &Node, parent: &str) -> Body {
-        let mut body = Body { items: Vec::new(), span: object.span };
-        let Json::Object(properties) = &object.value else { return body };
+        let mut body = Body {
+            items: Vec::new(),
+            span: object.span,
+        };
+        let Json::Object(properties) = &object.value else {
+            return body;
+        };
         let mut seen = rustc_hash::FxHashSet::default();
         for (key, value) in properties {
             let name = name(key);
@@ -116,7 +159,14 @@ impl Lowering<'_> {
                 continue;
             }
             if let Some(labels) = block_labels(parent, &name.text) {
-                self.blocks(&name, &name.text, Vec::new(), labels, value, &mut body.items);
+                self.blocks(
+                    &name,
+                    &name.text,
+                    Vec::new(),
+                    labels,
+                    value,
+                    &mut body.items,
+                );
             } else if block_labels(parent, "dynamic").is_some() && holds_dynamic(value) {
                 self.blocks(&name, CONTENT, Vec::new(), 0, value, &mut body.items);
             } else if seen.insert(name.text.clone()) {
@@ -126,7 +176,10 @@ impl Lowering<'_> {
                 // A repeated name is a repeated block, if the provider has one of that name.
                 self.blocks(&name, CONTENT, Vec::new(), 0, value, &mut body.items);
             } else {
-                self.errors.push(SyntaxError::new(name.span, format!("`{}` is already set above", name.text)));
+                self.errors.push(SyntaxError::new(
+                    name.span,
+                    format!("`{}` is already set above", name.text),
+                ));
             }
         }
         body
@@ -150,9 +203,16 @@ impl Lowering<'_> {
                     }
                 }
                 _ => {
-                    let kind = Name { text: kind.text.clone(), span: labels.last().unwrap_or(kind).span };
+                    let kind = Name {
+                        text: kind.text.clone(),
+                        span: labels.last().unwrap_or(kind).span,
+                    };
                     let body = self.body(object, shape);
-                    items.push(Item::Block(Arc::new(Block { kind, labels: labels.clone(), body })));
+                    items.push(Item::Block(Arc::new(Block {
+                        kind,
+                        labels: labels.clone(),
+                        body,
+                    })));
                 }
             }
         }
@@ -163,26 +223,43 @@ impl Lowering<'_> {
             Json::Null => ExprKind::Null,
             Json::Bool(value) => ExprKind::Bool(*value),
             Json::Number => ExprKind::Number(self.text[node.span].into()),
-            Json::Array(elements) => {
-                ExprKind::Tuple(elements.iter().map(|each| self.expression(each, strings)).collect())
-            }
+            Json::Array(elements) => ExprKind::Tuple(
+                elements
+                    .iter()
+                    .map(|each| self.expression(each, strings))
+                    .collect(),
+            ),
             Json::Object(properties) => ExprKind::Object(
                 properties
                     .iter()
-                    .map(|(key, value)| (self.expression(key, strings), self.expression(value, strings)))
+                    .map(|(key, value)| {
+                        (
+                            self.expression(key, strings),
+                            self.expression(value, strings),
+                        )
+                    })
                     .collect(),
             ),
-            Json::String(text) if strings == Strings::Expression => self.embedded(parse_expression(text), node.span),
+            Json::String(text) if strings == Strings::Expression => {
+                self.embedded(parse_expression(text), node.span)
+            }
             Json::String(text) if strings == Strings::Template && text.contains('{') => {
                 self.embedded(parse_template(text), node.span)
             }
             Json::String(text) => ExprKind::String(text.into()),
         };
-        Expr { kind, span: node.span }
+        Expr {
+            kind,
+            span: node.span,
+        }
     }
 
     /// Moves what was parsed from a string's value to where it is written in the file.
-    fn embedded(&mut self, (mut expr, errors): (Expr, Vec<SyntaxError>), literal: Span) -> ExprKind {
+    fn embedded(
+        &mut self,
+        (mut expr, errors): (Expr, Vec<SyntaxError>),
+        literal: Span,
+    ) -> ExprKind {
         let offsets = source_offsets(self.text, literal);
         let to = |offset: u32| offsets[offset as usize];
         expr.shift(&to);

@@ -17,7 +17,13 @@ pub fn parse_json(text: &str, dialect: JsonDialect) -> Tree {
     let mut tree = Tree::default();
     let whole = crate::Span::new(0, text.len());
     match reader::read(text) {
-        Ok(root) => tree.body = lower::Lowering { text, errors: &mut tree.errors }.file(&root, dialect),
+        Ok(root) => {
+            tree.body = lower::Lowering {
+                text,
+                errors: &mut tree.errors,
+            }
+            .file(&root, dialect)
+        }
         Err(error) => {
             tree.errors.push(error);
             tree.gaps.push(whole);

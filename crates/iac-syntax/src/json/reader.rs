@@ -23,7 +23,11 @@ pub(super) fn read(text: &str) -> Result<Node, SyntaxError> {
     }
     let mut reader = Reader { text, position: 0 };
     let root = reader.node(0)?;
-    if reader.peek().is_some() { Err(reader.expected("the end of the file")) } else { Ok(root) }
+    if reader.peek().is_some() {
+        Err(reader.expected("the end of the file"))
+    } else {
+        Ok(root)
+    }
 }
 
 /// For each byte of a string's value and for its end, the offset in the file that it came from.
@@ -43,12 +47,20 @@ fn next_character(rest: &str) -> Option<(char, usize)> {
     let unit = |at: usize| u16::from_str_radix(rest.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     match rest.as_bytes() {
         [b'"' | ..b' ', ..] => None,
-        [b'\\', b'u', ..] => Some(match char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()? {
-            Ok(character) => (character, 6 * character.len_utf16()),
-            Err(_) => (char::REPLACEMENT_CHARACTER, 6),
-        }),
-        [b'\\', escape, ..] => Some((b"\"\\/\x08\x0c\n\r\t"[memchr::memchr(*escape, b"\"\\/bfnrt")?] as char, 2)),
-        _ => rest.chars().next().map(|character| (character, character.len_utf8())),
+        [b'\\', b'u', ..] => Some(
+            match char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()? {
+                Ok(character) => (character, 6 * character.len_utf16()),
+                Err(_) => (char::REPLACEMENT_CHARACTER, 6),
+            },
+        ),
+        [b'\\', escape, ..] => Some((
+            b"\"\\/\x08\x0c\n\r\t"[memchr::memchr(*escape, b"\"\\/bfnrt")?] as char,
+            2,
+        )),
+        _ => rest
+            .chars()
+            .next()
+            .map(|character| (character, character.len_utf8())),
     }
 }
 
@@ -71,7 +83,10 @@ impl Reader<'_> {
     }
 
     fn expected(&self, what: &str) -> SyntaxError {
-        let span = Span::new(self.position, self.text.ceil_char_boundary(self.position + 1));
+        let span = Span::new(
+            self.position,
+            self.text.ceil_char_boundary(self.position + 1),
+        );
         SyntaxError::new(span, format!("This is not valid JSON: expected {what}"))
     }
 
@@ -87,7 +102,10 @@ impl Reader<'_> {
             Some(b'"') => self.string()?,
             _ => self.word()?,
         };
-        Ok(Node { value, span: Span::new(start, self.position) })
+        Ok(Node {
+            value,
+            span: Span::new(start, self.position),
+        })
     }
 
     fn list<T>(
@@ -111,7 +129,11 @@ impl Reader<'_> {
             return Err(self.expected("a name in double quotes"));
         }
         let key = self.node(depth)?;
-        if self.take(b':') { Ok((key, self.node(depth)?)) } else { Err(self.expected("`:`")) }
+        if self.take(b':') {
+            Ok((key, self.node(depth)?))
+        } else {
+            Err(self.expected("`:`"))
+        }
     }
 
     fn string(&mut self) -> Result<Json, SyntaxError> {
@@ -130,7 +152,10 @@ impl Reader<'_> {
 
     fn word(&mut self) -> Result<Json, SyntaxError> {
         let rest = &self.text[self.position..];
-        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let length = rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
         let value = match &rest[..length] {
             "null" => Json::Null,
             "true" => Json::Bool(true),

@@ -65,8 +65,15 @@ impl ExpressionParser<'_> {
             return ExprKind::Invalid(Box::default());
         };
         let is_object = self.tokens[opener].kind == Kind::OpenBrace;
-        let (start, end) = if is_object { ("{for a in ", "}") } else { ("[for a in ", "]") };
-        let mut outline = Outline { text: start.to_owned(), ..Outline::default() };
+        let (start, end) = if is_object {
+            ("{for a in ", "}")
+        } else {
+            ("[for a in ", "]")
+        };
+        let mut outline = Outline {
+            text: start.to_owned(),
+            ..Outline::default()
+        };
         let errors = self.errors.len();
         let Some(Expression::ForExpr(parsed)) =
             self.parse_outline(&mut outline, rest, self.group_span(opener), errors, end)
@@ -75,23 +82,53 @@ impl ExpressionParser<'_> {
             let mut operands = outline.operands.into_iter();
             let span = self.group_span(opener);
             let collection = operands.next().unwrap_or(invalid(Span::empty(span.end)));
-            let span = Span { start: collection.span.end, end: span.end };
-            let saved = Expr { kind: ExprKind::Invalid(operands.collect()), span };
-            let head = Loop { key, value, collection };
-            return ExprKind::For(For { head, key: None, value: saved, groups: false, condition: None }.into());
+            let span = Span {
+                start: collection.span.end,
+                end: span.end,
+            };
+            let saved = Expr {
+                kind: ExprKind::Invalid(operands.collect()),
+                span,
+            };
+            let head = Loop {
+                key,
+                value,
+                collection,
+            };
+            return ExprKind::For(
+                For {
+                    head,
+                    key: None,
+                    value: saved,
+                    groups: false,
+                    condition: None,
+                }
+                .into(),
+            );
         };
         let mut filling = self.filling(outline);
         ExprKind::For(Box::new(For {
-            head: Loop { key, value, collection: filling.fill(&parsed.intro.collection_expr) },
+            head: Loop {
+                key,
+                value,
+                collection: filling.fill(&parsed.intro.collection_expr),
+            },
             key: parsed.key_expr.as_ref().map(|key| filling.fill(key)),
             value: filling.fill(&parsed.value_expr),
             groups: parsed.grouping,
-            condition: parsed.cond.as_ref().map(|condition| filling.fill(&condition.expr)),
+            condition: parsed
+                .cond
+                .as_ref()
+                .map(|condition| filling.fill(&condition.expr)),
         }))
     }
 
     /// Takes `key, value in` from the front of `rest`.
-    pub(super) fn loop_names(&mut self, rest: &mut Range<usize>, opener: Span) -> Option<(Option<Name>, Name)> {
+    pub(super) fn loop_names(
+        &mut self,
+        rest: &mut Range<usize>,
+        opener: Span,
+    ) -> Option<(Option<Name>, Name)> {
         let mut names = || {
             let first = self.name(self.take(rest, Kind::Identifier)?);
             let names = match self.take(rest, Kind::Comma) {
@@ -103,7 +140,10 @@ impl ExpressionParser<'_> {
         let names = names();
         if names.is_none() {
             let span = opener.to(self.tokens[rest.start - 1].span);
-            self.error(span, "A loop starts `for value in` or `for key, value in`; as a key, `for` needs quotes");
+            self.error(
+                span,
+                "A loop starts `for value in` or `for key, value in`; as a key, `for` needs quotes",
+            );
         }
         names
     }
@@ -130,7 +170,10 @@ impl ExpressionParser<'_> {
                 outline.push_operand(self.operand(&mut rest));
                 continue;
             }
-            if matches!(kind, Kind::Unknown | Kind::Dot | Kind::Comma | Kind::Equal | Kind::DoubleColon) {
+            if matches!(
+                kind,
+                Kind::Unknown | Kind::Dot | Kind::Comma | Kind::Equal | Kind::DoubleColon
+            ) {
                 stray = stray.or(Some(index));
             }
             outline.symbols.push((outline.text.len(), index));
@@ -152,11 +195,16 @@ impl ExpressionParser<'_> {
             return None;
         }
         match failure {
-            Err(index) => self.unexpected(index, "an operator, a separator or the end of the value"),
+            Err(index) => {
+                self.unexpected(index, "an operator, a separator or the end of the value")
+            }
             Ok(error) if error.message().contains("at most") => {
-                let message =
-                    "This chains more than 128 operators or 64 conditionals, so only its references were read";
-                self.errors.push(SyntaxError { span, message: message.to_owned(), is_limit: true });
+                let message = "This chains more than 128 operators or 64 conditionals, so only its references were read";
+                self.errors.push(SyntaxError {
+                    span,
+                    message: message.to_owned(),
+                    is_limit: true,
+                });
             }
             Ok(error) => self.explain(outline, error.location().offset(), length, span),
         }
@@ -169,15 +217,27 @@ impl ExpressionParser<'_> {
         if let Some(&(_, index)) = last {
             self.missing_value(self.tokens[index].span);
         } else if text.starts_with('{') && !text.contains("=>") {
-            self.error(span, "A `for` in braces needs the form `{ for k, v in map : key => value }`");
+            self.error(
+                span,
+                "A `for` in braces needs the form `{ for k, v in map : key => value }`",
+            );
         } else if text.starts_with('[') && text.matches(':').count() <= text.matches('?').count() {
-            self.error(span, "A `for` in brackets needs the form `[for v in list : value]`");
+            self.error(
+                span,
+                "A `for` in brackets needs the form `[for v in list : value]`",
+            );
         } else if text.matches('?').count() > text.matches(':').count() {
             self.error(span, "This conditional needs `:` and a second value; across lines, put it in parentheses");
-        } else if let Some(&(_, index)) =
-            outline.symbols.iter().find(|&&(at, _)| at >= offset).or(outline.symbols.last())
+        } else if let Some(&(_, index)) = outline
+            .symbols
+            .iter()
+            .find(|&&(at, _)| at >= offset)
+            .or(outline.symbols.last())
         {
-            self.error(self.tokens[index].span, format!("`{}` does not belong here", self.source(index)));
+            self.error(
+                self.tokens[index].span,
+                format!("`{}` does not belong here", self.source(index)),
+            );
         } else {
             self.error(span, "This is not a complete expression");
         }
@@ -186,18 +246,31 @@ impl ExpressionParser<'_> {
     fn missing_value(&mut self, previous: Span) {
         let message = match self.text[previous].trim() {
             "" => "A value is missing here".to_owned(),
-            symbol @ ("=" | "," | "(" | "[" | "${" | "=>") => format!("A value is missing after `{symbol}`"),
-            symbol => format!("A value is missing after `{symbol}`; to go on in the next line, use parentheses"),
+            symbol @ ("=" | "," | "(" | "[" | "${" | "=>") => {
+                format!("A value is missing after `{symbol}`")
+            }
+            symbol => format!(
+                "A value is missing after `{symbol}`; to go on in the next line, use parentheses"
+            ),
         };
         self.error(previous, message);
     }
 
     fn filling(&self, outline: Outline) -> Filling {
         let is_unary = |&&(offset, index): &&(usize, usize)| {
-            matches!(self.tokens[index].kind, Kind::Bang | Kind::Minus) && !outline.text[..offset].ends_with("a ")
+            matches!(self.tokens[index].kind, Kind::Bang | Kind::Minus)
+                && !outline.text[..offset].ends_with("a ")
         };
-        let spans: Vec<Span> = outline.symbols.iter().filter(is_unary).map(|&(_, at)| self.tokens[at].span).collect();
-        Filling { operands: outline.operands.into_iter(), unary_spans: spans.into_iter() }
+        let spans: Vec<Span> = outline
+            .symbols
+            .iter()
+            .filter(is_unary)
+            .map(|&(_, at)| self.tokens[at].span)
+            .collect();
+        Filling {
+            operands: outline.operands.into_iter(),
+            unary_spans: spans.into_iter(),
+        }
     }
 }
 
@@ -214,16 +287,26 @@ impl Filling {
             Expression::UnaryOp(unary) => {
                 let operator = self.unary_spans.next().unwrap_or_default();
                 let operand = self.fill(&unary.expr);
-                Expr { span: operator.to(operand.span), kind: ExprKind::Unary(*unary.operator.value(), operand.into()) }
+                Expr {
+                    span: operator.to(operand.span),
+                    kind: ExprKind::Unary(*unary.operator.value(), operand.into()),
+                }
             }
             Expression::BinaryOp(binary) => {
                 let sides = [&binary.lhs_expr, &binary.rhs_expr].map(|side| self.fill(side));
                 let span = sides[0].span.to(sides[1].span);
-                Expr { span, kind: ExprKind::Binary(*binary.operator.value(), sides.into()) }
+                Expr {
+                    span,
+                    kind: ExprKind::Binary(*binary.operator.value(), sides.into()),
+                }
             }
             Expression::Conditional(choice) => {
-                let parts = [&choice.cond_expr, &choice.true_expr, &choice.false_expr].map(|part| self.fill(part));
-                Expr { span: parts[0].span.to(parts[2].span), kind: ExprKind::Conditional(parts.into()) }
+                let parts = [&choice.cond_expr, &choice.true_expr, &choice.false_expr]
+                    .map(|part| self.fill(part));
+                Expr {
+                    span: parts[0].span.to(parts[2].span),
+                    kind: ExprKind::Conditional(parts.into()),
+                }
             }
             _ => self.operands.next().unwrap_or(invalid(Span::default())),
         }

@@ -6,7 +6,10 @@
 use super::{ExpressionParser, invalid, unexpected};
 use crate::lexer::{EndOf, Kind, Lexer, comment_length, unclosed_comment};
 use crate::text::unescape;
-use crate::{Attribute, Block, Body, Item, MAX_NESTING, Name, Span, SyntaxError, Tree, indentation_at, line_span};
+use crate::{
+    Attribute, Block, Body, Item, MAX_NESTING, Name, Span, SyntaxError, Tree, indentation_at,
+    line_span,
+};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -30,7 +33,14 @@ impl<'a> FileParser<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let position = if text.starts_with('\u{feff}') { 3 } else { 0 };
         let recoveries_left = (MAX_RESCANNED_BYTES / text.len().max(1)).clamp(1, MAX_RECOVERIES);
-        Self { text, position, lexer: Lexer::new(text), tree: Tree::default(), recovering: false, recoveries_left }
+        Self {
+            text,
+            position,
+            lexer: Lexer::new(text),
+            tree: Tree::default(),
+            recovering: false,
+            recoveries_left,
+        }
     }
 
     /// `unchanged` may supply the item that starts at an offset, with its extent.
@@ -50,16 +60,26 @@ impl<'a> FileParser<'a> {
                 self.tree.gaps.truncate(gaps);
                 self.recover(start)
             });
-            if item.is_some() && self.tree.errors.len() == errors && self.position < self.text.len() {
+            if item.is_some() && self.tree.errors.len() == errors && self.position < self.text.len()
+            {
                 let line_end = line_span(self.text, self.position as u32).end;
-                self.tree.reusable.push((items.len() as u32, Span { start: start as u32, end: line_end }));
+                self.tree.reusable.push((
+                    items.len() as u32,
+                    Span {
+                        start: start as u32,
+                        end: line_end,
+                    },
+                ));
                 self.position = line_end as usize;
             }
             items.extend(item);
         }
         self.report_repeats(&items);
         items.shrink_to_fit();
-        self.tree.body = Body { items, span: Span::new(0, self.text.len()) };
+        self.tree.body = Body {
+            items,
+            span: Span::new(0, self.text.len()),
+        };
         self.tree.errors.sort_by_key(|error| error.span.start);
         self.tree
     }
@@ -72,8 +92,13 @@ impl<'a> FileParser<'a> {
         self.tree.gaps.push(Span::new(start, self.position));
         if self.recoveries_left == 0 {
             let end = Span::empty(self.position as u32);
-            self.tree.errors.push(SyntaxError::new(end, "Too many syntax errors; the rest of the file was not read"));
-            self.tree.gaps.push(Span::new(self.position, self.text.len()));
+            self.tree.errors.push(SyntaxError::new(
+                end,
+                "Too many syntax errors; the rest of the file was not read",
+            ));
+            self.tree
+                .gaps
+                .push(Span::new(self.position, self.text.len()));
             self.position = self.text.len();
         }
         item
@@ -87,7 +112,9 @@ impl<'a> FileParser<'a> {
                 [b' ' | b'\t' | b'\n', ..] | [b'\r', b'\n', ..] => 1,
                 [b'#', ..] | [b'/', b'/' | b'*', ..] => comment_length(rest).unwrap_or_else(|| {
                     self.tree.errors.push(unclosed_comment(self.position));
-                    self.tree.gaps.push(Span::new(self.position, self.text.len()));
+                    self.tree
+                        .gaps
+                        .push(Span::new(self.position, self.text.len()));
                     rest.len()
                 }),
                 _ => return rest.first().copied(),
@@ -100,7 +127,10 @@ impl<'a> FileParser<'a> {
     }
 
     fn here(&self) -> Span {
-        Span::new(self.position, self.text.ceil_char_boundary(self.position + 1))
+        Span::new(
+            self.position,
+            self.text.ceil_char_boundary(self.position + 1),
+        )
     }
 
     fn scan(&mut self, until: EndOf) {
@@ -128,12 +158,19 @@ impl<'a> FileParser<'a> {
         }
         let end = self.position;
         self.scan(EndOf::Line);
-        let extra = self.lexer.tokens.first().map(|&token| unexpected(self.text, token, "the end of the line"));
+        let extra = self
+            .lexer
+            .tokens
+            .first()
+            .map(|&token| unexpected(self.text, token, "the end of the line"));
         if let Some(error) = extra.or(self.lexer.fault.take()) {
             self.fail(error)?;
             self.position = line_span(self.text, end as u32).end as usize;
         } else if self.next_byte() == Some(b'}') && self.tree.errors.len() == errors {
-            self.fail(SyntaxError::new(self.here(), "This `}` must be on a line of its own"))?;
+            self.fail(SyntaxError::new(
+                self.here(),
+                "This `}` must be on a line of its own",
+            ))?;
             self.position += usize::from(depth == 0);
         }
         Ok(item)
@@ -143,18 +180,28 @@ impl<'a> FileParser<'a> {
         let start = self.position;
         self.scan(EndOf::Header);
         let error = match (self.header(), self.next_byte()) {
-            (Ok((name, labels)), Some(b'=')) if labels.is_empty() => return self.attribute(name).map(Some),
+            (Ok((name, labels)), Some(b'=')) if labels.is_empty() => {
+                return self.attribute(name).map(Some);
+            }
             (Ok((kind, labels)), Some(b'{')) => {
                 let body = self.body(start, depth)?;
                 return Ok(Some(Item::Block(Arc::new(Block { kind, labels, body }))));
             }
-            (Ok((_, _)), Some(b'=')) => SyntaxError::new(self.here(), "A block's labels are followed by `{`, not `=`"),
+            (Ok((_, _)), Some(b'=')) => {
+                SyntaxError::new(self.here(), "A block's labels are followed by `{`, not `=`")
+            }
             (Ok((name, labels)), _) if labels.is_empty() => {
-                let message = format!("`{}` needs `=` and a value, or `{{` to open a block, on this line", name.text);
+                let message = format!(
+                    "`{}` needs `=` and a value, or `{{` to open a block, on this line",
+                    name.text
+                );
                 SyntaxError::new(name.span, message)
             }
             (Ok((name, _)), _) => {
-                let message = format!("Expected `=` after `{}`, or `{{` at the end of this line", name.text);
+                let message = format!(
+                    "Expected `=` after `{}`, or `{{` at the end of this line",
+                    name.text
+                );
                 SyntaxError::new(name.span, message)
             }
             (Err(error), _) => error,
@@ -166,19 +213,36 @@ impl<'a> FileParser<'a> {
 
     /// The name and labels in the tokens just scanned.
     fn header(&mut self) -> Result<(Name, Vec<Name>), SyntaxError> {
-        let name = |span: Span| Name { text: self.text[span].into(), span };
+        let name = |span: Span| Name {
+            text: self.text[span].into(),
+            span,
+        };
         let (first, mut rest) = match self.lexer.tokens.split_first() {
             Some((first, rest)) if first.kind == Kind::Identifier => (name(first.span), rest),
-            Some((&first, _)) => return Err(unexpected(self.text, first, "the name of an argument or block")),
+            Some((&first, _)) => {
+                return Err(unexpected(
+                    self.text,
+                    first,
+                    "the name of an argument or block",
+                ));
+            }
             None if self.next_byte() == Some(b'}') => {
                 return Err(SyntaxError::new(self.here(), "This `}` closes nothing"));
             }
-            None => return Err(SyntaxError::new(self.here(), "The name of an argument or block is missing here")),
+            None => {
+                return Err(SyntaxError::new(
+                    self.here(),
+                    "The name of an argument or block is missing here",
+                ));
+            }
         };
         if let Some(fault) = self.lexer.fault.take() {
             return Err(fault);
         }
-        let quotes = rest.iter().filter(|token| token.kind == Kind::OpenQuote).count();
+        let quotes = rest
+            .iter()
+            .filter(|token| token.kind == Kind::OpenQuote)
+            .count();
         let mut labels = Vec::with_capacity(quotes);
         while let Some((&token, after)) = rest.split_first() {
             rest = after;
@@ -189,12 +253,27 @@ impl<'a> FileParser<'a> {
             if token.kind != Kind::OpenQuote {
                 return Err(unexpected(self.text, token, "`=`, `{` or a label"));
             }
-            let close = rest.iter().position(|token| token.kind != Kind::Text).unwrap_or(0);
-            let span = Span { start: token.span.end, end: rest[close].span.start };
-            let text = unescape(&self.text[span], true).ok().filter(|_| rest[close].kind == Kind::CloseQuote);
-            let text =
-                text.ok_or_else(|| SyntaxError::new(token.span.to(rest[close].span), "A label must be plain text"))?;
-            labels.push(Name { text: text.into(), span });
+            let close = rest
+                .iter()
+                .position(|token| token.kind != Kind::Text)
+                .unwrap_or(0);
+            let span = Span {
+                start: token.span.end,
+                end: rest[close].span.start,
+            };
+            let text = unescape(&self.text[span], true)
+                .ok()
+                .filter(|_| rest[close].kind == Kind::CloseQuote);
+            let text = text.ok_or_else(|| {
+                SyntaxError::new(
+                    token.span.to(rest[close].span),
+                    "A label must be plain text",
+                )
+            })?;
+            labels.push(Name {
+                text: text.into(),
+                span,
+            });
             rest = &rest[close + 1..];
         }
         Ok((first, labels))
@@ -205,19 +284,30 @@ impl<'a> FileParser<'a> {
         self.position += 1;
         self.lexer.allows_count_key = name.text == "ignore_changes";
         self.scan(EndOf::Line);
-        if self.recovering && (self.lexer.fault.is_some() || self.took_outer_closer(name.span.start)) {
+        if self.recovering
+            && (self.lexer.fault.is_some() || self.took_outer_closer(name.span.start))
+        {
             self.position = end_by_indentation(self.text, name.span.start as usize);
-            let kept = self.text[..self.position].trim_end().len().max(equals.end as usize);
+            let kept = self.text[..self.position]
+                .trim_end()
+                .len()
+                .max(equals.end as usize);
             self.lexer.stops_at_fault = false;
-            self.lexer.scan(&self.text[..kept], equals.end as usize, EndOf::Text);
+            self.lexer
+                .scan(&self.text[..kept], equals.end as usize, EndOf::Text);
         }
         self.lexer.allows_count_key = false;
         let errors = self.tree.errors.len();
         let tokens = &self.lexer.tokens;
         let value = match self.lexer.fault {
             Some(_) if !self.recovering => invalid(equals),
-            _ => ExpressionParser { text: self.text, tokens, errors: &mut self.tree.errors, depth: 0 }
-                .expression(0..tokens.len(), equals),
+            _ => ExpressionParser {
+                text: self.text,
+                tokens,
+                errors: &mut self.tree.errors,
+                depth: 0,
+            }
+            .expression(0..tokens.len(), equals),
         };
         if let Some(fault) = self.lexer.fault.take() {
             // Whatever else was found follows from the fault.
@@ -254,7 +344,10 @@ impl<'a> FileParser<'a> {
         }
         self.report_repeats(&items);
         items.shrink_to_fit();
-        Ok(Body { items, span: Span::new(open.start as usize, self.position) })
+        Ok(Body {
+            items,
+            span: Span::new(open.start as usize, self.position),
+        })
     }
 
     /// Reads what follows `{` on its line, and says whether the block ended there.
@@ -277,20 +370,32 @@ impl<'a> FileParser<'a> {
         Ok(closed)
     }
 
-    fn body_lines(&mut self, items: &mut Vec<Item>, header: usize, open: Span, depth: u32) -> Result<(), Unbalanced> {
+    fn body_lines(
+        &mut self,
+        items: &mut Vec<Item>,
+        header: usize,
+        open: Span,
+        depth: u32,
+    ) -> Result<(), Unbalanced> {
         let mut is_indented = false;
         loop {
             let last_end = self.position;
-            let Some(next) = self.skip_trivia() else { break };
+            let Some(next) = self.skip_trivia() else {
+                break;
+            };
             if self.recovering {
                 if self.recoveries_left == 0 {
                     return Ok(());
                 }
-                let [own, found] = [header, self.position].map(|at| indentation_at(self.text, at as u32).len());
-                let line = &self.text[self.position..line_span(self.text, self.position as u32).end as usize];
-                let is_sibling = is_indented || (line.contains('"') && line.contains('{') && !line.contains('='));
+                let [own, found] =
+                    [header, self.position].map(|at| indentation_at(self.text, at as u32).len());
+                let line = &self.text
+                    [self.position..line_span(self.text, self.position as u32).end as usize];
+                let is_sibling = is_indented
+                    || (line.contains('"') && line.contains('{') && !line.contains('='));
                 if found < own || (found == own && next != b'}' && is_sibling) {
-                    self.position = last_end.max(line_span(self.text, self.position as u32).start as usize);
+                    self.position =
+                        last_end.max(line_span(self.text, self.position as u32).start as usize);
                     break;
                 }
                 is_indented |= found > own;
@@ -307,17 +412,26 @@ impl<'a> FileParser<'a> {
     fn report_repeats(&mut self, items: &[Item]) {
         let mut seen = FxHashSet::default();
         for (place, item) in items.iter().enumerate() {
-            let Item::Attribute(Attribute { name, .. }) = item else { continue };
+            let Item::Attribute(Attribute { name, .. }) = item else {
+                continue;
+            };
             // Most bodies are so small that comparing beats hashing.
-            let is_same =
-                |earlier: &Attribute| earlier.name.text.len() == name.text.len() && earlier.name.text == name.text;
+            let is_same = |earlier: &Attribute| {
+                earlier.name.text.len() == name.text.len() && earlier.name.text == name.text
+            };
             let is_repeat = if items.len() <= 32 {
-                items[..place].iter().filter_map(Item::as_attribute).any(is_same)
+                items[..place]
+                    .iter()
+                    .filter_map(Item::as_attribute)
+                    .any(is_same)
             } else {
                 !seen.insert(name.text.as_str())
             };
             if is_repeat {
-                self.tree.errors.push(SyntaxError::new(name.span, format!("`{}` is already set above", name.text)));
+                self.tree.errors.push(SyntaxError::new(
+                    name.span,
+                    format!("`{}` is already set above", name.text),
+                ));
             }
         }
     }

@@ -32,10 +32,17 @@ impl<'a> ExpressionParser<'a> {
             if kind == Kind::Text {
                 let text = self.literal(index, is_quoted);
                 let strips = std::mem::take(&mut strips_next);
-                pieces.push(Piece::Text(if strips { text.trim_start().to_owned().into() } else { text }));
+                pieces.push(Piece::Text(if strips {
+                    text.trim_start().to_owned().into()
+                } else {
+                    text
+                }));
                 continue;
             }
-            if let Some(Piece::Text(previous)) = pieces.last_mut().filter(|_| self.source(index).ends_with('~')) {
+            if let Some(Piece::Text(previous)) = pieces
+                .last_mut()
+                .filter(|_| self.source(index).ends_with('~'))
+            {
                 *previous = previous.trim_end().to_owned().into();
             }
             strips_next = self.source(self.after(index) - 1).starts_with('~');
@@ -52,7 +59,9 @@ impl<'a> ExpressionParser<'a> {
                     return ExprKind::Invalid(Box::default());
                 }
                 Some(Piece::If(..) | Piece::For(..)) => self.depth += 1,
-                Some(Piece::Boundary("endif" | "endfor", _)) => self.depth = (self.depth - 1).max(depth),
+                Some(Piece::Boundary("endif" | "endfor", _)) => {
+                    self.depth = (self.depth - 1).max(depth)
+                }
                 _ => {}
             }
         }
@@ -81,7 +90,10 @@ impl<'a> ExpressionParser<'a> {
         unescape(raw, is_quoted).unwrap_or_else(|at| {
             let start = self.tokens[index].span.start as usize;
             let span = Span::new(start + at, start + raw.ceil_char_boundary(at + 2));
-            self.error(span, "This is not a valid escape; a backslash itself is written `\\\\`");
+            self.error(
+                span,
+                "This is not a valid escape; a backslash itself is written `\\\\`",
+            );
             raw.into()
         })
     }
@@ -89,14 +101,26 @@ impl<'a> ExpressionParser<'a> {
     fn directive(&mut self, opener: usize) -> Option<Piece<'a>> {
         let mut rest = self.inside(opener);
         let span = self.group_span(opener);
-        match self.take(&mut rest, Kind::Identifier).map(|word| (self.source(word), self.tokens[word].span)) {
+        match self
+            .take(&mut rest, Kind::Identifier)
+            .map(|word| (self.source(word), self.tokens[word].span))
+        {
             Some(("if", word)) => Some(Piece::If(self.expression(rest, word), span)),
             Some(("for", word)) => {
                 let (key, value) = self.loop_names(&mut rest, word)?;
                 let collection = self.expression(rest.clone(), self.tokens[rest.start - 1].span);
-                Some(Piece::For(Loop { key, value, collection }, span))
+                Some(Piece::For(
+                    Loop {
+                        key,
+                        value,
+                        collection,
+                    },
+                    span,
+                ))
             }
-            Some((word @ ("else" | "endif" | "endfor"), _)) if self.first(rest.clone()).is_none() => {
+            Some((word @ ("else" | "endif" | "endfor"), _))
+                if self.first(rest.clone()).is_none() =>
+            {
                 Some(Piece::Boundary(word, span))
             }
             _ => {
@@ -110,7 +134,11 @@ impl<'a> ExpressionParser<'a> {
     }
 
     /// Takes parts up to the next boundary that none of them opened, and returns that too.
-    fn nest(&mut self, pieces: &mut Pieces<'a>, depth: u32) -> (Box<[TemplatePart]>, Option<(&'a str, Span)>) {
+    fn nest(
+        &mut self,
+        pieces: &mut Pieces<'a>,
+        depth: u32,
+    ) -> (Box<[TemplatePart]>, Option<(&'a str, Span)>) {
         let mut parts = Vec::new();
         let mut text = String::new();
         loop {
@@ -127,7 +155,11 @@ impl<'a> ExpressionParser<'a> {
                 Some(Piece::If(condition, span)) => {
                     let (then, end) = self.nest(pieces, depth + 1);
                     let has_else = matches!(end, Some(("else", _)));
-                    let (otherwise, end) = if has_else { self.nest(pieces, depth + 1) } else { (Box::default(), end) };
+                    let (otherwise, end) = if has_else {
+                        self.nest(pieces, depth + 1)
+                    } else {
+                        (Box::default(), end)
+                    };
                     self.expect_end(end, "endif", span);
                     parts.push(TemplatePart::If(condition.into(), then, otherwise));
                 }
@@ -144,7 +176,10 @@ impl<'a> ExpressionParser<'a> {
 
     fn expect_end(&mut self, found: Option<(&str, Span)>, expected: &str, directive: Span) {
         if found.map(|(word, _)| word) != Some(expected) {
-            self.error(directive, format!("This directive needs its `%{{ {expected} }}`"));
+            self.error(
+                directive,
+                format!("This directive needs its `%{{ {expected} }}`"),
+            );
         }
     }
 }
@@ -162,7 +197,11 @@ fn remove_common_indentation(pieces: &mut [Piece]) {
         };
         let ends_line = text.ends_with('\n');
         if at_line_start && !(ends_line && text.trim().is_empty()) {
-            common = common.min(text.chars().take_while(|character| character.is_whitespace()).count());
+            common = common.min(
+                text.chars()
+                    .take_while(|character| character.is_whitespace())
+                    .count(),
+            );
             lines.push(text);
         }
         at_line_start = ends_line;

@@ -20,15 +20,25 @@ impl Item {
 
     /// The name of the argument or block, or of the blocks that a `dynamic` block makes.
     pub fn effective_name(&self) -> &Name {
-        self.as_block().and_then(|block| block.generated()).map_or(self.name(), |(kind, _)| kind)
+        self.as_block()
+            .and_then(|block| block.generated())
+            .map_or(self.name(), |(kind, _)| kind)
     }
 
     pub fn as_attribute(&self) -> Option<&Attribute> {
-        if let Item::Attribute(attribute) = self { Some(attribute) } else { None }
+        if let Item::Attribute(attribute) = self {
+            Some(attribute)
+        } else {
+            None
+        }
     }
 
     pub fn as_block(&self) -> Option<&Arc<Block>> {
-        if let Item::Block(block) = self { Some(block) } else { None }
+        if let Item::Block(block) = self {
+            Some(block)
+        } else {
+            None
+        }
     }
 }
 
@@ -53,7 +63,10 @@ impl Block {
         if self.kind.text != "dynamic" {
             return Some((&self.kind, Some(&self.body)));
         }
-        Some((self.labels.first()?, self.body.block("content").map(|content| &content.body)))
+        Some((
+            self.labels.first()?,
+            self.body.block("content").map(|content| &content.body),
+        ))
     }
 
     /// The name that a `dynamic` block binds in its content.
@@ -82,7 +95,8 @@ impl Body {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes().find(|attribute| attribute.name.text == name)
+        self.attributes()
+            .find(|attribute| attribute.name.text == name)
     }
 
     pub fn value(&self, name: &str) -> Option<&Expr> {
@@ -106,13 +120,20 @@ impl Body {
 
 impl Step {
     pub fn name(&self) -> Option<&SmolStr> {
-        if let StepKind::Attribute(name) = &self.kind { Some(name) } else { None }
+        if let StepKind::Attribute(name) = &self.kind {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// Whether this is an index that needs no evaluation.
     pub fn is_literal_index(&self) -> bool {
         match &self.kind {
-            StepKind::Index(key) => matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_)),
+            StepKind::Index(key) => matches!(
+                key.kind,
+                ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_)
+            ),
             StepKind::LegacyIndex(_) => true,
             _ => false,
         }
@@ -127,39 +148,71 @@ impl Loop {
 
 impl Expr {
     pub fn as_str(&self) -> Option<&str> {
-        if let ExprKind::String(text) = &self.kind { Some(text) } else { None }
+        if let ExprKind::String(text) = &self.kind {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_path(&self) -> Option<(&Name, &[Step])> {
-        if let ExprKind::Path(root, steps) = &self.kind { Some((root, steps)) } else { None }
+        if let ExprKind::Path(root, steps) = &self.kind {
+            Some((root, steps))
+        } else {
+            None
+        }
     }
 
     /// A name on its own, such as `all`.
     pub fn as_keyword(&self) -> Option<&str> {
-        self.as_path().filter(|(_, steps)| steps.is_empty()).map(|(root, _)| root.text.as_str())
+        self.as_path()
+            .filter(|(_, steps)| steps.is_empty())
+            .map(|(root, _)| root.text.as_str())
     }
 
     pub fn as_tuple(&self) -> Option<&[Expr]> {
-        if let ExprKind::Tuple(elements) = &self.kind { Some(elements) } else { None }
+        if let ExprKind::Tuple(elements) = &self.kind {
+            Some(elements)
+        } else {
+            None
+        }
     }
 
     pub fn as_object(&self) -> Option<&[(Expr, Expr)]> {
-        if let ExprKind::Object(entries) = &self.kind { Some(entries) } else { None }
+        if let ExprKind::Object(entries) = &self.kind {
+            Some(entries)
+        } else {
+            None
+        }
     }
 
     pub fn as_call(&self) -> Option<&Call> {
-        if let ExprKind::Call(call) = &self.kind { Some(call) } else { None }
+        if let ExprKind::Call(call) = &self.kind {
+            Some(call)
+        } else {
+            None
+        }
     }
 
     /// The value at a literal key of an object literal.
     pub fn entry(&self, key: &str) -> Option<&Expr> {
-        self.as_object()?.iter().rev().find(|(name, _)| name.as_str() == Some(key)).map(|(_, value)| value)
+        self.as_object()?
+            .iter()
+            .rev()
+            .find(|(name, _)| name.as_str() == Some(key))
+            .map(|(_, value)| value)
     }
 
     /// The `x` of `"${x}"`.
     pub fn sole_interpolation(&self) -> Option<&Expr> {
-        let ExprKind::Template(parts) = &self.kind else { return None };
-        if let [TemplatePart::Interpolation(inner)] = &**parts { Some(inner) } else { None }
+        let ExprKind::Template(parts) = &self.kind else {
+            return None;
+        };
+        if let [TemplatePart::Interpolation(inner)] = &**parts {
+            Some(inner)
+        } else {
+            None
+        }
     }
 
     /// What a string says if read as code, as Terraform 0.11 wrote references and keywords.
@@ -197,16 +250,29 @@ impl Expr {
         visit: &mut dyn FnMut(&'a Expr, &mut Vec<&'a Name>),
     ) {
         let keys = |steps: &'a [Step]| {
-            steps.iter().filter_map(|step| if let StepKind::Index(key) = &step.kind { Some(&**key) } else { None })
+            steps.iter().filter_map(|step| {
+                if let StepKind::Index(key) = &step.kind {
+                    Some(&**key)
+                } else {
+                    None
+                }
+            })
         };
         let mut each = |child: &'a Expr| visit(child, bound);
         match &self.kind {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => {}
             ExprKind::Path(_, steps) => keys(steps).for_each(each),
-            ExprKind::Access(base, steps) => std::iter::once(&**base).chain(keys(steps)).for_each(each),
+            ExprKind::Access(base, steps) => {
+                std::iter::once(&**base).chain(keys(steps)).for_each(each)
+            }
             ExprKind::Call(call) => call.arguments.iter().for_each(each),
-            ExprKind::Tuple(children) | ExprKind::Invalid(children) => children.iter().for_each(each),
-            ExprKind::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(each),
+            ExprKind::Tuple(children) | ExprKind::Invalid(children) => {
+                children.iter().for_each(each)
+            }
+            ExprKind::Object(entries) => entries
+                .iter()
+                .flat_map(|(key, value)| [key, value])
+                .for_each(each),
             ExprKind::Conditional(children) => children.iter().for_each(each),
             ExprKind::Binary(_, children) => children.iter().for_each(each),
             ExprKind::Unary(_, inner) | ExprKind::Parenthesized(inner) => each(inner),
@@ -215,7 +281,12 @@ impl Expr {
                 each(&clause.head.collection);
                 let outer = bound.len();
                 bound.extend(clause.head.names());
-                clause.key.iter().chain([&clause.value]).chain(&clause.condition).for_each(|child| visit(child, bound));
+                clause
+                    .key
+                    .iter()
+                    .chain([&clause.value])
+                    .chain(&clause.condition)
+                    .for_each(|child| visit(child, bound));
                 bound.truncate(outer);
             }
         }

@@ -6,7 +6,10 @@ type Move<'a> = &'a dyn Fn(u32) -> u32;
 
 impl Span {
     pub(crate) fn shift(&mut self, to: Move) {
-        *self = Span { start: to(self.start), end: to(self.end) };
+        *self = Span {
+            start: to(self.start),
+            end: to(self.end),
+        };
     }
 }
 
@@ -20,7 +23,10 @@ impl Item {
             Item::Block(block) => {
                 let block = Arc::make_mut(block);
                 block.kind.span.shift(to);
-                block.labels.iter_mut().for_each(|label| label.span.shift(to));
+                block
+                    .labels
+                    .iter_mut()
+                    .for_each(|label| label.span.shift(to));
                 block.body.span.shift(to);
                 block.body.items.iter_mut().for_each(|item| item.shift(to));
             }
@@ -47,11 +53,21 @@ impl Expr {
                 call.name.span.shift(to);
                 call.arguments.iter_mut().for_each(each);
             }
-            ExprKind::Tuple(children) | ExprKind::Invalid(children) => children.iter_mut().for_each(each),
-            ExprKind::Object(entries) => entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(each),
+            ExprKind::Tuple(children) | ExprKind::Invalid(children) => {
+                children.iter_mut().for_each(each)
+            }
+            ExprKind::Object(entries) => entries
+                .iter_mut()
+                .flat_map(|(key, value)| [key, value])
+                .for_each(each),
             ExprKind::For(clause) => {
                 shift_loop(&mut clause.head, to);
-                clause.key.iter_mut().chain([&mut clause.value]).chain(&mut clause.condition).for_each(each);
+                clause
+                    .key
+                    .iter_mut()
+                    .chain([&mut clause.value])
+                    .chain(&mut clause.condition)
+                    .for_each(each);
             }
             ExprKind::Conditional(children) => children.iter_mut().for_each(each),
             ExprKind::Binary(_, children) => children.iter_mut().for_each(each),
@@ -70,7 +86,10 @@ fn shift_steps(steps: &mut [Step], to: Move) {
 }
 
 fn shift_loop(head: &mut Loop, to: Move) {
-    head.key.iter_mut().chain([&mut head.value]).for_each(|name| name.span.shift(to));
+    head.key
+        .iter_mut()
+        .chain([&mut head.value])
+        .for_each(|name| name.span.shift(to));
     head.collection.shift(to);
 }
 

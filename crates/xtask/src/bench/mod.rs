@@ -42,7 +42,12 @@ struct Cost {
 
 impl std::fmt::Display for Cost {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{:.1} ms, {:.0} MB", self.seconds * 1e3, self.megabytes)
+        write!(
+            out,
+            "{:.1} ms, {:.0} MB",
+            self.seconds * 1e3,
+            self.megabytes
+        )
     }
 }
 
@@ -56,7 +61,10 @@ fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
             .spawn()
             .with_context(|| format!("could not start {command:?}"))?
             .wait4()?;
-        Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes: usage.rusage.maxrss as f64 / 1e6 })
+        Ok(Cost {
+            seconds: start.elapsed().as_secs_f64(),
+            megabytes: usage.rusage.maxrss as f64 / 1e6,
+        })
     };
     let mut costs = (0..runs).map(|_| once()).collect::<Result<Vec<_>>>()?;
     costs.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
@@ -65,7 +73,11 @@ fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
 
 fn compare(ours: Cost, folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
     let theirs = measure(command(program, folder).args(arguments), 1)?;
-    println!("  {program} {}: {theirs}; {:.0} times ours", arguments.join(" "), theirs.seconds / ours.seconds);
+    println!(
+        "  {program} {}: {theirs}; {:.0} times ours",
+        arguments.join(" "),
+        theirs.seconds / ours.seconds
+    );
     Ok(())
 }
 
@@ -81,7 +93,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         if let Some(file) = &options.edit {
             let (folder, file) = (folder.canonicalize()?, folder.join(file).canonicalize()?);
             let cold = measure(
-                command(&binary, file.parent().context("the file has a folder")?).arg("--check").arg(&file),
+                command(&binary, file.parent().context("the file has a folder")?)
+                    .arg("--check")
+                    .arg(&file),
                 OUR_RUNS,
             )?;
             println!("cold check of its module: {cold}");
@@ -89,11 +103,16 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
     }
     if let [folder, address] = &options.target[..] {
-        let ours = measure(command(&binary, folder.as_ref()).args(["target", address]), OUR_RUNS)?;
+        let ours = measure(
+            command(&binary, folder.as_ref()).args(["target", address]),
+            OUR_RUNS,
+        )?;
         println!("target: {ours}");
         compare(ours, folder.as_ref(), "terraform", &["graph"])?;
     }
-    options.scaling.map_or(Ok(()), |size| scaling(&binary, size))
+    options
+        .scaling
+        .map_or(Ok(()), |size| scaling(&binary, size))
 }
 
 fn scaling(binary: &Path, size: usize) -> Result<()> {

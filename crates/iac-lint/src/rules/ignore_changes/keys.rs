@@ -26,7 +26,12 @@ pub(super) fn count_key(map: &str, suffix: &str, severity: Severity) -> Verdict 
     );
     Verdict {
         counted: Some(map.to_owned()),
-        ..Verdict::faulty(&COUNT_KEY, severity, message, Remedy::Choose(vec![map.to_owned()]))
+        ..Verdict::faulty(
+            &COUNT_KEY,
+            severity,
+            message,
+            Remedy::Choose(vec![map.to_owned()]),
+        )
     }
 }
 
@@ -42,11 +47,19 @@ pub(super) fn everything(path: &str, severity: Severity) -> Verdict {
 /// `holds_text` is true when the map's values are known to have nothing inside them.
 pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text: bool) -> Verdict {
     let Some((first, rest)) = step(text) else {
-        return if text.is_empty() { Verdict::fine(map.to_owned()) } else { Verdict::computed() };
+        return if text.is_empty() {
+            Verdict::fine(map.to_owned())
+        } else {
+            Verdict::computed()
+        };
     };
     let unquoted = |key: &str, message: &str| {
         let spelt = format!("{map}[{}]", quote(key));
-        of_key(map, key, configured, true).or_problem(&DOTTED_KEY, Severity::Error, format!("{message}: `{spelt}`"))
+        of_key(map, key, configured, true).or_problem(
+            &DOTTED_KEY,
+            Severity::Error,
+            format!("{message}: `{spelt}`"),
+        )
     };
     match first {
         Step::Size if rest.is_empty() => count_key(map, text, Severity::Error),
@@ -72,18 +85,31 @@ pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text
         _ if let Some(key) = misquoted_key(text) => {
             unquoted(key, "A key goes in double quotes and brackets, with no dot")
         }
-        Step::Other(key) if rest.is_empty() && (configured.entries.contains_key(key) || is_identifier(key)) => {
+        Step::Other(key)
+            if rest.is_empty() && (configured.entries.contains_key(key) || is_identifier(key)) =>
+        {
             let mut verdict = unquoted(key, "A key goes in quotes");
-            if let (Remedy::Rewrite(spelt), false) = (&verdict.remedy, configured.entries.contains_key(key)) {
+            if let (Remedy::Rewrite(spelt), false) =
+                (&verdict.remedy, configured.entries.contains_key(key))
+            {
                 verdict.remedy = Remedy::Choose(vec![spelt.clone()]);
             }
             verdict
         }
         _ => match text.strip_prefix('.') {
             Some(key) if key.contains("${") => Verdict::computed(),
-            Some(key) if key.contains('[') || key.contains(QUOTES) && !configured.entries.contains_key(key) => {
-                let message = format!("A key of `{map}` is written `{map}[\"key\"]`, with nothing after it");
-                Verdict::faulty(&DOTTED_KEY, Severity::error_if(holds_text), message, Remedy::Choose(Vec::new()))
+            Some(key)
+                if key.contains('[')
+                    || key.contains(QUOTES) && !configured.entries.contains_key(key) =>
+            {
+                let message =
+                    format!("A key of `{map}` is written `{map}[\"key\"]`, with nothing after it");
+                Verdict::faulty(
+                    &DOTTED_KEY,
+                    Severity::error_if(holds_text),
+                    message,
+                    Remedy::Choose(Vec::new()),
+                )
             }
             Some(key) => {
                 let severity = Severity::error_if(holds_text && key.contains('.'));
@@ -107,7 +133,10 @@ pub(super) fn verdict(map: &str, text: &str, configured: &MapOrigins, holds_text
 /// The key in `."key"`, `.["key"]`, `['key']` and the like.
 fn misquoted_key(text: &str) -> Option<&str> {
     let text = text.strip_prefix('.').unwrap_or(text);
-    let quoted = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    let quoted = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .unwrap_or(text);
     let key = quoted.strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;
     (!key.is_empty() && !key.contains(QUOTES) && !key.contains(['\\', '{'])).then_some(key)
 }
@@ -116,31 +145,62 @@ fn misquoted_key(text: &str) -> Option<&str> {
 fn of_key(map: &str, key: &str, configured: &MapOrigins, is_legacy: bool) -> Verdict {
     let spelt = |key: &str| format!("{map}[{}]", quote(key));
     let keys = || configured.entries.keys().map(|each| each.as_str());
-    let stem = key.split('*').next().unwrap_or_default().trim_end_matches('%');
-    let heads_a_key =
-        is_legacy && keys().any(|each| each.strip_prefix(key).is_some_and(|rest| rest.starts_with(['/', '.', ':'])));
+    let stem = key
+        .split('*')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('%');
+    let heads_a_key = is_legacy
+        && keys().any(|each| {
+            each.strip_prefix(key)
+                .is_some_and(|rest| rest.starts_with(['/', '.', ':']))
+        });
     match key {
         _ if configured.entries.contains_key(key) => Verdict::fine(spelt(key)),
         "*" => everything(map, Severity::Warning),
         "%" | "#" => count_key(map, &format!(".{key}"), Severity::Warning),
-        _ if stem != key || key.ends_with(['/', ':', '.']) || KNOWN_PREFIXES.contains(&key) || heads_a_key => {
+        _ if stem != key
+            || key.ends_with(['/', ':', '.'])
+            || KNOWN_PREFIXES.contains(&key)
+            || heads_a_key =>
+        {
             let message = format!(
                 "Keys are matched exactly, never by prefix or wildcard, so {} ignores nothing; list each full key, or use the provider's `ignore_tags`",
                 quote(key)
             );
-            let full_keys =
-                keys().filter(|each| !stem.is_empty() && each.starts_with(stem)).map(spelt).take(5).collect();
+            let full_keys = keys()
+                .filter(|each| !stem.is_empty() && each.starts_with(stem))
+                .map(spelt)
+                .take(5)
+                .collect();
             Verdict {
                 prefix: Some(stem.to_owned()).filter(|stem| !stem.is_empty()),
-                ..Verdict::faulty(&PATTERN, Severity::Warning, message, Remedy::Choose(full_keys))
+                ..Verdict::faulty(
+                    &PATTERN,
+                    Severity::Warning,
+                    message,
+                    Remedy::Choose(full_keys),
+                )
             }
         }
         _ => match keys().find(|each| each.to_lowercase() == key.to_lowercase()) {
             Some(other) => {
-                let message =
-                    format!("Keys are matched by case: the resource sets {}, not {}", quote(other), quote(key));
-                let choices = [other].into_iter().chain(is_legacy.then_some(key)).map(spelt).collect();
-                Verdict::faulty(&KEY_CASE, Severity::Warning, message, Remedy::Choose(choices))
+                let message = format!(
+                    "Keys are matched by case: the resource sets {}, not {}",
+                    quote(other),
+                    quote(key)
+                );
+                let choices = [other]
+                    .into_iter()
+                    .chain(is_legacy.then_some(key))
+                    .map(spelt)
+                    .collect();
+                Verdict::faulty(
+                    &KEY_CASE,
+                    Severity::Warning,
+                    message,
+                    Remedy::Choose(choices),
+                )
             }
             None => Verdict::fine(spelt(key)),
         },

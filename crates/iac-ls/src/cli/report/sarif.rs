@@ -47,15 +47,22 @@ fn fix(fix: &Fix, terminal: &Terminal) -> Value {
     let mut by_file: BTreeMap<_, (&Source, Vec<Value>)> = BTreeMap::new();
     for each in &fix.edits {
         let replacement = json!({ "deletedRegion": region(&each.source, each.edit.span), "insertedContent": { "text": each.edit.text } });
-        by_file.entry(&each.source.path).or_insert((&each.source, Vec::new())).1.push(replacement);
+        by_file
+            .entry(&each.source.path)
+            .or_insert((&each.source, Vec::new()))
+            .1
+            .push(replacement);
     }
     let changes = by_file.into_values().map(|(source, replacements)| json!({ "artifactLocation": artifact(source, terminal), "replacements": replacements }));
     json!({ "description": message(&fix.title), "artifactChanges": changes.collect::<Value>() })
 }
 
 fn artifact(source: &Source, terminal: &Terminal) -> Value {
-    const RESERVED: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
     json!({ "uri": percent_encoding::utf8_percent_encode(&terminal.relative(&source.path), RESERVED).to_string() })
 }
 

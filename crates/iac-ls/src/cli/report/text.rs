@@ -23,16 +23,28 @@ pub(super) fn print(diagnostic: &Diagnostic, terminal: &mut Terminal) -> std::io
         .iter()
         .take(MAX_RELATED)
         .map(|(location, note)| excerpt(terminal, location, AnnotationKind::Context, Some(note)));
-    let fixes = diagnostic
-        .fixes
-        .iter()
-        .map(|fix| Level::HELP.with_name(if fix.is_safe { "fix" } else { "choice" }).message(&fix.title));
-    let title = level.primary_title(&diagnostic.message).id(diagnostic.rule.code);
+    let fixes = diagnostic.fixes.iter().map(|fix| {
+        Level::HELP
+            .with_name(if fix.is_safe { "fix" } else { "choice" })
+            .message(&fix.title)
+    });
+    let title = level
+        .primary_title(&diagnostic.message)
+        .id(diagnostic.rule.code);
     let group = title
-        .element(excerpt(terminal, &diagnostic.location, AnnotationKind::Primary, None))
+        .element(excerpt(
+            terminal,
+            &diagnostic.location,
+            AnnotationKind::Primary,
+            None,
+        ))
         .elements(related)
         .elements(fixes);
-    let renderer = if terminal.has_colour { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if terminal.has_colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     writeln!(terminal.out, "{}\n", renderer.render(&[group]))
 }
 
@@ -44,18 +56,33 @@ fn excerpt<'a>(
     label: Option<&'a String>,
 ) -> Element<'a> {
     let (text, start) = (&*location.source.text, location.span.start as usize);
-    let line_start = location.source.lines().start(location.line() - 1).unwrap_or(0) as usize;
+    let line_start = location
+        .source
+        .lines()
+        .start(location.line() - 1)
+        .unwrap_or(0) as usize;
     let path = printable(&terminal.relative(location.path())).into_owned();
     if start - line_start > MAX_BYTES_BEFORE {
         let (line, column) = location.source.position(location.span.start);
-        return Origin::path(path).line(line as usize).char_column(column as usize).into();
+        return Origin::path(path)
+            .line(line as usize)
+            .char_column(column as usize)
+            .into();
     }
-    let rest =
-        text[start..text.ceil_char_boundary(start + MAX_BYTES_AFTER)].split(['\r', '\n']).next().unwrap_or_default();
+    let rest = text[start..text.ceil_char_boundary(start + MAX_BYTES_AFTER)]
+        .split(['\r', '\n'])
+        .next()
+        .unwrap_or_default();
     let (marked, after) = rest.split_at(rest.len().min(location.span.len() as usize));
-    let clean = |text: &str| text.replace(|each: char| each.is_control() && each != '\t', "\u{fffd}");
-    let (before, marked) = (clean(text[line_start..start].trim_start_matches('\u{feff}')), clean(marked));
-    let annotation = kind.span(before.len()..before.len() + marked.len()).label(label.map(String::as_str));
+    let clean =
+        |text: &str| text.replace(|each: char| each.is_control() && each != '\t', "\u{fffd}");
+    let (before, marked) = (
+        clean(text[line_start..start].trim_start_matches('\u{feff}')),
+        clean(marked),
+    );
+    let annotation = kind
+        .span(before.len()..before.len() + marked.len())
+        .label(label.map(String::as_str));
     Snippet::source([before, marked, clean(after)].concat())
         .line_start(location.line() as usize)
         .path(path)

@@ -27,16 +27,32 @@ pub(super) struct Request {
 }
 
 impl Request {
-    fn in_file<T>(&self, uri: &Url, work: impl FnOnce(Document, &Converter) -> Option<T>) -> Option<T> {
+    fn in_file<T>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(Document, &Converter) -> Option<T>,
+    ) -> Option<T> {
         let file = self.state.workspace.file(&path_of(uri))?;
-        work(Document { workspace: &self.state.workspace, file: &file }, &self.state.converter())
+        work(
+            Document {
+                workspace: &self.state.workspace,
+                file: &file,
+            },
+            &self.state.converter(),
+        )
     }
 
     /// For an answer with an item per block, each of which costs kilobytes on its way to the client.
-    fn per_block<T>(&self, uri: &Url, work: impl FnOnce(Document, &Converter) -> Option<T>) -> Option<Result<T>> {
+    fn per_block<T>(
+        &self,
+        uri: &Url,
+        work: impl FnOnce(Document, &Converter) -> Option<T>,
+    ) -> Option<Result<T>> {
         self.in_file(uri, |document, converter| {
             if document.file.definitions.len() > MAX_LISTED_BLOCKS {
-                let reason = format!("A file with over {MAX_LISTED_BLOCKS} blocks gets no outline, lenses or links");
+                let reason = format!(
+                    "A file with over {MAX_LISTED_BLOCKS} blocks gets no outline, lenses or links"
+                );
                 return Some(Err(refusal(reason)));
             }
             work(document, converter).map(Ok)
@@ -49,12 +65,20 @@ impl Request {
         work: impl FnOnce(Document, u32, &Converter) -> Option<T>,
     ) -> Option<T> {
         self.in_file(&place.text_document.uri, |document, converter| {
-            work(document, converter.offset(&document.file.source, place.position), converter)
+            work(
+                document,
+                converter.offset(&document.file.source, place.position),
+                converter,
+            )
         })
     }
 }
 
 /// The protocol's `RequestFailed`, whose message clients show.
 fn refusal(reason: String) -> Error {
-    Error { code: ErrorCode::ServerError(-32803), message: reason.into(), data: None }
+    Error {
+        code: ErrorCode::ServerError(-32803),
+        message: reason.into(),
+        data: None,
+    }
 }

@@ -67,48 +67,75 @@ pub(in crate::server) fn hover(request: &Request, params: HoverParams) -> Option
     })
 }
 
-pub(in crate::server) fn code_lens(request: &Request, params: CodeLensParams) -> Option<Result<Vec<CodeLens>>> {
+pub(in crate::server) fn code_lens(
+    request: &Request,
+    params: CodeLensParams,
+) -> Option<Result<Vec<CodeLens>>> {
     request.per_block(&params.text_document.uri, |document, converter| {
         let lens = |span| {
             let range = converter.range(&document.file.source, span);
             CodeLens {
                 range,
                 command: None,
-                data: Some(json!({ "textDocument": params.text_document, "position": range.start })),
+                data: Some(
+                    json!({ "textDocument": params.text_document, "position": range.start }),
+                ),
             }
         };
-        let spans = request.state.settings.code_lens.then(|| targeting::lenses(document.file));
+        let spans = request
+            .state
+            .settings
+            .code_lens
+            .then(|| targeting::lenses(document.file));
         Some(spans.into_iter().flatten().map(lens).collect())
     })
 }
 
 pub(in crate::server) fn lens_command(request: &Request, lens: CodeLens) -> Option<Command> {
-    let title = request
-        .at(&TextDocumentPositionParams::deserialize(lens.data.as_ref()?).ok()?, |document, offset, _| {
-            targeting::lens_title(document, offset)
-        })?;
-    Some(Command { title, command: "iac-ls.showImpact".to_owned(), arguments: Some(vec![lens.data?]) })
+    let title = request.at(
+        &TextDocumentPositionParams::deserialize(lens.data.as_ref()?).ok()?,
+        |document, offset, _| targeting::lens_title(document, offset),
+    )?;
+    Some(Command {
+        title,
+        command: "iac-ls.showImpact".to_owned(),
+        arguments: Some(vec![lens.data?]),
+    })
 }
 
 pub(in crate::server) fn impact(request: &Request, params: ImpactParams) -> Option<Result<Value>> {
     let (workspace, converter) = (&request.state.workspace, request.state.converter());
     let answer = |root: &Root, [impact]: [Impact; 1]| {
-        let command =
-            targeting::command(workspace, root, &impact, params.shell.unwrap_or(request.state.settings.shell), &[]);
+        let command = targeting::command(
+            workspace,
+            root,
+            &impact,
+            params.shell.unwrap_or(request.state.settings.shell),
+            &[],
+        );
         let place = |at: &iac_model::Location| EditorPlace {
-            place: Place { path: relative_path(root.folder(), at.path()), line: at.line() },
+            place: Place {
+                path: relative_path(root.folder(), at.path()),
+                line: at.line(),
+            },
             location: converter.location(at),
         };
         let mut answer = json!(Answer::new(&impact, &command, &place));
         answer["root"] = json!(converter.uri(root.folder()));
         answer
     };
-    let answers = match (params.text_document.clone().zip(params.position), &params.root) {
+    let answers = match (
+        params.text_document.clone().zip(params.position),
+        &params.root,
+    ) {
         (Some((text_document, position)), _) => {
-            let subjects = request
-                .at(&TextDocumentPositionParams { text_document, position }, |document, offset, _| {
-                    Some(targeting::subjects(document, offset))
-                });
+            let subjects = request.at(
+                &TextDocumentPositionParams {
+                    text_document,
+                    position,
+                },
+                |document, offset, _| Some(targeting::subjects(document, offset)),
+            );
             Ok(subjects
                 .iter()
                 .flatten()
@@ -118,13 +145,25 @@ pub(in crate::server) fn impact(request: &Request, params: ImpactParams) -> Opti
         (None, Some(uri)) => {
             let root = workspace.root(&path_of(uri));
             let parse = |address: &String| {
-                Target::parse(address, root.tree.root().engine)
-                    .map_err(|reason| refusal(format!("`{address}` is not a valid address: {reason}")))
+                Target::parse(address, root.tree.root().engine).map_err(|reason| {
+                    refusal(format!("`{address}` is not a valid address: {reason}"))
+                })
             };
-            let targets = params.addresses.iter().map(parse).collect::<Result<Vec<_>>>();
-            targets.map(|targets| vec![answer(&root, targeting::impacts(workspace, &root, [params.mode], |_| targets))])
+            let targets = params
+                .addresses
+                .iter()
+                .map(parse)
+                .collect::<Result<Vec<_>>>();
+            targets.map(|targets| {
+                vec![answer(
+                    &root,
+                    targeting::impacts(workspace, &root, [params.mode], |_| targets),
+                )]
+            })
         }
-        _ => Err(Error::invalid_params("give `textDocument` and `position`, or `root` and `addresses`")),
+        _ => Err(Error::invalid_params(
+            "give `textDocument` and `position`, or `root` and `addresses`",
+        )),
     };
     Some(answers.map(|answers: Vec<Value>| json!({ "answers": answers })))
 }
