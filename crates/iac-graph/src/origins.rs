@@ -1,9 +1,9 @@
 //! Following an expression back to where its value is written, through locals, variables and outputs.
 
 use crate::{ScopeId, Values};
-use iac_eval::Value;
 use iac_model::{Address, Declaration, Kind, Located, Location};
 use iac_syntax::{Expr, ExprKind, Step, StepKind, TemplatePart};
+use iac_value::Value;
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 

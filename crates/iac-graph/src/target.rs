@@ -173,8 +173,8 @@ fn key(step: &Step) -> Result<Option<Key>, &'static str> {
         StepKind::LegacyIndex(_) => return Err("an index goes in brackets"),
         _ => return Err(WILDCARD),
     };
-    match (&key.kind, iac_eval::constant(key)) {
-        (ExprKind::String(_), iac_eval::Value::String(name)) => Ok(Some(Key::Name(name))),
+    match (&key.kind, iac_value::constant(key)) {
+        (ExprKind::String(_), iac_value::Value::String(name)) => Ok(Some(Key::Name(name))),
         (ExprKind::Number(_), number) => number
             .to_integer()
             .map(|index| Some(Key::Index(index as u64)))

@@ -1,11 +1,11 @@
 //! What a path leads to, as far as its members and types are known. Hover and completion share it.
 
 use crate::cursor::Cursor;
-use iac_eval::{Type, Value};
 use iac_graph::{InstanceId, ScopeId, Values};
 use iac_model::{Address, Declaration, Kind, Module};
 use iac_schema::Type as ProviderType;
 use iac_syntax::{Expr, Step, StepKind};
+use iac_value::{Type, Value};
 use iac_workspace::ModuleSchemas;
 
 /// How many locals and iterators one path may go through.

@@ -1,13 +1,13 @@
 //! What is known about a resource's tags: what ignores them, and what its provider adds or hides.
 
 use crate::Fix;
-use iac_eval::Value;
 use iac_graph::{MapOrigins, ScopeId, Values, Written};
 use iac_model::{Declaration, Located, Location};
 use iac_syntax::{
     Block, Edit, Expr, ExprKind, StepKind, comment_spans, indentation_at, line_ending, line_span,
     quote,
 };
+use iac_value::Value;
 
 /// Whether an argument of this name is a map of tags with any provider.
 pub fn is_tag_map(name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Reading and writing single files.
 
-use iac_eval::{Fault, Outcome};
 use iac_model::Source;
+use iac_value::{Fault, Outcome};
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Write};

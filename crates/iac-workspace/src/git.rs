@@ -111,23 +111,23 @@ impl EarlierVersion {
 }
 
 impl Files for EarlierVersion {
-    fn read(&self, path: &Path) -> iac_eval::Outcome<String> {
+    fn read(&self, path: &Path) -> iac_value::Outcome<String> {
         let path = normalize_path(path);
         if self.changed.contains_key(&path) {
-            self.committed(&path).ok_or(iac_eval::Fault::Invalid)
+            self.committed(&path).ok_or(iac_value::Fault::Invalid)
         } else {
             crate::Disk.read(&path)
         }
     }
 
-    fn list(&self, folder: &Path, pattern: &str) -> iac_eval::Outcome<Vec<String>> {
+    fn list(&self, folder: &Path, pattern: &str) -> iac_value::Outcome<Vec<String>> {
         let folder = normalize_path(folder);
         if self
             .other_files
             .iter()
             .any(|file| file.starts_with(&folder))
         {
-            Err(iac_eval::Fault::Unknown)
+            Err(iac_value::Fault::Unknown)
         } else {
             crate::Disk.list(&folder, pattern)
         }

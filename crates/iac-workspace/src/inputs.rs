@@ -2,9 +2,9 @@
 
 use crate::loader::data_folder;
 use crate::{Workspace, read_source};
-use iac_eval::{Type, Value};
 use iac_graph::Inputs;
 use iac_model::{FileKind, Kind, Module, SourceFile};
+use iac_value::{Type, Value};
 use std::path::{Path, PathBuf};
 
 /// A `--var` or `--var-file`.
@@ -130,7 +130,7 @@ impl Gathering<'_> {
         let value = match variable.expression("type").and_then(Type::parse) {
             None | Some(Type::String | Type::Number | Type::Bool) => Value::string(text),
             Some(_) => match iac_syntax::parse_expression(text) {
-                (expr, errors) if errors.is_empty() => iac_eval::constant(&expr),
+                (expr, errors) if errors.is_empty() => iac_value::constant(&expr),
                 _ => {
                     self.complaints
                         .push(format!("the value given for `{name}` is not valid HCL"));
@@ -156,7 +156,7 @@ impl Gathering<'_> {
                     .tree
                     .body
                     .attributes()
-                    .map(|each| (each.name.text.clone(), iac_eval::constant(&each.value)));
+                    .map(|each| (each.name.text.clone(), iac_value::constant(&each.value)));
                 return self.inputs.variables.extend(values);
             }
             Ok(file) => format!(

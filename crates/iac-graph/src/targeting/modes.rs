@@ -3,8 +3,8 @@
 use super::chains::{Reached, affected, is_listed};
 use super::{Outcome, Request};
 use crate::{InstanceId, Node, ScopeId};
-use iac_eval::Value;
 use iac_model::Kind;
+use iac_value::Value;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::{Dfs, Reversed, VisitMap};
 

@@ -2,8 +2,8 @@
 
 use super::{InstanceId, ModuleInstance, Reason, Repetition, Values};
 use crate::{Key, ScopeId};
-use iac_eval::{SequenceKind, Value};
 use iac_model::Declaration;
+use iac_value::{SequenceKind, Value};
 use std::rc::Rc;
 
 /// Of one block in one module instance. All the blocks of an answer may have ten times as many.

@@ -5,9 +5,9 @@ mod instances;
 mod names;
 
 use crate::{Key, ModuleTree, ScopeId};
-use iac_eval::{Budget, Fault, Outcome, Value};
 use iac_model::{Declaration, DeclarationId};
 use iac_syntax::Expr;
+use iac_value::{Budget, Fault, Outcome, Value};
 pub(crate) use instances::Expansion;
 pub use instances::MAX_INSTANCES;
 use rustc_hash::FxHashMap;
@@ -151,7 +151,7 @@ impl<'a> Values<'a> {
             instance,
             repetition,
         };
-        iac_eval::evaluate(expr, &names, &self.budget).unwrap_or_else(|fault| match fault {
+        iac_value::evaluate(expr, &names, &self.budget).unwrap_or_else(|fault| match fault {
             Fault::OverBudget => {
                 let reason = self.pass_limit(
                     "evaluating it passes the limit on steps or on the size of a value".into(),

@@ -2,9 +2,9 @@
 
 use super::{InstanceId, Repetition, Values};
 use crate::{Key, ScopeId, relative_path};
-use iac_eval::{Fault, MappingKind, Outcome, Type, Value};
 use iac_model::{Address, Declaration, Kind};
 use iac_syntax::{Expr, Step, StepKind};
+use iac_value::{Fault, MappingKind, Outcome, Type, Value};
 
 pub(super) struct Names<'a, 'tree> {
     pub(super) values: &'a Values<'tree>,
@@ -12,7 +12,7 @@ pub(super) struct Names<'a, 'tree> {
     pub(super) repetition: &'a Repetition,
 }
 
-impl iac_eval::Scope for Names<'_, '_> {
+impl iac_value::Scope for Names<'_, '_> {
     fn lookup(&self, root: &str, steps: &[Step]) -> (Value, usize) {
         let values = self.values;
         let (address, used) = Address::of_path(root, steps, false);
@@ -101,7 +101,7 @@ impl Names<'_, '_> {
                 },
                 second,
                 ..,
-            ] if steps[0].is_literal_index() => match iac_eval::constant(key) {
+            ] if steps[0].is_literal_index() => match iac_value::constant(key) {
                 Value::String(name) => (Some(Key::Name(name)), second.name()?),
                 number => (
                     Some(Key::Index(number.to_integer().ok()? as u64)),
@@ -182,10 +182,10 @@ impl Values<'_> {
         };
         let refuses_null = variable
             .expression("nullable")
-            .is_some_and(|flag| iac_eval::constant(flag).to_bool() == Ok(false));
+            .is_some_and(|flag| iac_value::constant(flag).to_bool() == Ok(false));
         let given = given.filter(|value| !(refuses_null && *value.unmarked().0 == Value::Null));
         given
-            .or_else(|| variable.expression("default").map(iac_eval::constant))
+            .or_else(|| variable.expression("default").map(iac_value::constant))
             .unwrap_or_else(missing)
     }
 

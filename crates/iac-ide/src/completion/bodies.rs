@@ -140,8 +140,8 @@ fn of_variables(module: &Module) -> Vec<Item> {
         let is_required = variable.attribute("default").is_none();
         let ty = variable
             .expression("type")
-            .and_then(iac_eval::Type::parse)
-            .unwrap_or(iac_eval::Type::Any);
+            .and_then(iac_value::Type::parse)
+            .unwrap_or(iac_value::Type::Any);
         Item::new(
             variable.name(),
             ItemKind::Argument,

@@ -6,9 +6,9 @@ use crate::markup::Markup;
 use crate::meaning::Resolver;
 use crate::occurrences::symbol_at;
 use crate::signature::signature_of;
-use iac_eval::{Type, Value};
 use iac_model::{Declaration, Kind, Module};
 use iac_syntax::{Expr, ExprKind, Span};
+use iac_value::{Type, Value};
 use std::sync::Arc;
 
 const MAX_VALUE_LENGTH: usize = 400;
@@ -93,7 +93,7 @@ fn describe(document: Document, declaration: Declaration, markup: &mut Markup) {
     let default = declaration
         .expression("default")
         .filter(|_| declaration.kind() == Kind::Variable && !declaration.is_damaged())
-        .map(iac_eval::constant);
+        .map(iac_value::constant);
     match &value {
         Some(Value::Sensitive(_)) => _ = markup.paragraph().text("Its value is sensitive."),
         Some(value) => {

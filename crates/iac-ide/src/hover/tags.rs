@@ -53,7 +53,7 @@ pub(super) fn hover(document: Document, cursor: &Cursor, markup: &mut Markup) ->
         for &((key, entry), is_default) in all.iter().take(MAX_TAGS) {
             // A part with unknown keys may replace a default.
             let value = if is_default && !own.unknown.is_empty() {
-                iac_eval::Value::Unknown
+                iac_value::Value::Unknown
             } else {
                 entry.value.clone()
             };

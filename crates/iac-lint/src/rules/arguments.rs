@@ -2,10 +2,10 @@
 
 use crate::add_arguments::add_arguments;
 use crate::{Context, Fix, Rule, Severity};
-use iac_eval::{Fault, Type as Wanted};
 use iac_model::{Declaration, Kind, Located, Location};
 use iac_schema::{Block as Shape, Field, Type};
 use iac_syntax::{Attribute, Block, Body, Edit, ExprKind, Item, Name};
+use iac_value::{Fault, Type as Wanted};
 use iac_workspace::Trust;
 
 macro_rules! with_schema_note {
@@ -400,7 +400,7 @@ impl Checker<'_, '_> {
 /// Looks only at what is literal, so it is cheap and never wrong about the rest.
 fn fits(value: &iac_syntax::Expr, ty: Type) -> bool {
     let primitive =
-        |wanted: Wanted| iac_eval::constant(value).convert(&wanted) != Err(Fault::Invalid);
+        |wanted: Wanted| iac_value::constant(value).convert(&wanted) != Err(Fault::Invalid);
     match (&value.kind, ty) {
         (_, Type::Any)
         | (ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_), Type::String) => true,

@@ -1,9 +1,9 @@
 //! Quotes and interpolation as Terraform 0.11 needed them.
 
 use crate::{Context, Fix, Rule, Severity};
-use iac_eval::Type;
 use iac_model::{Kind, SourceFile};
 use iac_syntax::{Attribute, Block, Edit, Expr, ExprKind, Item, Span};
+use iac_value::Type;
 
 pub(super) const LEGACY_INTERPOLATION: Rule = Rule {
     code: "legacy-interpolation",
@@ -95,7 +95,7 @@ fn quoted_type(cx: &mut Context, file: &SourceFile, variable: &Block, attribute:
     let default = variable
         .body
         .value("default")
-        .map_or(iac_eval::Value::Null, iac_eval::constant);
+        .map_or(iac_value::Value::Null, iac_value::constant);
     let suits = |ty: &String| {
         Type::parse(&iac_syntax::parse_expression(ty).0)
             .is_some_and(|ty| default.convert(&ty).is_ok())

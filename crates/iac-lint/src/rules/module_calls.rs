@@ -174,7 +174,7 @@ fn inputs(cx: &mut Context, call: Declaration, child: &Module) {
             variable.name(),
             variable
                 .expression("type")
-                .and_then(iac_eval::Type::parse)
+                .and_then(iac_value::Type::parse)
                 .map(|ty| ty.to_string()),
         )
     });

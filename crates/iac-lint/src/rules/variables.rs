@@ -1,9 +1,9 @@
 //! Variables' types and defaults, and variable files.
 
 use crate::{Context, Rule, Severity};
-use iac_eval::{Fault, Type};
 use iac_model::{Declaration, Kind, Located, Module, SourceFile};
 use iac_syntax::{Attribute, Expr, ExprKind};
+use iac_value::{Fault, Type};
 use std::sync::Arc;
 
 pub(super) const INVALID_VARIABLE: Rule = Rule {
@@ -48,7 +48,7 @@ fn check_fit(cx: &mut Context, variable: Declaration, value: Located<Expr>, seve
     let Some(ty) = variable.expression("type").and_then(Type::parse) else {
         return;
     };
-    let constant = iac_eval::constant(value.node);
+    let constant = iac_value::constant(value.node);
     if !constant.has_unknown() && constant.convert(&ty) == Err(Fault::Invalid) {
         cx.report(
             &INVALID_VARIABLE,

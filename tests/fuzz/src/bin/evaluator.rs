@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    iac_eval::constant(&iac_syntax::parse_expression(text).0).render(100);
+    iac_value::constant(&iac_syntax::parse_expression(text).0).render(100);
 });

@@ -1,4 +1,4 @@
-use iac_eval::*;
+use iac_value::*;
 use serde_json::Value as Json;
 
 fn run(source: &str) -> Outcome {
