@@ -1,105 +1,39 @@
-use iac_syntax::{Span, Step};
+//! What names a declaration within its module.
+
+use crate::builtin::{Builtin, Namespace};
+use crate::kind::Kind;
+use iac_syntax::{Expr, Step};
 use smol_str::SmolStr;
 use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Kind {
-    Resource,
-    Data,
-    Ephemeral,
-    Action,
-    Module,
-    Variable,
-    Local,
-    Output,
-    /// The type is the provider's local name, and the name its alias, if any.
-    Provider,
-    Check,
-    /// A `run` of a test file.
-    Run,
-    /// A block that has no name, such as `import` or `terraform`. The type is its keyword.
-    Unnamed,
-    /// `each`, `count`, `self`, `path` and `terraform`, which no block declares.
-    Builtin,
-    /// A name that lacks the parts of any reference. The type is that name.
-    Malformed,
-}
 
 /// What names a declaration within its module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Address {
     pub kind: Kind,
+    /// Empty unless the kind has types.
     pub ty: SmolStr,
     pub name: SmolStr,
 }
 
-impl Kind {
-    /// The word that opens such a block.
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Self::Resource => "resource",
-            Self::Variable => "variable",
-            Self::Local => "locals",
-            _ => self.prefix(),
-        }
-    }
+/// Where an expression is, as far as that changes what its first words mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Configuration,
+    /// In an `action` block, which has `caller`.
+    Action,
+    /// In a test file, which can name outputs, checks and runs.
+    Test,
+}
 
-    /// The word that a reference starts with.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Self::Data => "data",
-            Self::Ephemeral => "ephemeral",
-            Self::Action => "action",
-            Self::Module => "module",
-            Self::Variable => "var",
-            Self::Local => "local",
-            Self::Output => "output",
-            Self::Provider => "provider",
-            Self::Check => "check",
-            Self::Run => "run",
-            Self::Resource | Self::Unnamed | Self::Builtin | Self::Malformed => "",
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Data => "data source",
-            Self::Ephemeral => "ephemeral resource",
-            Self::Module => "module call",
-            Self::Local => "local value",
-            Self::Provider => "provider configuration",
-            Self::Unnamed | Self::Builtin | Self::Malformed => "block",
-            _ => self.keyword(),
-        }
-    }
-
-    /// Whether `-target` can name it.
-    pub fn is_targetable(self) -> bool {
-        self.is_resource() || self == Self::Module
-    }
-
-    /// Whether it is a managed, data or ephemeral resource.
-    pub fn is_resource(self) -> bool {
-        matches!(self, Self::Resource | Self::Data | Self::Ephemeral)
-    }
-
-    /// Whether a provider gives it a type.
-    pub fn is_typed(self) -> bool {
-        self.is_resource() || self == Self::Action
-    }
-
-    pub fn from_keyword(keyword: &str) -> Option<Self> {
-        use Kind::*;
-        [
-            Resource, Data, Ephemeral, Action, Module, Variable, Local, Output, Provider, Check,
-            Run,
-        ]
-        .into_iter()
-        .find(|kind| kind.keyword() == keyword)
-    }
+/// What the start of a path refers to.
+pub struct PathStart {
+    pub address: Address,
+    /// How many of the steps after the first word belong to the address.
+    pub steps_used: usize,
 }
 
 impl Address {
+    /// The address of something that has a type.
     pub fn new(kind: Kind, ty: impl Into<SmolStr>, name: impl Into<SmolStr>) -> Self {
         Self {
             kind,
@@ -108,54 +42,91 @@ impl Address {
         }
     }
 
+    /// The address of something that has no type.
     pub fn named(kind: Kind, name: impl Into<SmolStr>) -> Self {
         Self::new(kind, SmolStr::default(), name)
     }
 
-    /// What a path in an expression refers to, and how many of its steps say so.
-    pub fn of_path(root: &str, steps: &[Step], in_test: bool) -> (Self, usize) {
-        let word = |index: usize| steps.get(index).and_then(Step::name).cloned();
-        let named = |kind| Some((Self::named(kind, word(0)?), 1));
-        let typed = |kind| Some((Self::new(kind, word(0)?, word(1)?), 2));
-        let found = match root {
-            "var" => named(Kind::Variable),
-            "local" => named(Kind::Local),
-            "module" => named(Kind::Module),
-            "output" if in_test => named(Kind::Output),
-            "check" if in_test => named(Kind::Check),
-            "run" if in_test => named(Kind::Run),
-            "resource" => typed(Kind::Resource),
-            "data" => typed(Kind::Data),
-            "ephemeral" => typed(Kind::Ephemeral),
-            "action" => typed(Kind::Action),
-            "self" => Some((Self::new(Kind::Builtin, root, ""), 0)),
-            "each" | "count" | "path" | "terraform" | "tofu" => {
-                word(0).map(|name| (Self::new(Kind::Builtin, root, name), 1))
-            }
-            _ => word(0).map(|name| (Self::new(Kind::Resource, root, name), 1)),
-        };
-        found.unwrap_or_else(|| (Self::new(Kind::Malformed, root, ""), 0))
+    /// What a path in an expression refers to, if its first word is no iterator.
+    pub fn of_path(root: &str, steps: &[Step], dialect: Dialect) -> PathStart {
+        Self::of_whole_path(root, steps, dialect).unwrap_or_else(|| PathStart {
+            address: Self::new(Kind::Malformed, root, ""),
+            steps_used: 0,
+        })
     }
 
-    /// The provider configuration that `aws` or `aws.west` names, and the span of its last part.
-    pub(crate) fn of_provider(root: &iac_syntax::Name, steps: &[Step]) -> (Self, Span) {
+    fn of_whole_path(root: &str, steps: &[Step], dialect: Dialect) -> Option<PathStart> {
+        let word = |index: usize| steps.get(index).and_then(Step::name).cloned();
+        let kind = Self::kind_after(root, dialect);
+
+        let (address, steps_used) = match kind {
+            Some(Kind::Builtin) if matches!(root, "self" | "caller") => {
+                (Self::new(Kind::Builtin, root, ""), 0)
+            }
+            Some(Kind::Builtin) => (Self::new(Kind::Builtin, root, word(0)?), 1),
+            Some(kind) if kind.is_typed() => (Self::new(kind, word(0)?, word(1)?), 2),
+            Some(kind) => (Self::named(kind, word(0)?), 1),
+            None => (Self::new(Kind::Resource, root, word(0)?), 1),
+        };
+        Some(PathStart {
+            address,
+            steps_used,
+        })
+    }
+
+    /// The kind of thing that follows this first word. Any other word is a resource's type.
+    pub fn kind_after(root: &str, dialect: Dialect) -> Option<Kind> {
+        match (root, dialect) {
+            ("var", _) => Some(Kind::Variable),
+            ("local", _) => Some(Kind::Local),
+            ("module", _) => Some(Kind::Module),
+            ("resource", _) => Some(Kind::Resource),
+            ("data", _) => Some(Kind::Data),
+            ("ephemeral", _) => Some(Kind::Ephemeral),
+            ("action", _) => Some(Kind::Action),
+            ("output", Dialect::Test) => Some(Kind::Output),
+            ("check", Dialect::Test) => Some(Kind::Check),
+            ("run", Dialect::Test) => Some(Kind::Run),
+            ("caller", Dialect::Configuration | Dialect::Test) => None,
+            _ => Namespace::from_word(root).map(|_| Kind::Builtin),
+        }
+    }
+
+    /// The provider configuration that `aws` or `aws.west` names, in quotes or not.
+    pub fn of_provider(expr: &Expr) -> Option<Self> {
+        let expr = expr.or_unquoted();
+        let (root, steps) = expr.as_path()?;
         let alias = steps
             .first()
-            .and_then(|step| Some((step.name()?.clone(), step.span)));
-        let (alias, span) = alias.unwrap_or((SmolStr::default(), root.span));
-        (Self::new(Kind::Provider, root.text.clone(), alias), span)
+            .and_then(Step::name)
+            .cloned()
+            .unwrap_or_default();
+        Some(Self::new(Kind::Provider, root.text.clone(), alias))
+    }
+
+    /// For a built-in name, its first word.
+    pub fn namespace(&self) -> Option<Namespace> {
+        if self.kind != Kind::Builtin {
+            return None;
+        }
+        Namespace::from_word(&self.ty)
+    }
+
+    /// The built-in value that this names, if there is one.
+    pub fn builtin(&self) -> Option<Builtin> {
+        self.namespace()?.builtin(&self.name)
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut separator = "";
-        for part in [self.kind.prefix(), &self.ty, &self.name]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-        {
-            out.write_str(std::mem::replace(&mut separator, "."))?;
-            out.write_str(part)?;
+        for part in [self.kind.prefix(), &self.ty, &self.name] {
+            if !part.is_empty() {
+                out.write_str(separator)?;
+                out.write_str(part)?;
+                separator = ".";
+            }
         }
         Ok(())
     }

@@ -1,22 +1,37 @@
-use crate::reference::{Collector, Reference};
-use crate::{Address, FileKind, Kind};
+//! What one file says of one declaration.
+
+use crate::address::{Address, Dialect};
+use crate::file_kind::FileKind;
+use crate::kind::Kind;
+use crate::reference::{self, Reference, Role};
+use crate::section::Section;
+use crate::slot::Slot;
+use crate::walk::{Argument, Descent, Walker};
 use iac_syntax::{Attribute, Block, Body, Expr, Item, Span};
 use std::sync::Arc;
 
-/// What one file says of one declaration: a top-level block, a local value, or a data source in a `check`.
+/// A top-level block, a local value, or a data source in a `check`.
 #[derive(Debug)]
 pub struct Definition {
     pub address: Address,
     pub name_span: Span,
+    /// For a local value, its `locals` block.
     pub block: Arc<Block>,
-    /// For a local value, its place in the `locals` block.
-    local: Option<u32>,
+    /// The section of `block`.
+    pub section: Section,
     pub references: Box<[Reference]>,
+    /// What the first words of its references mean.
+    pub dialect: Dialect,
+    /// Whether it is a data source in a `check`, which is then the definition before it.
+    pub(crate) is_scoped: bool,
     /// The place in `references` of its `provider` argument.
     pub(crate) provider: Option<u32>,
+    /// For a local value, its place in the `locals` block.
+    local: Option<u32>,
 }
 
 impl Definition {
+    /// For a local value, its argument of `locals`.
     pub fn local(&self) -> Option<&Attribute> {
         self.block.body.items[self.local? as usize].as_attribute()
     }
@@ -27,6 +42,7 @@ impl Definition {
             items: Vec::new(),
             span: Span { start: 0, end: 0 },
         };
+
         if self.local.is_some() {
             &EMPTY
         } else {
@@ -34,9 +50,12 @@ impl Definition {
         }
     }
 
+    /// The whole block, or the whole local value.
     pub fn span(&self) -> Span {
-        self.local()
-            .map_or_else(|| self.block.span(), Attribute::span)
+        match self.local() {
+            Some(local) => local.span(),
+            None => self.block.span(),
+        }
     }
 
     /// The block's keyword and labels, or the local's name.
@@ -44,76 +63,129 @@ impl Definition {
         match self.block.labels.last() {
             Some(last) if last.span != self.block.kind.span => {
                 // Takes in the closing quote or the space after the last label.
+                let end = (last.span.end + 1).min(self.block.body.span.start);
                 Span {
                     start: self.block.kind.span.start,
-                    end: (last.span.end + 1).min(self.block.body.span.start),
+                    end,
                 }
             }
             _ => self.name_span,
         }
     }
 
-    /// The block's arguments and nested blocks, with those of its `_` escape block in place of that.
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.body().items.iter().flat_map(|item| match item {
-            Item::Block(escape) if escape.kind.text == "_" => &escape.body.items[..],
-            _ => std::slice::from_ref(item),
-        })
+    /// The argument in a slot that the language names, directly in the block or in its `lifecycle`.
+    pub fn get(&self, slot: Slot) -> Option<&Attribute> {
+        if self.section.named_slots().contains(&slot) {
+            return self.body().attribute(slot.keyword());
+        }
+
+        if Section::Lifecycle.named_slots().contains(&slot)
+            && self.section.named_sections().contains(&Section::Lifecycle)
+        {
+            return self
+                .body()
+                .block(Section::Lifecycle.keyword())?
+                .body
+                .attribute(slot.keyword());
+        }
+        None
+    }
+
+    /// Visits every argument at any depth, whether or not an override replaces it.
+    pub fn walk_arguments<'a>(&'a self, visit: &mut impl FnMut(&Argument<'a, '_>)) {
+        let descent = Descent::start(self.section);
+
+        match self.local() {
+            Some(local) => Walker::default().argument(&descent, local, visit),
+            None => Walker::default().block(&descent, &self.block, visit),
+        }
+    }
+
+    /// Fills in the references. `scratch` spares each definition a growing vector.
+    fn with_references(mut self, scratch: &mut Vec<Reference>) -> Self {
+        self.walk_arguments(&mut |argument| reference::collect(argument, self.dialect, scratch));
+
+        if self.section.holds_settings() {
+            // Most names there are keywords; only OpenTofu's early evaluation reads any value.
+            scratch
+                .retain(|reference| matches!(reference.target.kind, Kind::Variable | Kind::Local));
+        }
+
+        let provider = scratch.iter().position(|reference| {
+            reference.role == Role::Provider && reference.place.slot == Slot::Provider
+        });
+        self.provider = provider.map(|place| place as u32);
+        self.references = scratch.drain(..).collect();
+        self
+    }
+
+    fn of_block(block: &Arc<Block>, section: Section, file_kind: FileKind) -> Self {
+        let dialect = match (file_kind, section) {
+            (FileKind::Test, _) => Dialect::Test,
+            (_, Section::Action) => Dialect::Action,
+            _ => Dialect::Configuration,
+        };
+
+        let (address, name_span) = identity(block, section);
+        Self {
+            address,
+            name_span,
+            block: block.clone(),
+            section,
+            references: Box::default(),
+            dialect,
+            is_scoped: false,
+            provider: None,
+            local: None,
+        }
     }
 }
 
+/// The definitions of a file, in order.
 pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
     let mut definitions = Vec::new();
     if !matches!(file_kind, FileKind::Configuration | FileKind::Test) {
         return definitions;
     }
-    let mut collector = Collector::new(file_kind == FileKind::Test);
+
+    let mut scratch = Vec::new();
+    let mut add =
+        |definition: Definition| definitions.push(definition.with_references(&mut scratch));
     for block in file.blocks() {
-        if block.kind.text == "locals" {
-            for (index, item) in block.body.items.iter().enumerate() {
-                let Item::Attribute(local) = item else {
-                    continue;
-                };
-                let address = Address::named(Kind::Local, local.name.text.clone());
-                let (references, name_span) = (collector.local(local), local.name.span);
-                definitions.push(Definition {
-                    address,
-                    name_span,
-                    block: block.clone(),
-                    local: Some(index as u32),
-                    references,
-                    provider: None,
-                });
-            }
+        let section = file_kind.section().of_block(block);
+        if section != Section::Locals {
+            add(Definition::of_block(block, section, file_kind));
+        }
+        if !matches!(section, Section::Locals | Section::Check) {
             continue;
         }
-        let scoped = block
-            .body
-            .blocks_of("data")
-            .filter(|_| block.kind.text == "check");
-        for block in std::iter::once(block).chain(scoped) {
-            let (address, name_span) = identity(block);
-            let references = collector.block(block, address.kind);
-            let provider = references
-                .iter()
-                .position(|each| each.role == crate::Role::Provider)
-                .map(|place| place as u32);
-            definitions.push(Definition {
-                address,
-                name_span,
-                block: block.clone(),
-                local: None,
-                references,
-                provider,
-            });
+
+        for (index, item) in block.body.items.iter().enumerate() {
+            match item {
+                Item::Attribute(local) if section == Section::Locals => add(Definition {
+                    address: Address::named(Kind::Local, local.name.text.clone()),
+                    name_span: local.name.span,
+                    local: Some(index as u32),
+                    ..Definition::of_block(block, section, file_kind)
+                }),
+                Item::Block(inner) if section.of_block(inner) == Section::Data => {
+                    add(Definition {
+                        is_scoped: true,
+                        ..Definition::of_block(inner, Section::Data, file_kind)
+                    });
+                }
+                _ => {}
+            }
         }
     }
+
     definitions.shrink_to_fit();
     definitions
 }
 
-fn identity(block: &Block) -> (Address, Span) {
-    match (Kind::from_keyword(&block.kind.text), &block.labels[..]) {
+/// A block's address and the span of its name. One that lacks a label counts as unnamed.
+fn identity(block: &Block, section: Section) -> (Address, Span) {
+    match (section.declares(), &block.labels[..]) {
         (Some(kind), [ty, name, ..]) if kind.is_typed() => (
             Address::new(kind, ty.text.clone(), name.text.clone()),
             name.span,
@@ -121,7 +193,7 @@ fn identity(block: &Block) -> (Address, Span) {
         (Some(Kind::Provider), [name, ..]) => {
             let alias = block
                 .body
-                .value("alias")
+                .value(Slot::Alias.keyword())
                 .and_then(Expr::as_str)
                 .unwrap_or_default();
             (

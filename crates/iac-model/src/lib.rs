@@ -1,50 +1,54 @@
-//! One module: its files, declarations, overrides and references. Pure: it reads no file and calls no module.
+//! One module: its files and declarations, each expression in its slot, and its references.
+//!
+//! This is the only crate that knows the words of the language. It says what kind of body a block
+//! has ([`Section`]) and what an argument is there ([`Slot`]), so that nothing above compares a name
+//! with a keyword. It reads no file and calls no module.
 
 mod address;
-mod declaration;
+mod body;
+mod builtin;
 mod definition;
+mod engine;
 mod file;
+mod file_kind;
+mod guards;
+mod kind;
 mod module;
-mod providers;
+mod module_source;
+mod module_version;
 mod reference;
+mod requirement;
+mod section;
+mod site;
+mod slot;
+mod source;
 mod spelling;
+mod target;
 mod version;
+mod walk;
 
-pub use address::{Address, Kind};
-pub use declaration::{Declaration, DeclarationId, Located};
+pub use address::{Address, Dialect, PathStart};
+pub use body::{BodyItem, Meaning, Nested};
+pub use builtin::{Builtin, Namespace};
 pub use definition::Definition;
-pub use file::{FileKind, Location, Source, SourceFile};
-pub use module::{Module, ReferenceId};
-pub use providers::Requirement;
-pub use reference::{Reference, Role};
-use serde::{Deserialize, Serialize};
-pub use spelling::{closest, plural};
+pub use engine::Engine;
+pub use file::{Located, SourceFile};
+pub use file_kind::{AutomaticVariables, FileKind};
+pub use guards::{Exposure, Guards, walk_expression};
+pub use kind::Kind;
+pub use module::{
+    Declaration, DeclarationId, Module, ModuleRead, Move, ReferenceId, Repetition, Resolved,
+    UnreadableFile,
+};
+pub use module_source::{ModuleSource, RegistryAddress};
+pub use module_version::ModuleConstraint;
+pub use reference::{Access, AccessKind, Reference, Role};
+pub use requirement::{Pin, Requirement};
+pub use section::Section;
+pub use site::{Enclosing, Site};
+pub use slot::{Reading, Slot};
+pub use source::{Location, Source};
+pub use spelling::{NAME_RULE, ReservedName, check_variable_name, closest, plural};
+pub use target::{Key, ModuleStep, ResourceStep, Target, TargetError};
 pub use version::{Constraint, Version};
-
-/// A module call could not pass variables with these names.
-pub const RESERVED_VARIABLES: [&str; 8] = [
-    "source",
-    "version",
-    "providers",
-    "count",
-    "for_each",
-    "lifecycle",
-    "depends_on",
-    "locals",
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Engine {
-    Terraform,
-    Tofu,
-}
-
-impl Engine {
-    pub fn program(self) -> &'static str {
-        match self {
-            Self::Terraform => "terraform",
-            Self::Tofu => "tofu",
-        }
-    }
-}
+pub use walk::{Argument, Binding, BindingKind, Place};

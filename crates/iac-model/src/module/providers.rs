@@ -1,0 +1,114 @@
+//! Which provider a block uses, and what the module requires of it and of the engine.
+
+use super::{Declaration, Module};
+use crate::address::Address;
+use crate::body::Nested;
+use crate::kind::Kind;
+use crate::requirement::{Pin, Requirement, implied_source};
+use crate::section::Section;
+use crate::slot::Slot;
+use crate::module_version::ModuleConstraint;
+
+impl Module {
+    /// The entry of `required_providers` with this name.
+    pub fn requirement(&self, local_name: &str) -> Option<&Requirement> {
+        self.requirements.get(local_name)
+    }
+
+    /// Every entry of `required_providers` with its name, in no order.
+    pub fn required_providers(&self) -> impl Iterator<Item = (&str, &Requirement)> {
+        self.requirements
+            .iter()
+            .map(|(name, requirement)| (name.as_str(), requirement))
+    }
+
+    /// The provider that a local name stands for, such as `hashicorp/aws`.
+    pub fn provider_source(&self, local_name: &str) -> String {
+        match self.requirement(local_name) {
+            Some(requirement) => requirement.source.clone(),
+            None => implied_source(local_name),
+        }
+    }
+
+    /// Every version constraint on a provider: its requirement's, and those in `provider` blocks.
+    pub fn provider_pins(&self, local_name: &str) -> Vec<Pin> {
+        let mut pins = Vec::new();
+        if let Some(requirement) = self.requirement(local_name) {
+            pins.extend(requirement.version.clone());
+        }
+
+        for provider in self.of_kind(Kind::Provider) {
+            if provider.address().ty == local_name
+                && let Some(version) = provider.get(Slot::Version)
+            {
+                pins.extend(Pin::of(version.file, &version.node.value));
+            }
+        }
+        pins
+    }
+
+    /// Each `required_version`.
+    pub fn engine_constraints(&self) -> impl Iterator<Item = ModuleConstraint> {
+        self.unnamed(Section::Terraform)
+            .filter_map(|block| ModuleConstraint::parse(block.text(Slot::RequiredVersion)?))
+    }
+
+    /// The `backend` or `cloud` block in force: an override's, if there is one.
+    pub fn backend(&self) -> Option<Nested<'_>> {
+        self.unnamed(Section::Terraform)
+            .flat_map(|settings| {
+                settings
+                    .sections(Section::Backend)
+                    .chain(settings.sections(Section::Cloud))
+            })
+            .last()
+    }
+}
+
+impl<'a> Declaration<'a> {
+    /// The provider configuration that a resource asks for.
+    pub fn provider(self) -> Address {
+        if let Some(named) = self.named_provider() {
+            return named.clone();
+        }
+
+        let prefix = self.address().ty.split('_').next().unwrap_or_default();
+        Address::new(Kind::Provider, prefix, "")
+    }
+
+    fn named_provider(self) -> Option<&'a Address> {
+        for definition in self.definitions().rev() {
+            if let Some(place) = definition.node.provider {
+                return Some(&definition.node.references[place as usize].target);
+            }
+        }
+        None
+    }
+
+    /// Whether Terraform is sure to look at it. It passes over a `provider` block that nothing uses.
+    pub fn is_evaluated(self) -> bool {
+        if self.kind() != Kind::Provider {
+            return true;
+        }
+
+        let module = self.module;
+        let used = module.used_providers.get_or_init(|| {
+            module
+                .declarations()
+                .filter(|block| block.kind().is_typed())
+                .map(Declaration::provider)
+                .collect()
+        });
+        used.contains(self.address())
+    }
+
+    /// The caller's configuration that a module call passes in as `inner`.
+    pub fn passed_provider(self, inner: &Address) -> Option<Address> {
+        for (key, passed) in self.expression(Slot::Providers)?.as_object()? {
+            if Address::of_provider(key).as_ref() == Some(inner) {
+                return Address::of_provider(passed);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,45 @@
+//! The blocks of the language itself, as either engine accepts them.
+
+use crate::encode;
+use crate::view::{Block, Encoded, Field};
+use std::sync::LazyLock;
+
+static LANGUAGE: LazyLock<Encoded> = LazyLock::new(|| {
+    let bytes = encode::language(include_str!("../data/language.json"))
+        .expect("language.json is checked by this crate's tests");
+    Encoded::Shared(bytes.into())
+});
+
+/// The body of a `.tf` file.
+pub fn configuration_file() -> Block<'static> {
+    language_file("configuration")
+}
+
+/// The body of a test file.
+pub fn test_file() -> Block<'static> {
+    language_file("test")
+}
+
+/// What the language itself allows in a top-level block of a `.tf` file.
+pub fn language_block(keyword: &str) -> Option<Block<'static>> {
+    configuration_file().field(keyword)?.block()
+}
+
+fn language_file(name: &str) -> Block<'static> {
+    LANGUAGE
+        .root()
+        .field(name)
+        .and_then(Field::block)
+        .expect("language.json describes both kinds of file")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_kinds_of_file_are_described() {
+        assert_eq!(language_block("resource").unwrap().labels().count(), 2);
+        assert!(test_file().field("run").is_some());
+    }
+}

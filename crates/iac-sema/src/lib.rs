@@ -1,0 +1,28 @@
+//! A unit with its modules: which schemas they have, and the types, values and instances of all
+//! that they declare.
+//!
+//! One evaluator serves every feature. With unknown inputs it sees what `validate` does, and with a
+//! root's values what `plan` does. Modules and files come through [`Loader`] and [`Files`]; this
+//! crate reads nothing itself, and words nothing for people but its errors.
+
+mod files;
+mod history;
+mod narrowing;
+mod origins;
+mod paths;
+mod schemas;
+mod tree;
+mod unit;
+mod values;
+
+pub use files::{Files, NoFiles};
+pub use history::{Blind, Difference, DifferenceKind, History};
+pub use narrowing::{Keep, Narrowing};
+pub use origins::{MapEntry, MapOrigins, Referent, Written};
+pub use paths::{normalize_path, relative_path};
+pub use schemas::{ModuleSchemas, ProviderSetup, Trust};
+pub use tree::{
+    Call, Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
+};
+pub use unit::{Inputs, Unit};
+pub use values::{FileRead, Frame, Instance, InstanceId, Limit, MAX_INSTANCES, Unexpanded, Values};

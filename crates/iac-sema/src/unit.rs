@@ -1,0 +1,98 @@
+//! What gets planned.
+
+use crate::files::Files;
+use crate::schemas::{ModuleSchemas, ProviderSetup};
+use crate::tree::{ModuleTree, ScopeId};
+use iac_model::{Module, Nested};
+use iac_value::Value;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+use std::sync::{Arc, OnceLock};
+
+/// A module with its called modules, inputs, workspace, backend and providers, and the files that
+/// its functions read.
+pub struct Unit {
+    tree: Arc<ModuleTree>,
+    inputs: Inputs,
+    providers: ProviderSetup,
+    files: Arc<dyn Files>,
+    /// By scope.
+    schemas: Vec<OnceLock<Box<ModuleSchemas>>>,
+}
+
+/// What a run supplies to the root module. By default all of it is unknown.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    pub variables: FxHashMap<SmolStr, Value>,
+    /// Whether a variable that is not given takes its default. If not, it is unknown.
+    pub uses_defaults: bool,
+    pub workspace: Option<String>,
+}
+
+impl Unit {
+    /// Nothing is worked out until it is asked for.
+    pub fn new(
+        tree: Arc<ModuleTree>,
+        inputs: Inputs,
+        providers: ProviderSetup,
+        files: Arc<dyn Files>,
+    ) -> Self {
+        let schemas = tree.ids().map(|_| OnceLock::new()).collect();
+        Self {
+            tree,
+            inputs,
+            providers,
+            files,
+            schemas,
+        }
+    }
+
+    /// Its modules.
+    pub fn tree(&self) -> &Arc<ModuleTree> {
+        &self.tree
+    }
+
+    /// Its root module.
+    pub fn root(&self) -> &Arc<Module> {
+        self.tree.root()
+    }
+
+    /// Its variables and workspace.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// The block that says where its state is kept. Only the root module's counts.
+    pub fn backend(&self) -> Option<Nested<'_>> {
+        self.root().backend()
+    }
+
+    /// Its exact schemas and lock file.
+    pub fn providers(&self) -> &ProviderSetup {
+        &self.providers
+    }
+
+    /// The schemas of one of its modules. One that is unavailable gets the root's.
+    pub fn schemas(&self, scope: ScopeId) -> &ModuleSchemas {
+        let Ok(module) = &self.tree.scope(scope).module else {
+            return self.schemas(ScopeId::ROOT);
+        };
+
+        self.schemas[scope.index()].get_or_init(|| {
+            let callers = self
+                .tree
+                .ancestry(scope)
+                .skip(1)
+                .filter_map(|caller| self.tree.scope(caller).module.clone().ok());
+            Box::new(ModuleSchemas::new(
+                module.clone(),
+                callers.collect(),
+                self.providers.clone(),
+            ))
+        })
+    }
+
+    pub(crate) fn files(&self) -> &dyn Files {
+        &*self.files
+    }
+}

@@ -1,0 +1,121 @@
+//! The values of variables, locals and outputs.
+
+use super::frame::Frame;
+use super::{InstanceId, Values, View, address_of, unknown};
+use crate::tree::Call;
+use iac_model::{Declaration, Slot};
+use iac_value::{Cause, Type, Value};
+
+/// What the instances of a module have in common for one declaration.
+pub(super) struct Shared {
+    /// `None` if it is written, but is no type.
+    ty: Option<Type>,
+    default: Option<Value>,
+    /// The last collection that it was given, and that in its type.
+    last: Option<(Value, Value)>,
+}
+
+impl Values<'_> {
+    pub(super) fn variable(&self, module: InstanceId, variable: Declaration) -> Value {
+        let missing = || unknown(Cause::NoValue(address_of(variable)));
+        let has_type = variable.get(Slot::Type).is_some();
+
+        let mut given = match self.tree.call(self.scope(module)) {
+            Some(call) if call.block.is_damaged() => Some(missing()),
+            Some(call) => self.input(module, call, variable),
+            None => match self.unit.inputs().variables.get(variable.name()) {
+                Some(value) if value.is_unknown() => Some(missing()),
+                Some(value) => Some(value.clone()),
+                None if self.unit.inputs().uses_defaults => None,
+                None => Some(missing()),
+            },
+        };
+
+        let refuses_null = variable
+            .expression(Slot::Nullable)
+            .is_some_and(|flag| matches!(iac_value::constant(flag).to_bool(), Ok(false)));
+        if refuses_null && given.as_ref().is_some_and(Value::is_null) {
+            given = None;
+        }
+
+        let value =
+            given.or_else(|| self.with_shared(module, variable, |shared| shared.default.clone()));
+        let value = self.converted(module, variable, value.unwrap_or_else(missing));
+        if has_type && matches!(self.view, View::Types) {
+            return Value::unknown(value.ty(), Cause::AnyInstance);
+        }
+        value
+    }
+
+    /// What the call of a module instance passes for a variable.
+    fn input(&self, module: InstanceId, call: Call, variable: Declaration) -> Option<Value> {
+        let input = call.block.argument(variable.name())?;
+
+        let any = Frame::of_block(self.parent(module), call.block);
+        let frame = match self.of_call(module) {
+            Some(instance) => any.at(&instance),
+            None => any,
+        };
+        Some(self.evaluate_in(&frame, &input.node.value))
+    }
+
+    pub(super) fn local_or_output(&self, module: InstanceId, declaration: Declaration) -> Value {
+        let value = match declaration.value() {
+            Some(expr) => self.evaluate(module, expr.node),
+            None => unknown(Cause::Error),
+        };
+
+        // The root has one instance, so there is nothing to share.
+        if module == InstanceId::ROOT && declaration.get(Slot::Type).is_none() {
+            return value;
+        }
+        self.converted(module, declaration, value)
+    }
+
+    /// The value in the declaration's type. Instances that get equal collections share one, so that
+    /// memory follows the input and not the number of instances.
+    fn converted(&self, module: InstanceId, declaration: Declaration, value: Value) -> Value {
+        self.with_shared(module, declaration, |shared| {
+            let is_collection = value.identity().is_some();
+            if is_collection
+                && let Some((given, converted)) = &shared.last
+                && *given == value
+            {
+                return converted.clone();
+            }
+
+            let misfit = |ty| Value::unknown(ty, Cause::Misfit(address_of(declaration)));
+            let converted = match &shared.ty {
+                Some(ty) => value.convert(ty).unwrap_or_else(|_| misfit(ty.clone())),
+                None => misfit(Type::Any),
+            };
+
+            if is_collection {
+                shared.last = Some((value, converted.clone()));
+            }
+            converted
+        })
+    }
+
+    fn with_shared<T>(
+        &self,
+        module: InstanceId,
+        declaration: Declaration,
+        work: impl FnOnce(&mut Shared) -> T,
+    ) -> T {
+        let mut all = self.shared.borrow_mut();
+
+        let shared = all
+            .entry((self.scope(module), declaration.id))
+            .or_insert_with(|| Shared {
+                ty: declaration
+                    .expression(Slot::Type)
+                    .map_or(Some(Type::Any), Type::parse),
+                default: declaration
+                    .expression(Slot::Default)
+                    .map(iac_value::constant),
+                last: None,
+            });
+        work(shared)
+    }
+}
