@@ -230,3 +230,109 @@ fn endless_nesting_is_an_error_and_balanced_nesting_a_limit() {
             .any(|error| !error.is_limit)
     );
 }
+
+/// Each block and argument of a JSON test file on a line, with how the argument's value was read.
+fn outline_of_test_file(text: &str) -> Vec<String> {
+    let tree = parse_json(text, JsonDialect::Test);
+    assert_eq!(tree.errors, []);
+
+    let mut lines = Vec::new();
+    outline_body(text, &tree.body, "", &mut lines);
+    lines
+}
+
+fn outline_body(text: &str, body: &Body, path: &str, lines: &mut Vec<String>) {
+    for item in &body.items {
+        let mut line = format!("{path}{}", item.name().text);
+        match item {
+            Item::Attribute(attribute) => {
+                line += " =";
+                attribute.value.walk(&mut |expr| match &expr.kind {
+                    ExprKind::Path(root, _) => line += &format!(" <{}>", &text[root.span]),
+                    ExprKind::String(literal) => line += &format!(" '{literal}'"),
+                    _ => {}
+                });
+                lines.push(line);
+            }
+            Item::Block(block) => {
+                for label in &block.labels {
+                    line += &format!("[{}]", label.text);
+                }
+                outline_body(text, &block.body, &format!("{line}."), lines);
+            }
+        }
+    }
+}
+
+#[test]
+fn json_runs_hold_keywords_addresses_and_templates() {
+    let text = r#"{"run": {"a": {
+        "command": "plan",
+        "providers": {"aws": "aws.west"},
+        "expect_failures": ["var.size"],
+        "state_key": "main",
+        "plan_options": {"mode": "refresh-only", "target": ["module.m"], "replace": ["t.n[0]"]},
+        "module": {"source": "./setup"},
+        "variables": {"command": "plan", "target": "${run.setup.id}", "assert": {"k": "v"}},
+        "assert": [{"condition": "${output.ok}"}, {"error_message": "output.ok"}],
+        "override_module": {"target": "module.m", "outputs": {"target": "x"}}
+    }, "b": {"command": "apply"}}}"#;
+
+    assert_eq!(
+        outline_of_test_file(text),
+        [
+            "run[a].command = <plan>",
+            "run[a].providers = <aws> <aws>",
+            "run[a].expect_failures = <var>",
+            "run[a].state_key = 'main'",
+            "run[a].plan_options.mode = <refresh-only>",
+            "run[a].plan_options.target = <module>",
+            "run[a].plan_options.replace = <t>",
+            "run[a].module.source = './setup'",
+            "run[a].variables.command = 'plan'",
+            "run[a].variables.target = <run>",
+            "run[a].variables.assert = 'k' 'v'",
+            "run[a].assert.condition = <output>",
+            "run[a].assert.error_message = 'output.ok'",
+            "run[a].override_module.target = <module>",
+            "run[a].override_module.outputs = 'target' 'x'",
+            "run[b].command = <apply>",
+        ]
+    );
+}
+
+#[test]
+fn json_test_files_hold_variables_providers_and_mocks() {
+    let text = r#"{
+        "test": {"parallel": true},
+        "variables": {"type": "string"},
+        "variable": {"v": {"type": "string", "validation": {"condition": "${var.v}"}}},
+        "provider": {"p": {"region": "${var.v}", "dynamic": {"d": {"content": {"k": "v"}}}}},
+        "mock_provider": {"p": {
+            "override_during": "plan",
+            "mock_resource": {"t": {"override_during": "apply", "defaults": {"id": "i"}}},
+            "mock_data": {"t": {"defaults": {}}},
+            "override_data": {"target": "data.t.n"}
+        }},
+        "override_resource": [{"target": "t.n", "override_during": "plan"}]
+    }"#;
+
+    assert_eq!(
+        outline_of_test_file(text),
+        [
+            "test.parallel =",
+            "variables.type = 'string'",
+            "variable[v].type = <string>",
+            "variable[v].validation.condition = <var>",
+            "provider[p].region = <var>",
+            "provider[p].dynamic[d].content.k = 'v'",
+            "mock_provider[p].override_during = <plan>",
+            "mock_provider[p].mock_resource[t].override_during = <apply>",
+            "mock_provider[p].mock_resource[t].defaults = 'id' 'i'",
+            "mock_provider[p].mock_data[t].defaults =",
+            "mock_provider[p].override_data.target = <data>",
+            "override_resource.target = <t>",
+            "override_resource.override_during = <plan>",
+        ]
+    );
+}

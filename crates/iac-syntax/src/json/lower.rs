@@ -1,7 +1,6 @@
-//! JSON does not mark blocks, so this knows the language's own. A provider's blocks stay objects, which hold
-//! the same references.
+//! From JSON values to blocks, arguments and expressions.
 
-use super::JsonDialect;
+use super::dialect::{CONTENT, JsonDialect, Strings};
 use super::reader::{Json, Node, source_offsets};
 use crate::native::{parse_expression, parse_template};
 use crate::{Attribute, Block, Body, Expr, ExprKind, Item, Name, Span, SyntaxError};
@@ -9,69 +8,8 @@ use std::sync::Arc;
 
 pub(super) struct Lowering<'a> {
     pub(super) text: &'a str,
+    pub(super) dialect: JsonDialect,
     pub(super) errors: &'a mut Vec<SyntaxError>,
-}
-
-/// How the strings of an argument are read.
-#[derive(Clone, Copy, PartialEq)]
-enum Strings {
-    Literal,
-    Template,
-    Expression,
-}
-
-const FILE: &str = "";
-const VALUES: &str = "values";
-/// Any body whose schema is a provider's.
-const CONTENT: &str = "content";
-
-/// The number of labels, if `name` is a block inside a `parent` block.
-fn block_labels(parent: &str, name: &str) -> Option<usize> {
-    match (parent, name) {
-        (FILE, "resource" | "data" | "ephemeral" | "action") | ("check", "data") => Some(2),
-        (FILE, "variable" | "output" | "module" | "provider" | "check") => Some(1),
-        (FILE, _) => Some(0),
-        ("terraform", "backend" | "provider_meta") | ("resource" | "removed", "provisioner") => {
-            Some(1)
-        }
-        (
-            "resource" | "data" | "ephemeral" | "provider" | "provisioner" | "config" | CONTENT,
-            "dynamic",
-        ) => Some(1),
-        ("terraform", "required_providers" | "cloud" | "encryption")
-        | ("resource" | "data" | "ephemeral" | "module" | "removed", "lifecycle")
-        | ("resource" | "data" | "ephemeral" | "module" | "provider", "_")
-        | ("resource" | "provisioner" | "removed", "connection")
-        | ("lifecycle", "precondition" | "postcondition" | "action_trigger")
-        | ("output", "precondition")
-        | ("variable", "validation")
-        | ("check", "assert")
-        | ("action", "config")
-        | ("dynamic", CONTENT) => Some(0),
-        _ => None,
-    }
-}
-
-fn strings_of(parent: &str, name: &str) -> Strings {
-    match (parent, name) {
-        ("resource" | "data" | "ephemeral" | "module" | "output", "depends_on")
-        | ("resource" | "data" | "ephemeral" | "action" | "import", "provider")
-        | ("module", "providers")
-        | ("variable" | "output", "type")
-        | ("moved" | "removed" | "import", "from" | "to")
-        | ("lifecycle", "replace_triggered_by")
-        | ("action_trigger", "actions" | "events")
-        | ("provisioner", "when" | "on_failure")
-        | ("dynamic", "iterator") => Strings::Expression,
-        (
-            VALUES | "variable" | "terraform" | "backend" | "cloud" | "required_providers"
-            | "provider_meta",
-            _,
-        )
-        | ("output", "description")
-        | ("lifecycle", "ignore_changes") => Strings::Literal,
-        _ => Strings::Template,
-    }
 }
 
 fn name(key: &Node) -> Name {
@@ -108,12 +46,8 @@ fn holds_dynamic(node: &Node) -> bool {
 }
 
 impl Lowering<'_> {
-    pub(super) fn file(&mut self, root: &Node, dialect: JsonDialect) -> Body {
-        let parent = if dialect == JsonDialect::Values {
-            VALUES
-        } else {
-            FILE
-        };
+    pub(super) fn file(&mut self, root: &Node) -> Body {
+        let parent = self.dialect.top_level();
         let items = self
             .objects(root)
             .into_iter()
@@ -158,7 +92,7 @@ impl Lowering<'_> {
             if name.text == "//" {
                 continue;
             }
-            if let Some(labels) = block_labels(parent, &name.text) {
+            if let Some(labels) = self.dialect.block_labels(parent, &name.text) {
                 self.blocks(
                     &name,
                     &name.text,
@@ -167,12 +101,12 @@ impl Lowering<'_> {
                     value,
                     &mut body.items,
                 );
-            } else if block_labels(parent, "dynamic").is_some() && holds_dynamic(value) {
+            } else if self.dialect.has_provider_blocks(parent) && holds_dynamic(value) {
                 self.blocks(&name, CONTENT, Vec::new(), 0, value, &mut body.items);
             } else if seen.insert(name.text.clone()) {
-                let value = self.expression(value, strings_of(parent, &name.text));
+                let value = self.expression(value, self.dialect.strings(parent, &name.text));
                 body.items.push(Item::Attribute(Attribute { name, value }));
-            } else if block_labels(parent, "dynamic").is_some() {
+            } else if self.dialect.has_provider_blocks(parent) {
                 // A repeated name is a repeated block, if the provider has one of that name.
                 self.blocks(&name, CONTENT, Vec::new(), 0, value, &mut body.items);
             } else {

@@ -1,17 +1,12 @@
 //! JSON syntax, lowered to the same tree as native syntax.
 
+mod dialect;
 mod lower;
 mod reader;
 
 use crate::Tree;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum JsonDialect {
-    /// `.tf.json`: properties may be blocks, and strings are templates.
-    Configuration,
-    /// `.tfvars.json`: only literal values.
-    Values,
-}
+pub use dialect::JsonDialect;
 
 pub fn parse_json(text: &str, dialect: JsonDialect) -> Tree {
     let mut tree = Tree::default();
@@ -20,9 +15,10 @@ pub fn parse_json(text: &str, dialect: JsonDialect) -> Tree {
         Ok(root) => {
             tree.body = lower::Lowering {
                 text,
+                dialect,
                 errors: &mut tree.errors,
             }
-            .file(&root, dialect)
+            .file(&root)
         }
         Err(error) => {
             tree.errors.push(error);
