@@ -10,6 +10,10 @@ interface Component {
   folder: string;
 }
 
+interface PackageLock {
+  packages: Record<string, { version: string; license?: string; dev?: boolean }>;
+}
+
 const PROVIDER_SCHEMAS = `Schemas of HashiCorp's Terraform providers (data, MPL-2.0)
 
 The server embeds names, types, nesting and flags taken from the schemas of HashiCorp's providers. The providers are
@@ -17,11 +21,17 @@ under the Mozilla Public License 2.0, whose text is at https://mozilla.org/MPL/2
 https://github.com/hashicorp/terraform-provider-NAME. The providers and their versions are listed under "Schemas" in
 docs/check.md, in the source of iac-ls.`;
 
+/** The text of THIRD-PARTY-NOTICES.txt. A licence that several components share appears once. */
 export function thirdPartyNotices(): string {
   const usersOfText = new Map<string, string[]>();
   for (const { title, folder } of [...npmPackages(), ...crates()]) {
-    for (const text of licenceTexts(folder)) usersOfText.set(text, [...(usersOfText.get(text) ?? []), title]);
+    for (const text of licenceTexts(folder)) {
+      const users = usersOfText.get(text) ?? [];
+      users.push(title);
+      usersOfText.set(text, users);
+    }
   }
+
   const sections = [...usersOfText].map(([text, users]) => `${users.join("\n")}\n\n${text}`);
   const introduction =
     "This extension and its server are built with the software and data below. Each text follows those that it covers.";
@@ -32,22 +42,25 @@ function licenceTexts(folder: string): string[] {
   const files = readdirSync(folder, { withFileTypes: true }).filter(
     (entry) => entry.isFile() && /^(licen[cs]e|copying|copyright|notice|thirdpartynotices)/i.test(entry.name),
   );
-  const texts = files.map((file) => readFileSync(path.join(folder, file.name), "utf8").replaceAll("\r", "").trim());
-  return texts.length > 0
-    ? texts
-    : ["Published without a licence file. The licence that it declares is beside its name."];
+  if (files.length === 0) return ["Published without a licence file. The licence that it declares is beside its name."];
+
+  return files.map((file) => readFileSync(path.join(folder, file.name), "utf8").replaceAll("\r", "").trim());
 }
 
 function npmPackages(): Component[] {
-  const lock = JSON.parse(readFileSync(path.join(EXTENSION, "package-lock.json"), "utf8")) as {
-    packages: Record<string, { version: string; license?: string; dev?: boolean }>;
-  };
-  return Object.entries(lock.packages)
-    .filter(([folder, entry]) => folder !== "" && !entry.dev)
-    .map(([folder, { version, license }]) => ({
-      title: `${folder.replace(/^.*node_modules\//, "")} ${version} (npm, ${license ?? "see below"})`,
+  const lock = JSON.parse(readFileSync(path.join(EXTENSION, "package-lock.json"), "utf8")) as PackageLock;
+
+  const packages: Component[] = [];
+  for (const [folder, { version, license, dev }] of Object.entries(lock.packages)) {
+    if (folder === "" || dev) continue;
+
+    const name = folder.replace(/^.*node_modules\//, "");
+    packages.push({
+      title: `${name} ${version} (npm, ${license ?? "see below"})`,
       folder: path.join(EXTENSION, folder),
-    }));
+    });
+  }
+  return packages;
 }
 
 /** Cargo unpacks the source of all that it compiles, so a locked crate that is absent is not in a server built here. */
@@ -57,15 +70,20 @@ function crates(): Component[] {
   const locked = readFileSync(path.join(REPOSITORY, "Cargo.lock"), "utf8").matchAll(
     /^name = "(.+)"\r?\nversion = "(.+)"\r?\nsource/gm,
   );
-  const found = [...locked].flatMap(([, name = "", version = ""]) => {
+
+  const found: Component[] = [];
+  for (const [, name = "", version = ""] of locked) {
     const folder = registries.map((registry) => path.join(sources, registry, `${name}-${version}`)).find(existsSync);
-    if (folder === undefined) return [];
+    if (folder === undefined) continue;
+
     const licence = /^license = "(.+)"/m.exec(readFileSync(path.join(folder, "Cargo.toml"), "utf8"))?.[1];
-    return [{ title: `${name} ${version} (crate, ${licence ?? "see below"})`, folder }];
-  });
-  if (found.length === 0)
+    found.push({ title: `${name} ${version} (crate, ${licence ?? "see below"})`, folder });
+  }
+
+  if (found.length === 0) {
     throw new Error(
       `The server's crates are not under ${sources}, and their licences are needed. Run \`cargo fetch\`.`,
     );
+  }
   return found;
 }

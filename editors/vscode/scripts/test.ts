@@ -8,18 +8,26 @@ import { EXTENSION } from "./paths";
 const NODE = [process.execPath, "--import", "tsx"];
 const LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 
+function packageAndTest(): boolean {
+  const files = testFiles();
+
+  // Where the system allows it, the editor gets a network of its own with nothing but loopback.
+  const isolation = succeeds([...LOOPBACK_ONLY, "true"], "ignore") ? LOOPBACK_ONLY : [];
+
+  if (!succeeds([...NODE, "scripts/package.ts"])) return false;
+  return succeeds([...isolation, ...NODE, "--test", "--test-concurrency=1", "--test-reporter=spec", ...files]);
+}
+
 function succeeds([program = "", ...words]: string[], stdio: "inherit" | "ignore" = "inherit"): boolean {
   return spawnSync(program, words, { cwd: EXTENSION, stdio }).status === 0;
 }
 
-const named = process.argv.slice(2);
-const all = readdirSync(path.join(EXTENSION, "test")).filter((name) => name.endsWith(".test.ts"));
-const files = named.length > 0 ? named : all.map((name) => path.join("test", name));
+function testFiles(): string[] {
+  const named = process.argv.slice(2);
+  if (named.length > 0) return named;
 
-// Where the system allows it, the editor gets a network of its own with nothing but loopback.
-const isolation = succeeds([...LOOPBACK_ONLY, "true"], "ignore") ? LOOPBACK_ONLY : [];
+  const names = readdirSync(path.join(EXTENSION, "test")).filter((name) => name.endsWith(".test.ts"));
+  return names.map((name) => path.join("test", name));
+}
 
-const passed =
-  succeeds([...NODE, "scripts/package.ts"]) &&
-  succeeds([...isolation, ...NODE, "--test", "--test-concurrency=1", "--test-reporter=spec", ...files]);
-process.exitCode = passed ? 0 : 1;
+process.exitCode = packageAndTest() ? 0 : 1;

@@ -1,5 +1,8 @@
+// Tells the user about errors.
+
 import * as vscode from "vscode";
 
+/** The text of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -7,6 +10,10 @@ export function messageOf(error: unknown): string {
 /** Shows an error with buttons, each of which runs a command. */
 export async function showError(message: string, ...buttons: vscode.Command[]): Promise<void> {
   // A notification makes a link of `[label](target)`, which a path or a key could hold.
-  const chosen = await vscode.window.showErrorMessage(message.replaceAll("](", "]\u200b("), ...buttons);
-  if (chosen) await vscode.commands.executeCommand(chosen.command, ...((chosen.arguments ?? []) as unknown[]));
+  const plainMessage = message.replaceAll("](", "]\u200b(");
+  const chosen = await vscode.window.showErrorMessage(plainMessage, ...buttons);
+  if (!chosen) return;
+
+  const commandArguments: unknown[] = chosen.arguments ?? [];
+  await vscode.commands.executeCommand(chosen.command, ...commandArguments);
 }

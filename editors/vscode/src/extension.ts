@@ -1,3 +1,5 @@
+// The extension's entry point.
+
 import * as vscode from "vscode";
 import { isServed } from "./documents";
 import { registerImpactCommands } from "./impact/commands";
@@ -6,6 +8,7 @@ import { showStatus } from "./status";
 
 let running: Server | undefined;
 
+/** Registers the commands and the status item. The server starts with the first file that it serves. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("iac-ls", { log: true });
   const server = new Server(context.extensionPath, log);
@@ -15,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const startFor = (document: vscode.TextDocument) => {
     if (isServed(document)) server.startOnce();
   };
+
   context.subscriptions.push(
     log,
     server,
@@ -24,9 +28,11 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("iac-ls.showLog", () => log.show(true)),
     vscode.workspace.onDidOpenTextDocument(startFor),
   );
-  vscode.workspace.textDocuments.forEach(startFor);
+
+  for (const document of vscode.workspace.textDocuments) startFor(document);
 }
 
+/** Stops the server. */
 export async function deactivate(): Promise<void> {
   await running?.stop();
 }

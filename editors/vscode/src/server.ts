@@ -1,3 +1,5 @@
+// Starts, stops and talks to the language server.
+
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
@@ -7,6 +9,7 @@ import { messageOf, showError } from "./errors";
 import type { Answer, ImpactParams } from "./protocol";
 import { configuredServerPath, onDidChangeServerSettings, SECTION, serverSettings } from "./settings";
 
+/** What the server is doing, with a sentence for the user. */
 export interface Status {
   state: "idle" | "starting" | "running" | "failed";
   detail: string;
@@ -43,24 +46,29 @@ export class Server implements vscode.Disposable {
       this.changed,
       onDidChangeServerSettings(() => void this.sendSettings()),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (this.restarted && SETTINGS_READ_AT_START.some((name) => event.affectsConfiguration(name)))
-          void this.restart();
+        const needsRestart = SETTINGS_READ_AT_START.some((name) => event.affectsConfiguration(name));
+        if (this.restarted && needsRestart) void this.restart();
       }),
     );
   }
 
+  /** Starts the server, unless that has been tried before. */
   startOnce(): void {
     if (!this.restarted) void this.restart();
   }
 
+  /** Stops the server if it runs, and starts it. A failure goes to the user and into `status`. */
   restart(): Promise<void> {
-    this.restarted = (this.restarted ?? Promise.resolve()).then(() => this.stop()).then(() => this.start());
+    const previous = this.restarted ?? Promise.resolve();
+    this.restarted = previous.then(() => this.stop()).then(() => this.start());
     return this.restarted;
   }
 
+  /** Stops the server if it runs. A failure is only logged. */
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+
     try {
       if (client?.isRunning()) await client.dispose();
     } catch (error) {
@@ -68,11 +76,14 @@ export class Server implements vscode.Disposable {
     }
   }
 
+  /** One answer for each root module that reaches the block. Throws if the server cannot be started. */
   async impact(params: ImpactParams): Promise<Answer[]> {
     this.startOnce();
     await this.restarted;
     if (!this.client?.isRunning()) throw new Error(`The iac-ls server is not running. ${this.status.detail}`);
-    return (await this.client.sendRequest<{ answers: Answer[] }>("iac-ls/impact", params)).answers;
+
+    const result = await this.client.sendRequest<{ answers: Answer[] }>("iac-ls/impact", params);
+    return result.answers;
   }
 
   dispose(): void {
@@ -88,8 +99,10 @@ export class Server implements vscode.Disposable {
       );
       this.log.info(`Starting ${program}`);
       await checkServer(program);
+
       const client = this.createClient(program);
       this.client = client;
+
       // `start` may never settle if the server dies first, and that would hold up every restart.
       const stopped = new Promise<void>((resolve) => {
         client.onDidChangeState(({ newState }) => {
@@ -123,6 +136,7 @@ export class Server implements vscode.Disposable {
         },
       },
     );
+
     client.onDidChangeState(({ newState }) => {
       if (client === this.client) this.setStatus(statusOf(client, newState, program));
     });
@@ -132,6 +146,7 @@ export class Server implements vscode.Disposable {
   private async sendSettings(): Promise<void> {
     await this.restarted;
     if (!this.client?.isRunning()) return;
+
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
       settings: { [SECTION]: serverSettings() },
     });
@@ -147,6 +162,7 @@ export class Server implements vscode.Disposable {
 function statusOf(client: LanguageClient, state: State, program: string): Status {
   if (state === State.Starting) return { state: "starting", detail: `Starting ${program}` };
   if (state !== State.Running) return { state: "failed", detail: "The server has stopped. The log may say why." };
+
   return {
     state: "running",
     detail: `Version ${client.initializeResult?.serverInfo?.version ?? "unknown"}, from ${program}`,

@@ -1,3 +1,5 @@
+// Tells from a terminal's program how to quote a command for it.
+
 import type { Shell } from "./protocol";
 
 const SHELLS = new Map<string, Shell>([

@@ -1,3 +1,5 @@
+// The commands that ask what a targeted plan takes.
+
 import * as vscode from "vscode";
 import { isServed } from "../documents";
 import { messageOf, showError } from "../errors";
@@ -7,21 +9,25 @@ import { copyPlanCommand } from "./clipboard";
 import { ImpactPanel } from "./panel";
 import { chooseRoot } from "./roots";
 
+/** Registers `iac-ls.showImpact` and `iac-ls.copyCommand`. At most one impact view is open. */
 export function registerImpactCommands(server: Server, extensionUri: vscode.Uri): vscode.Disposable {
   let panel: ImpactPanel | undefined;
   const show = (answer: Answer) => {
     if (panel) panel.show(answer);
     else panel = new ImpactPanel(server, extensionUri, answer, () => (panel = undefined));
   };
+
   const register = (command: string, use: (answer: Answer) => unknown) =>
     vscode.commands.registerCommand(command, async (argument: unknown) => {
       try {
-        const answer = await answerFor(server, isBlockQuery(argument) ? argument : blockAtCursor());
+        const query = isBlockQuery(argument) ? argument : blockAtCursor();
+        const answer = await answerFor(server, query);
         if (answer) await use(answer);
       } catch (error) {
         void showError(messageOf(error));
       }
     });
+
   return vscode.Disposable.from(register("iac-ls.showImpact", show), register("iac-ls.copyCommand", copyPlanCommand), {
     dispose: () => panel?.close(),
   });
@@ -35,6 +41,7 @@ function isBlockQuery(argument: unknown): argument is BlockQuery {
 function blockAtCursor(): BlockQuery | undefined {
   const editor = vscode.window.activeTextEditor;
   if (!editor || !isServed(editor.document)) return undefined;
+
   const { line, character } = editor.selection.active;
   return { textDocument: { uri: editor.document.uri.toString() }, position: { line, character } };
 }
@@ -45,5 +52,7 @@ async function answerFor(server: Server, query: BlockQuery | undefined): Promise
     void vscode.window.showInformationMessage("Put the cursor in a resource, data source or module call first.");
     return undefined;
   }
-  return query?.answer === undefined ? chooseRoot(answers) : (answers[query.answer] ?? chooseRoot(answers));
+
+  const meant = query?.answer === undefined ? undefined : answers[query.answer];
+  return meant ?? chooseRoot(answers);
 }

@@ -2,6 +2,7 @@
 
 import type { Answer, Mode } from "../protocol";
 
+/** A new answer to show, or why there is none. */
 export type ToPage = { type: "answer"; answer: Answer; rootName: string } | { type: "problem"; message: string };
 
 /** Places go by address, so the page can open nothing but what the answer holds. */

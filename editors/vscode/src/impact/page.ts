@@ -1,3 +1,5 @@
+// The fixed markup of the impact view.
+
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 
@@ -12,6 +14,7 @@ export function impactPage(webview: vscode.Webview, assets: vscode.Uri): string 
     "base-uri 'none'",
     "form-action 'none'",
   ];
+
   return `<!doctype html>
 <html lang="en">
   <head>

@@ -1,3 +1,5 @@
+// The editor's side of the impact view.
+
 import * as vscode from "vscode";
 import { FILE_PATTERNS, isServed } from "../documents";
 import { messageOf, showError } from "../errors";
@@ -27,6 +29,7 @@ export class ImpactPanel {
     onClosed: () => void,
   ) {
     this.mode = answer.mode;
+
     const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
     // With the focus, the next file that the user opens would cover the view.
     const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
@@ -36,6 +39,7 @@ export class ImpactPanel {
       localResourceRoots: [assets],
       retainContextWhenHidden: true,
     });
+
     const subscriptions = vscode.Disposable.from(
       this.panel.webview.onDidReceiveMessage((message: FromPage) =>
         this.receive(message).catch((error: unknown) => showError(messageOf(error))),
@@ -49,9 +53,11 @@ export class ImpactPanel {
       this.cancelRefresh();
       onClosed();
     });
+
     this.panel.webview.html = impactPage(this.panel.webview, assets);
   }
 
+  /** Replaces the answer and brings the tab into view, without taking the focus. */
   show(answer: Answer): void {
     this.cancelRefresh();
     this.mode = answer.mode;
@@ -60,12 +66,14 @@ export class ImpactPanel {
     this.panel.reveal(undefined, true);
   }
 
+  /** Closes the tab. */
   close(): void {
     this.panel.dispose();
   }
 
   private async receive(message: FromPage): Promise<void> {
-    const resourceAt = (address: string) => explained(this.answer).find((each) => each.address === address);
+    const resourceAt = (address: string) => explained(this.answer).find((resource) => resource.address === address);
+
     switch (message.type) {
       case "ready":
         this.present(this.answer);
@@ -84,11 +92,14 @@ export class ImpactPanel {
 
   private async open(place: Place | undefined): Promise<void> {
     if (!place) return;
+
     const { start, end } = place.range;
     const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+
     const wouldCoverUs = this.sourceColumn === undefined || this.sourceColumn === this.panel.viewColumn;
     const otherColumn = this.panel.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
     const viewColumn = wouldCoverUs ? otherColumn : this.sourceColumn;
+
     await vscode.window.showTextDocument(vscode.Uri.parse(place.uri), { selection, viewColumn });
   }
 
@@ -106,6 +117,7 @@ export class ImpactPanel {
   private async refresh(): Promise<void> {
     this.cancelRefresh();
     const generation = this.generation;
+
     try {
       const [answer] = await this.server.impact({
         root: this.answer.root,
@@ -113,6 +125,7 @@ export class ImpactPanel {
         mode: this.mode,
       });
       if (!answer) throw new Error(`The configuration no longer has ${this.answer.targets.join(", ")}.`);
+
       if (generation === this.generation) this.present(answer);
     } catch (error) {
       if (generation === this.generation) this.post({ type: "problem", message: messageOf(error) });
@@ -130,20 +143,25 @@ export class ImpactPanel {
   }
 }
 
-/** In an editor or on disk. */
+/** Calls `listener` when a served file changes, in an editor or on disk. */
 function onDidChangeFiles(listener: () => void): vscode.Disposable {
-  const watchers = FILE_PATTERNS.map((pattern) => vscode.workspace.createFileSystemWatcher(pattern));
-  const ifServed = (document: vscode.TextDocument) => {
+  const subscriptions: vscode.Disposable[] = [];
+  for (const pattern of FILE_PATTERNS) {
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    subscriptions.push(
+      watcher,
+      watcher.onDidCreate(listener),
+      watcher.onDidChange(listener),
+      watcher.onDidDelete(listener),
+    );
+  }
+
+  const notifyIfServed = (document: vscode.TextDocument) => {
     if (isServed(document)) listener();
   };
   return vscode.Disposable.from(
-    ...watchers.flatMap((each) => [
-      each,
-      each.onDidCreate(listener),
-      each.onDidChange(listener),
-      each.onDidDelete(listener),
-    ]),
-    vscode.workspace.onDidChangeTextDocument((event) => ifServed(event.document)),
-    vscode.workspace.onDidCloseTextDocument(ifServed),
+    ...subscriptions,
+    vscode.workspace.onDidChangeTextDocument((event) => notifyIfServed(event.document)),
+    vscode.workspace.onDidCloseTextDocument(notifyIfServed),
   );
 }

@@ -1,3 +1,5 @@
+// Names root modules, and lets the user choose among them.
+
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Answer } from "../protocol";
@@ -7,12 +9,15 @@ export function rootName(answer: Answer): string {
   const root = vscode.Uri.parse(answer.root);
   const folder = vscode.workspace.getWorkspaceFolder(root);
   if (!folder) return root.fsPath;
+
   return path.join(folder.name, path.relative(folder.uri.fsPath, root.fsPath));
 }
 
 /** Asks which is meant when several root modules reach a block. */
 export async function chooseRoot(answers: Answer[]): Promise<Answer | undefined> {
   if (answers.length === 1) return answers[0];
+
   const items = answers.map((answer) => ({ label: rootName(answer), description: answer.targets.join(", "), answer }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Plan from which root module?" }))?.answer;
+  const chosen = await vscode.window.showQuickPick(items, { placeHolder: "Plan from which root module?" });
+  return chosen?.answer;
 }

@@ -6,11 +6,24 @@ import { svg } from "./dom";
 import { layOut, type Layout, type Rectangle, type Size } from "./layout";
 import { isData, isEmpty, tooltip } from "./wording";
 
+/** What clicks in the graph do, and which resources stand out. */
 export interface GraphActions {
   openBlock: (resource: Resource) => void;
   openReason: (resource: Resource) => void;
   setFolded: (module: string, isFolded: boolean) => void;
   isMatch: (resource: Resource) => boolean;
+}
+
+/** A picture, and where its parts are. */
+export interface Drawing {
+  picture: SVGSVGElement;
+  layout: Layout;
+}
+
+interface PlacedBox {
+  box: Box;
+  /** Without the caption. */
+  place: Rectangle;
 }
 
 // These agree with style.css.
@@ -20,24 +33,42 @@ const LINE_HEIGHT = 14;
 const PADDING = 8;
 const FRAME_TITLE_HEIGHT = 22;
 
-export function drawGraph(diagram: Diagram, actions: GraphActions): { picture: SVGSVGElement; layout: Layout } {
+/** Lays out and draws a diagram. The picture is not yet in the page. */
+export function drawGraph(diagram: Diagram, actions: GraphActions): Drawing {
   const layout = layOut(diagram, measureText());
+  const placed = placeBoxes(diagram, layout);
+
   const frames = [...layout.frames].map(([module, place]) => drawFrame(module, place, actions));
-  const shown = (frames.length > 0 ? diagram : withoutFrames(diagram)).boxes;
-  const placed = new Map(
-    shown.flatMap((box) => {
-      const cell = layout.boxes.get(box.id);
-      return cell ? [[box.id, { box, place: belowCaption(cell, box) }] as const] : [];
-    }),
-  );
-  const arrows = diagram.arrows.flatMap((arrow, index) => {
-    const [from, to] = [placed.get(arrow.from), placed.get(arrow.to)];
-    if (!from || !to) return [];
-    const path = pathOf(from.place, layout.routes[index] ?? [], to.place);
-    return [drawArrow(arrow, path, drawCaption(to.box, to.place), actions)];
-  });
   const boxes = [...placed.values()].map(({ box, place }) => drawBox(box, place, actions));
-  const head = svg(
+
+  const arrows: SVGElement[] = [];
+  for (const [index, arrow] of diagram.arrows.entries()) {
+    const from = placed.get(arrow.from);
+    const to = placed.get(arrow.to);
+    if (!from || !to) continue;
+
+    const path = pathOf(from.place, layout.routes[index] ?? [], to.place);
+    arrows.push(drawArrow(arrow, path, drawCaption(to.box, to.place), actions));
+  }
+
+  const viewBox = `0 0 ${layout.width} ${layout.height}`;
+  const picture = svg("svg", { viewBox }, svg("defs", {}, drawArrowhead()), ...frames, ...arrows, ...boxes);
+  return { picture, layout };
+}
+
+function placeBoxes(diagram: Diagram, layout: Layout): Map<string, PlacedBox> {
+  const { boxes } = layout.frames.size > 0 ? diagram : withoutFrames(diagram);
+
+  const placed = new Map<string, PlacedBox>();
+  for (const box of boxes) {
+    const cell = layout.boxes.get(box.id);
+    if (cell) placed.set(box.id, { box, place: belowCaption(cell, box) });
+  }
+  return placed;
+}
+
+function drawArrowhead(): SVGElement {
+  return svg(
     "marker",
     {
       id: "head",
@@ -51,30 +82,24 @@ export function drawGraph(diagram: Diagram, actions: GraphActions): { picture: S
     },
     svg("path", { d: "M0 0L8 4L0 8z" }),
   );
-  const picture = svg(
-    "svg",
-    { viewBox: `0 0 ${layout.width} ${layout.height}` },
-    svg("defs", {}, head),
-    ...frames,
-    ...arrows,
-    ...boxes,
-  );
-  return { picture, layout };
 }
 
 function measureText(): (box: Box) => Size {
   const context = document.createElement("canvas").getContext("2d");
   const family = getComputedStyle(document.body).fontFamily;
+
   const widthOf = (text: string, size: number) => {
     if (!context) return text.length * size;
+
     context.font = `${size}px ${family}`;
     return Math.ceil(context.measureText(text).width);
   };
+
   return (box) => {
     const [title = "", ...details] = box.lines;
-    const small = [...details, ...box.caption, frameTitle(box.frame)].map((line) => widthOf(line, DETAIL_SIZE));
+    const detailWidths = [...details, ...box.caption, frameTitle(box.frame)].map((line) => widthOf(line, DETAIL_SIZE));
     return {
-      width: Math.max(widthOf(title, TITLE_SIZE), ...small) + 2 * PADDING,
+      width: Math.max(widthOf(title, TITLE_SIZE), ...detailWidths) + 2 * PADDING,
       height: box.lines.length * LINE_HEIGHT + 2 * PADDING + captionHeight(box),
     };
   };
@@ -93,7 +118,8 @@ function frameTitle(module: string): string {
 }
 
 function drawFrame(module: string, place: Rectangle, actions: GraphActions): SVGElement {
-  const [left, top] = [place.x - place.width / 2, place.y - place.height / 2];
+  const left = place.x - place.width / 2;
+  const top = place.y - place.height / 2;
   const title = svg(
     "g",
     { class: "frame-title", "data-id": module },
@@ -101,6 +127,7 @@ function drawFrame(module: string, place: Rectangle, actions: GraphActions): SVG
     svg("rect", { x: left, y: top, width: place.width, height: FRAME_TITLE_HEIGHT }),
     svg("text", { x: left + 8, y: top + FRAME_TITLE_HEIGHT / 2 }, frameTitle(module)),
   );
+
   return svg(
     "g",
     { class: "frame" },
@@ -118,10 +145,12 @@ function drawBox({ id, lines, resource }: Box, place: Rectangle, actions: GraphA
     outline(place, 5),
     ...textLines(lines, place.x - place.width / 2, place.y - place.height / 2 + PADDING),
   );
+
   if (!resource) {
     group.classList.add("folded");
     return asButton(group, `Unfold ${id}`, () => actions.setFolded(id, false));
   }
+
   group.classList.toggle("requested", resource.requested);
   group.classList.toggle("passive", isData(resource) || isEmpty(resource));
   group.classList.toggle("uncertain", resource.uncertain);
@@ -139,7 +168,9 @@ function drawArrow(
   caption: SVGElement[],
   actions: GraphActions,
 ): SVGElement {
-  const references = resource.via.map((each) => `${each.address} in ${each.argument} (${each.path}:${each.line})`);
+  const references = resource.via.map(
+    (reference) => `${reference.address} in ${reference.argument} (${reference.path}:${reference.line})`,
+  );
   const group = svg(
     "g",
     { class: "arrow", "data-id": `${from} ${to}` },
@@ -148,6 +179,7 @@ function drawArrow(
     svg("path", { class: "line", d: path, "marker-end": "url(#head)" }),
     ...caption,
   );
+
   group.classList.toggle("uncertain", resource.uncertain);
   return asButton(group, `Reference that brings in ${resource.address}`, () => actions.openReason(resource));
 }
@@ -157,6 +189,7 @@ function pathOf(from: Rectangle, gaps: Rectangle[], to: Rectangle): string {
   const direction = to.x >= from.x ? 1 : -1;
   const entry = (place: Rectangle) => place.x - (direction * place.width) / 2;
   const exit = (place: Rectangle) => place.x + (direction * place.width) / 2;
+
   let previous = from;
   let path = `M${exit(from)} ${from.y}`;
   for (const next of [...gaps, to]) {
@@ -186,11 +219,14 @@ function asButton(element: SVGElement, label: string, action: () => void): SVGEl
   element.setAttribute("role", "button");
   element.setAttribute("tabindex", "0");
   element.setAttribute("aria-label", label);
+
   element.addEventListener("click", action);
   element.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
+
     event.preventDefault();
     action();
   });
+
   return element;
 }
