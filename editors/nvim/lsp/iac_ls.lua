@@ -1,3 +1,5 @@
+-- The configuration that vim.lsp.enable('iac_ls') starts the server with.
+
 -- Neovim skips plugin/ in a folder that joins the runtime path after start-up.
 vim.cmd.runtime('plugin/iac_ls.lua')
 

@@ -1,3 +1,4 @@
+-- Sets up the filetypes, the user commands and the code lenses.
 if vim.g.loaded_iac_ls then
   return
 end

@@ -43,6 +43,7 @@ local function yank(client, question)
     if vim.fn.has('clipboard') == 1 then
       vim.fn.setreg('+', answer.command, 'c')
     end
+
     message.inform('yanked ' .. answer.command)
   end)
 end
@@ -52,13 +53,18 @@ end
 local function server_command(act)
   return function(command, context)
     local question = assert(command.arguments)[1] --[[@as iac_ls.Question]]
-    act(assert(vim.lsp.get_client_by_id(context.client_id)), question)
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    act(client, question)
   end
 end
 
+--- Runs `iac-ls.showImpact`, as a code lens holds it.
 M.show_from_server = server_command(show)
+
+--- Runs `iac-ls.copyCommand`, as a code lens holds it.
 M.yank_from_server = server_command(yank)
 
+--- Lists in the quickfix window what a plan takes.
 ---@param mode iac_ls.Mode
 ---@param typed_addresses string empty for the block under the cursor
 function M.show(mode, typed_addresses)
@@ -66,26 +72,31 @@ function M.show(mode, typed_addresses)
   if not client then
     return
   end
+
   local targets = addresses.split(typed_addresses)
   if #targets == 0 then
     return show(client, question_at_cursor(client, mode))
   end
+
   local folder = vim.fs.dirname(vim.api.nvim_buf_get_name(0))
   show(client, { root = vim.uri_from_fname(folder), addresses = targets, mode = mode })
 end
 
----@param typed_mode string
+--- Yanks the plan command for the block under the cursor.
+---@param typed_mode string empty for `target`
 function M.yank(typed_mode)
   local mode = typed_mode == '' and 'target' or vim.trim(typed_mode)
   if not vim.list_contains(modes, mode) then
     return message.warn(('%s is not a mode; use one of %s'):format(mode, table.concat(modes, ', ')))
   end
+
   local client = attached_client()
   if client then
     yank(client, question_at_cursor(client, mode))
   end
 end
 
+--- Completes the argument of :IacTargetYank.
 ---@param prefix string
 ---@return iac_ls.Mode[]
 function M.modes_starting_with(prefix)

@@ -11,6 +11,7 @@ local function check_program(config)
   if type(command) ~= 'table' then
     return health.info('`cmd` is a function, so the program was not checked')
   end
+
   local path = vim.fn.exepath(command[1])
   if path == '' then
     return health.error(('`%s` was not found'):format(command[1]), {
@@ -18,10 +19,12 @@ local function check_program(config)
       "Or name the binary: vim.lsp.config('iac_ls', { cmd = { '/path/to/iac-ls' } })",
     })
   end
-  local asking = vim.list_extend({ path }, command, 2)
-  table.insert(asking, '--version')
-  local started, process = pcall(vim.system, asking, { text = true })
+
+  local version_command = vim.list_extend({ path }, command, 2)
+  table.insert(version_command, '--version')
+  local started, process = pcall(vim.system, version_command, { text = true })
   local version = started and (process:wait(VERSION_TIMEOUT_MS).stdout or ''):match('^iac%-ls %S+')
+
   if version then
     health.ok(('%s at %s'):format(version, path))
   else
@@ -69,19 +72,23 @@ local function check_clients(settings)
   if #clients == 0 then
     health.info('Not running. It starts with the first Terraform or OpenTofu file')
   end
+
   for _, other in ipairs({ 'terraformls', 'tofu_ls' }) do
     if #vim.lsp.get_clients({ name = other }) > 0 and not settings.companionMode then
       health.warn(('%s is running too, so some results come twice'):format(other), 'Set `companionMode = true`')
     end
   end
+
   health.info('Log: ' .. vim.lsp.log.get_filename())
 end
 
+--- Reports on the set-up and on the running servers.
 function M.check()
   health.start('Set-up')
   if vim.fn.has('nvim-0.11') == 0 then
     return health.error('iac-ls needs Neovim 0.11 or later')
   end
+
   local config = assert(vim.lsp.config.iac_ls)
   local settings = vim.tbl_get(config, 'settings', 'iac-ls') or {}
   check_program(config)

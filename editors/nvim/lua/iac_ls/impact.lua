@@ -20,14 +20,26 @@ local function describe_unmatched(unmatched)
   return ('%s Did you mean %s?'):format(problem, table.concat(unmatched.suggestions, ' or '))
 end
 
+---@param question iac_ls.Question
+---@return string
+local function describe_no_answer(question)
+  if question.addresses then
+    return "this file's folder holds no configuration"
+  end
+  return 'put the cursor in a resource, a data source or a module call'
+end
+
 ---@param answers iac_ls.Answer[]
----@param meant? integer
+---@param meant? integer which answer is meant, from 0
 ---@param use fun(answer: iac_ls.Answer)
 local function choose(answers, meant, use)
-  local evident = #answers == 1 and answers[1] or meant and answers[meant + 1]
-  if evident then
-    return use(evident)
+  if #answers == 1 then
+    return use(answers[1])
   end
+  if meant and answers[meant + 1] then
+    return use(answers[meant + 1])
+  end
+
   vim.ui.select(answers, { prompt = 'Root module: ', format_item = describe_root }, function(chosen)
     if chosen then
       use(chosen)
@@ -47,11 +59,9 @@ function M.ask(client, question, use)
       return message.warn(failure.message)
     end
     if #result.answers == 0 then
-      return message.warn(
-        question.addresses and "this file's folder holds no configuration"
-          or 'put the cursor in a resource, a data source or a module call'
-      )
+      return message.warn(describe_no_answer(question))
     end
+
     choose(result.answers, question.answer, function(answer)
       if #answer.unmatched > 0 then
         return message.warn(table.concat(vim.tbl_map(describe_unmatched, answer.unmatched), '\n'))

@@ -10,15 +10,18 @@ local function refresh_on_changes(buffer)
       vim.lsp.codelens.refresh({ bufnr = buffer })
     end
   end
+
   local group = vim.api.nvim_create_augroup('iac_ls.lenses', { clear = false })
   vim.api.nvim_clear_autocmds({ group = group, buffer = buffer })
   vim.api.nvim_create_autocmd(
     { 'BufEnter', 'BufWritePost', 'InsertLeave', 'TextChanged', 'CursorHold' },
     { group = group, buffer = buffer, callback = refresh }
   )
+
   vim.schedule(refresh)
 end
 
+--- Shows a buffer's code lenses, and keeps them current.
 ---@param buffer integer
 function M.show(buffer)
   if vim.lsp.codelens.enable then

@@ -1,8 +1,10 @@
 ---@meta
 -- The types of the `iac-ls/impact` request, which docs/protocol.md describes.
 
+--- The kind of plan: `-target`, `-destroy -target` or `-exclude`.
 ---@alias iac_ls.Mode 'target'|'destroy'|'exclude'
 
+--- Asks about the block at a position, or about addresses in a root module.
 ---@class iac_ls.Question
 ---@field textDocument? lsp.TextDocumentIdentifier
 ---@field position? lsp.Position
@@ -11,6 +13,7 @@
 ---@field mode? iac_ls.Mode
 ---@field answer? integer which of several roots is meant, from 0
 
+--- A block in an answer, and why it is there.
 ---@class iac_ls.Resource
 ---@field address string
 ---@field requested boolean
@@ -21,10 +24,12 @@
 ---@field uri string
 ---@field range lsp.Range
 
+--- An address that names no block.
 ---@class iac_ls.Unmatched
 ---@field address string
 ---@field suggestions string[]
 
+--- What a plan from one root module takes.
 ---@class iac_ls.Answer
 ---@field root string
 ---@field mode iac_ls.Mode

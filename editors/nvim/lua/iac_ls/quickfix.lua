@@ -8,16 +8,27 @@ local wording = {
   exclude = { flags = '-exclude', relation = 'depends on' },
 }
 
+---@param count integer
+---@param noun string
+---@return string
+local function plural(count, noun)
+  return ('%d %s%s'):format(count, noun, count == 1 and '' or 's')
+end
+
 ---@param resource iac_ls.Resource
 ---@return string
 local function instance_count(resource)
   local instances = resource.instances
   if type(instances) ~= 'table' then
     return ' (instances unknown)'
-  elseif vim.deep_equal(instances, { resource.address }) then
-    return ''
   end
-  return (' (%s instance%s)'):format(#instances == 0 and 'no' or #instances, #instances == 1 and '' or 's')
+
+  if vim.deep_equal(instances, { resource.address }) then
+    return ''
+  elseif #instances == 0 then
+    return ' (no instances)'
+  end
+  return (' (%s)'):format(plural(#instances, 'instance'))
 end
 
 ---@param resource iac_ls.Resource
@@ -27,14 +38,20 @@ local function reason(resource, mode)
   if resource.requested then
     return 'requested'
   end
-  local words =
-    { type(resource.pulled_by) == 'string' and wording[mode].relation .. ' ' .. resource.pulled_by or 'included' }
+
+  local words = {}
   if resource.uncertain then
-    table.insert(words, 1, 'perhaps')
+    table.insert(words, 'perhaps')
+  end
+  if type(resource.pulled_by) == 'string' then
+    table.insert(words, wording[mode].relation .. ' ' .. resource.pulled_by)
+  else
+    table.insert(words, 'included')
   end
   if #resource.through > 0 then
     table.insert(words, 'through ' .. table.concat(resource.through, ' → '))
   end
+
   return table.concat(words, ' ')
 end
 
@@ -43,6 +60,7 @@ end
 ---@return string[]
 local function remarks(answer)
   local lines = {}
+
   for _, gap in ipairs(answer.incomplete) do
     table.insert(lines, ('Incomplete: %s: %s'):format(gap.address, gap.reason))
   end
@@ -53,13 +71,16 @@ local function remarks(answer)
     table.insert(lines, 'Outputs in the plan: ' .. table.concat(answer.outputs, ', '))
   end
   table.insert(lines, answer.command)
+
   return lines
 end
 
+--- Opens a new quickfix list: a line for each block, then the remarks and the command.
 ---@param answer iac_ls.Answer
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
 function M.show(answer, encoding)
   local resources = answer.mode == 'exclude' and answer.excluded or answer.resources
+
   local items = {}
   for _, resource in ipairs(resources) do
     -- One at a time, because Neovim would sort them by file and lose the order of the chains.
@@ -71,15 +92,15 @@ function M.show(answer, encoding)
       text = ('%s%s: %s'):format(resource.address, instance_count(resource), reason(resource, answer.mode)),
     })
   end
+
   for _, line in ipairs(remarks(answer)) do
     table.insert(items, { text = line })
   end
 
-  local title = ('%s %s: %d block%s%s'):format(
+  local title = ('%s %s: %s%s'):format(
     wording[answer.mode].flags,
     table.concat(answer.targets, ' '),
-    #resources,
-    #resources == 1 and '' or 's',
+    plural(#resources, 'block'),
     #answer.incomplete > 0 and ', perhaps more' or ''
   )
   vim.fn.setqflist({}, ' ', { title = title, items = items })

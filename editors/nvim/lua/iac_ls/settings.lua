@@ -45,6 +45,7 @@ local expectations = {
   companionMode = of_type('boolean'),
 }
 
+--- A sentence for each setting that is unknown or has a wrong value, sorted by name.
 ---@param settings table<string, any>
 ---@return string[]
 function M.problems(settings)

@@ -10,6 +10,7 @@ local function is_served(buffer)
   if vim.bo[buffer].filetype == 'json' and not vim.list_contains(json_kinds, name:match('%.(%w+)%.json$')) then
     return false
   end
+
   local is_url = name:match('^%a[%w+.-]+://') ~= nil
   return name ~= '' and not is_url
 end
@@ -28,15 +29,18 @@ function M.root(buffer)
   if not is_served(buffer) then
     return nil
   end
+
   local path = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer), { expand_env = false })
   local repository = vim.fs.root(path, '.git')
   if repository and not is_too_wide(repository) then
     return repository
   end
-  local current = vim.fs.normalize(vim.fn.getcwd(), { expand_env = false })
-  if vim.startswith(path, current .. '/') and not is_too_wide(current) then
-    return current
+
+  local working_folder = vim.fs.normalize(vim.fn.getcwd(), { expand_env = false })
+  if vim.startswith(path, working_folder .. '/') and not is_too_wide(working_folder) then
+    return working_folder
   end
+
   return vim.fs.dirname(path)
 end
 
