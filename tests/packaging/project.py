@@ -35,13 +35,16 @@ class ProjectTest(unittest.TestCase):
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.project = self.scratch / "my project"
         shutil.copytree(REPOSITORY / "fixtures/demo", self.project / "infra")
+
         self.bin = self.scratch / "bin"
         self.bin.mkdir()
         (self.bin / "iac-ls").symlink_to(BINARY)
+
         # Nothing else is inherited, so that a surrounding CI job or Git hook changes nothing.
         self.environment = {"PATH": f"{self.bin}:{os.environ['PATH']}", "HOME": str(self.scratch), "LANG": "C.UTF-8"}
 
     def execute(self, *command: str | Path, folder: Path | None = None, **variables: str) -> Outcome:
+        """Runs a command, by default in the project, with both output streams in `stdout`."""
         return subprocess.run(
             command,
             cwd=folder or self.project,
@@ -53,10 +56,12 @@ class ProjectTest(unittest.TestCase):
         )
 
     def write(self, name: str, text: str) -> None:
+        """Writes a file of the project, and makes its folders."""
         (self.project / name).parent.mkdir(parents=True, exist_ok=True)
         (self.project / name).write_text(text)
 
     def read(self, name: str) -> str:
+        """The text of a file of the project."""
         return (self.project / name).read_text()
 
     def stand_in(self, program: str, script: str) -> None:
@@ -65,6 +70,7 @@ class ProjectTest(unittest.TestCase):
         (self.bin / program).chmod(0o755)
 
     def version(self) -> str:
+        """The version of the binary under test."""
         return self.execute(BINARY, "--version").stdout.split()[1]
 
     def release_archive(self) -> Path:
@@ -72,11 +78,13 @@ class ProjectTest(unittest.TestCase):
         name = f"iac-ls-{self.version()}-x86_64-unknown-linux-gnu"
         path = self.scratch / "release" / f"{name}.tar.gz"
         path.parent.mkdir()
+
         with tarfile.open(path, "w:gz", compresslevel=1) as archive:
             archive.add(BINARY, f"{name}/iac-ls")
         return path
 
     def expect(self, outcome: Outcome, status: int, *parts: str) -> None:
+        """Checks the exit status, and that the output holds every one of `parts`."""
         self.assertEqual(outcome.returncode, status, outcome.stdout)
         for part in parts:
             self.assertIn(part, outcome.stdout)

@@ -1,3 +1,5 @@
+"""The GitHub action: how it checks a project, and how it gets its binary."""
+
 import hashlib
 import json
 from pathlib import Path
@@ -9,7 +11,10 @@ ACTION = REPOSITORY / ".github/actions/check"
 
 
 class Checking(ProjectTest):
+    """The binary is given, so nothing is installed."""
+
     def check(self, inputs: dict[str, str]) -> Outcome:
+        """Runs the action with the binary on PATH."""
         return run_action(self, ACTION, {"binary": "iac-ls"} | inputs)
 
     def test_a_warning_is_annotated_and_passes(self) -> None:
@@ -28,6 +33,7 @@ class Checking(ProjectTest):
         names = ["two words", "$(touch ran) `touch ran`", "--fix", "*"]
         for name in names:
             self.write(f"{name}/main.tf", BROKEN)
+
         outcome = self.check({"paths": "\r\n".join(names) + "\n\n"})
         self.expect(outcome, 1, *(f"file={name}/main.tf" for name in names))
         self.assertNotIn("infra", outcome.stdout)
@@ -43,11 +49,13 @@ class Checking(ProjectTest):
         self.write("mixed/main.tf", FORMATTED)
         # OpenTofu reads this in place of main.tf, and Terraform does not read it.
         self.write("mixed/main.tofu", BROKEN)
+
         self.expect(self.check({"paths": "mixed", "engine": "tofu"}), 1, "file=mixed/main.tofu")
         self.expect(self.check({"paths": "mixed", "engine": "terraform"}), 0)
 
     def test_sarif_is_written_although_the_step_fails(self) -> None:
         self.expect(self.check({"sarif-file": "reports/iac.sarif", "fail-on": "warning"}), 1)
+
         results = json.loads(self.read("reports/iac.sarif"))["runs"][0]["results"]
         warning = next(result for result in results if result["level"] == "warning")
         self.assertEqual(warning["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "infra/main.tf")
@@ -60,10 +68,14 @@ class Checking(ProjectTest):
 
 
 class Installing(ProjectTest):
+    """Stand-ins take the place of `gh` and `cargo`."""
+
     def publish_release(self) -> Path:
+        """Has `gh` serve a release of the binary under test, and gives its archive."""
         archive = self.release_archive()
         checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
         (archive.parent / "SHA256SUMS").write_text(f"{'0' * 64}  other.vsix\n{checksum}  {archive.name}\n")
+
         self.stand_in(
             "gh",
             f'[ "$GH_REPO $GH_TOKEN $1 $2 $3" = "OWNER/iac-ls test-token release download v{self.version()}" ]\n'
@@ -94,4 +106,5 @@ class Installing(ProjectTest):
             'mkdir "$6/bin"\n'
             'mv "$HOME/bin/iac-ls" "$6/bin"',
         )
+
         self.expect(run_action(self, ACTION, {}), 0, "::warning ")

@@ -1,3 +1,5 @@
+"""The hooks of .pre-commit-hooks.yaml."""
+
 import shutil
 from pathlib import Path
 from typing import Any
@@ -14,26 +16,32 @@ class Hooks(ProjectTest):
         super().setUp()
         self.expect(self.execute("git", "config", "--global", "user.name", "test"), 0)
         self.expect(self.execute("git", "config", "--global", "user.email", "test@example.invalid"), 0)
+
         self.hooks = self.scratch / "hooks"
         self.hooks.mkdir()
         shutil.copy(REPOSITORY / ".pre-commit-hooks.yaml", self.hooks)
+
         for folder in [self.hooks, self.project]:
             self.expect(self.execute("git", "init", folder=folder), 0)
+
         self.expect(self.commit(self.hooks), 0)
         self.expect(self.execute("git", "tag", "v0.1.0", folder=self.hooks), 0)
         self.expect(self.execute("pre-commit", "install"), 0)
 
     def use(self, *hooks: dict[str, Any]) -> None:
+        """Configures the project to run these hooks."""
         config = {"repos": [{"repo": str(self.hooks), "rev": "v0.1.0", "hooks": list(hooks)}]}
         self.write(".pre-commit-config.yaml", yaml.safe_dump(config))
 
     def commit(self, folder: Path | None = None) -> Outcome:
+        """Commits every file, by default of the project."""
         self.expect(self.execute("git", "add", ".", folder=folder), 0)
         return self.execute("git", "commit", "--message", "Change", folder=folder)
 
     def test_check_stops_an_error_and_lets_a_warning_through(self) -> None:
         self.use({"id": "iac-ls-check"})
         self.expect(self.commit(), 0, "Passed")
+
         self.write("infra/new file.tofu", BROKEN)
         self.expect(self.commit(), 1, "infra/new file.tofu", "missing")
 
@@ -44,18 +52,21 @@ class Hooks(ProjectTest):
     def test_a_changed_file_is_checked_within_its_module(self) -> None:
         self.use({"id": "iac-ls-check"})
         self.expect(self.commit(), 0)
+
         self.write("infra/outputs.tf", 'output "pools" {\n  value = local.pools\n}\n')
         self.expect(self.commit(), 0, "Passed")
 
     def test_without_file_names_check_sees_what_a_change_breaks_elsewhere(self) -> None:
         self.use({"id": "iac-ls-check", "pass_filenames": False})
         self.expect(self.commit(), 0)
+
         self.write("infra/pools.tf", self.read("infra/pools.tf").replace("pools = [", "groups = ["))
         self.expect(self.commit(), 1, "infra/main.tf")
 
     def test_fix_rewrites_and_then_passes(self) -> None:
         expected = self.read("infra/main.tf").replace("tags.LastScanned", 'tags["LastScanned"]')
         self.use({"id": "iac-ls-fix"})
+
         self.expect(self.commit(), 1, "files were modified")
         self.assertEqual(self.read("infra/main.tf"), expected)
         self.expect(self.commit(), 0, "Passed")
@@ -70,6 +81,7 @@ class Hooks(ProjectTest):
         }
         for name, (before, _) in cases.items():
             self.write(name, before)
+
         self.expect(self.commit(), 1, "files were modified")
         for name, (_, after) in cases.items():
             self.assertEqual(self.read(name), after)
@@ -80,6 +92,7 @@ class Hooks(ProjectTest):
         self.write("infra/extra.tf.json", '{"output": {"a": {"value": 1}}}\n')
         self.expect(self.commit(), 1, "files were modified")
         self.expect(self.commit(), 0, "Passed")
+
         for name in ["infra/.terraform.lock.hcl", "infra/.hidden.tf", "package.json"]:
             self.write(name, "{")
         outcome = self.commit()

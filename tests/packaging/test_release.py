@@ -1,8 +1,13 @@
+"""The script that tries a release archive before it is published."""
+
 from project import REPOSITORY, Outcome, ProjectTest
 
 
 class TryingAnArchive(ProjectTest):
+    """The archive holds the binary under test."""
+
     def try_archive(self, tag: str) -> Outcome:
+        """Runs the script as the release workflow does for `tag`."""
         script = REPOSITORY / ".github/try-archive.sh"
         return self.execute("bash", script, self.release_archive(), GITHUB_REF_TYPE="tag", GITHUB_REF_NAME=tag)
 
