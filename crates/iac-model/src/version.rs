@@ -1,84 +1,83 @@
-//! Terraform's version constraints, whose `~>` and bare versions are not Cargo's.
+//! Releases, and the version constraints of providers, which do not mean what Cargo's do.
+//!
+//! These are the rules of the go-versions library. Modules and `required_version` have others.
 
 use std::fmt;
 
+const OLDEST: Version = Version([0; 3]);
+const ENDLESS: Version = Version([u32::MAX; 3]);
+
+/// A release: its major, minor and patch numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub [u32; 3]);
 
-/// The versions from `lowest` up to but not including `beyond`, less some.
+/// The releases of a provider that a configuration accepts.
 #[derive(Clone, Debug)]
 pub struct Constraint {
     lowest: Version,
+    /// The first release that is too new.
     beyond: Version,
     excluded: Vec<Version>,
 }
 
+/// A version as it is written.
+struct WrittenVersion {
+    release: Version,
+    segments: usize,
+    is_prerelease: bool,
+    has_metadata: bool,
+}
+
 impl Version {
+    /// Reads up to three numbers, and drops a leading `v`, a pre-release and build metadata.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::with_precision(text).map(|(version, _)| version)
+        Some(WrittenVersion::parse(text)?.release)
     }
 
-    fn with_precision(text: &str) -> Option<(Self, usize)> {
-        let release = text
-            .trim()
-            .trim_start_matches('v')
-            .split(['-', '+'])
-            .next()?;
-        let parts: Vec<u32> = release
-            .split('.')
-            .map(|part| part.parse().ok())
-            .collect::<Option<_>>()?;
-        Some((
-            Self(std::array::from_fn(|index| {
-                parts.get(index).copied().unwrap_or(0)
-            })),
-            parts.len().min(3),
-        ))
+    fn next_major(self) -> Self {
+        let [major, _, _] = self.0;
+        Self([major.saturating_add(1), 0, 0])
     }
 
-    fn bumped(self, part: usize) -> Self {
-        let mut parts = self.0;
-        parts[part] = parts[part].saturating_add(1);
-        parts[part + 1..].fill(0);
-        Self(parts)
+    fn next_minor(self) -> Self {
+        let [major, minor, _] = self.0;
+        Self([major, minor.saturating_add(1), 0])
+    }
+
+    fn next_patch(self) -> Self {
+        let [major, minor, patch] = self.0;
+        Self([major, minor, patch.saturating_add(1)])
     }
 }
 
 impl fmt::Display for Version {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}.{}.{}", self.0[0], self.0[1], self.0[2])
+        let [major, minor, patch] = self.0;
+        write!(out, "{major}.{minor}.{patch}")
     }
 }
 
 impl Constraint {
+    /// Reads clauses separated by commas.
+    ///
+    /// The engines also refuse a leading `v` and spare spaces, but what those mean is plain.
     pub fn parse(text: &str) -> Option<Self> {
-        let (zero, endless) = (Version([0; 3]), Version([u32::MAX; 3]));
-        let mut all = Self {
-            lowest: zero,
-            beyond: endless,
+        let mut constraint = Self {
+            lowest: OLDEST,
+            beyond: ENDLESS,
             excluded: Vec::new(),
         };
+
         for clause in text.split(',').map(str::trim) {
-            let number = clause.trim_start_matches(['<', '>', '=', '!', '~']);
-            let (version, precision) = Version::with_precision(number)?;
-            let (lowest, beyond) = match &clause[..clause.len() - number.len()] {
-                "" | "=" => (version, version.bumped(2)),
-                ">=" => (version, endless),
-                ">" => (version.bumped(2), endless),
-                "<=" => (zero, version.bumped(2)),
-                "<" => (zero, version),
-                "~>" => (version, version.bumped(precision.saturating_sub(2))),
-                "!=" => {
-                    all.excluded.push(version);
-                    continue;
-                }
-                _ => return None,
-            };
-            (all.lowest, all.beyond) = (all.lowest.max(lowest), all.beyond.min(beyond));
+            let bound = clause.trim_start_matches(['<', '>', '=', '!', '~']);
+            let operator = clause.strip_suffix(bound)?;
+            constraint.narrow(operator, &WrittenVersion::parse(bound)?)?;
         }
-        Some(all)
+
+        Some(constraint)
     }
 
+    /// Whether it accepts this release.
     pub fn admits(&self, version: Version) -> bool {
         self.lowest <= version && version < self.beyond && !self.excluded.contains(&version)
     }
@@ -88,8 +87,69 @@ impl Constraint {
         self.beyond <= version
     }
 
+    /// The lower bound: no older release is admitted.
     pub fn lowest(&self) -> Version {
         self.lowest
+    }
+
+    /// Applies one clause. Gives `None` if there is no such operator.
+    fn narrow(&mut self, operator: &str, bound: &WrittenVersion) -> Option<()> {
+        let release = bound.release;
+        let first_newer = if bound.is_prerelease {
+            release
+        } else {
+            release.next_patch()
+        };
+
+        let (lowest, beyond) = match operator {
+            "" | "=" => (release, first_newer),
+            "!=" => (OLDEST, ENDLESS),
+            ">=" => (release, ENDLESS),
+            ">" => (first_newer, ENDLESS),
+            "<=" => (OLDEST, first_newer),
+            "<" => (OLDEST, release),
+            "~>" if bound.segments == 3 => (release, release.next_minor()),
+            "~>" => (release, release.next_major()),
+            _ => return None,
+        };
+        self.lowest = self.lowest.max(lowest);
+        self.beyond = self.beyond.min(beyond);
+
+        // Only equality looks at build metadata.
+        let names_the_release = !bound.is_prerelease && !bound.has_metadata;
+        let excludes_the_release = match operator {
+            "" | "=" => !names_the_release,
+            "!=" => names_the_release,
+            _ => false,
+        };
+        if excludes_the_release {
+            self.excluded.push(release);
+        }
+
+        Some(())
+    }
+}
+
+impl WrittenVersion {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let text = text.strip_prefix('v').unwrap_or(text);
+        let (text, metadata) = text.split_once('+').unwrap_or((text, ""));
+        let (numbers, prerelease) = text.split_once('-').unwrap_or((text, ""));
+
+        let mut release = OLDEST;
+        let mut segments = 0;
+        for number in numbers.split('.') {
+            *release.0.get_mut(segments)? = number.parse().ok()?;
+            segments += 1;
+        }
+
+        Some(Self {
+            release,
+            segments,
+            is_prerelease: !prerelease.is_empty(),
+            has_metadata: !metadata.is_empty(),
+        })
     }
 }
 
@@ -99,20 +159,44 @@ mod tests {
 
     #[test]
     fn constraints_admit_what_terraform_does() {
-        for (constraint, inside, outside) in [
+        for (text, inside, outside) in [
             ("~> 4.67", "4.99.0", "5.0.0"),
             ("~> 4.67.1", "4.67.9", "4.68.0"),
             ("~>4", "4.2.0", "5.0.0"),
             ("1.42", "1.42.0", "1.42.1"),
             (">= 3, < 6, != 5.1.0", "5.1.1", "5.1.0"),
             ("> 1.2.3", "1.2.4", "1.2.3"),
+            ("> 6.0.0-beta1", "6.0.0", "5.9.0"),
+            ("<= 6.0.0-beta1", "5.9.0", "6.0.0"),
+            (">= 6, != 6.0.0-beta1, != 6.0.0+a", "6.0.0", "5.9.0"),
+            ("<= 6.0.0+a", "6.0.0", "6.0.1"),
         ] {
-            let admits = |version| {
-                Constraint::parse(constraint)
-                    .unwrap()
-                    .admits(Version::parse(version).unwrap())
-            };
-            assert!(admits(inside) && !admits(outside), "{constraint}");
+            let constraint = Constraint::parse(text).unwrap();
+
+            assert!(constraint.admits(Version::parse(inside).unwrap()), "{text}");
+            assert!(
+                !constraint.admits(Version::parse(outside).unwrap()),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_pinned_prerelease_or_build_is_not_the_release() {
+        let release = Version([6, 0, 0]);
+
+        for text in ["6.0.0-beta1", "= 6.0.0+a"] {
+            let constraint = Constraint::parse(text).unwrap();
+
+            assert!(!constraint.admits(release), "{text}");
+            assert_eq!(constraint.lowest(), release, "{text}");
+        }
+    }
+
+    #[test]
+    fn malformed_constraints_are_refused() {
+        for text in ["", "=> 1", "^1", "1.x", "1.2.3.4", ">= 1 < 2"] {
+            assert!(Constraint::parse(text).is_none(), "{text}");
         }
     }
 }

@@ -1,0 +1,527 @@
+//! The `source` of a module call, and whether it is the one that `init` recorded.
+//!
+//! `init` writes a source into `modules.json` in a normal form that differs a little between
+//! engines and releases. So both spellings are parsed, and what they mean is compared.
+
+use percent_encoding::percent_decode_str;
+use url::{Host, form_urlencoded};
+
+/// Where Terraform and OpenTofu look for a registry address that names no host.
+const DEFAULT_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+/// Hosts whose addresses are Git repositories, even those shaped like a registry address.
+const GIT_HOSTS: [&str; 2] = ["github.com", "bitbucket.org"];
+
+/// The longest namespace, name or system in a registry address.
+const MAX_NAME_LENGTH: usize = 64;
+
+/// Where a module call gets its module from.
+#[derive(Clone, Debug)]
+pub struct ModuleSource(Origin);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Origin {
+    /// A cleaned path, relative to the calling module.
+    Local(String),
+    Registry(RegistryAddress),
+    Remote(RemoteAddress),
+    /// Text that no engine accepts.
+    Malformed(String),
+}
+
+/// A module in a registry: `[host/]namespace/name/system[//subfolder]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RegistryAddress {
+    /// The host, if one is written: in lower-case ASCII, with its port unless that is 443.
+    pub host: Option<String>,
+    pub namespace: String,
+    pub name: String,
+    /// What the module is written for, such as `aws`.
+    pub system: String,
+    /// The cleaned path within the package, unless the module is at its top.
+    pub subfolder: Option<String>,
+}
+
+/// A module in a package that is fetched from a URL, with the URL's escapes decoded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct RemoteAddress {
+    /// How the package is fetched, as in `git::`.
+    getter: Option<String>,
+    /// The URL up to its query, split at each slash: an escaped slash is not a separator.
+    location: Vec<Vec<u8>>,
+    /// Sorted by name. Values of one name keep their order, since the first one counts.
+    query: Vec<(String, String)>,
+    subfolder: String,
+}
+
+/// The URL that a shorthand stands for, and the getter that it implies.
+struct Expansion {
+    getter: Option<&'static str>,
+    url: String,
+}
+
+impl ModuleSource {
+    /// Reads any text. A malformed source is neither local nor in a registry.
+    pub fn parse(text: &str) -> Self {
+        if is_local_path(text) {
+            return Self(Origin::Local(clean_path(&text.replace('\\', "/"))));
+        }
+
+        if let Some(address) = RegistryAddress::parse(text) {
+            return Self(Origin::Registry(address));
+        }
+
+        match RemoteAddress::parse(text) {
+            Some(address) => Self(Origin::Remote(address)),
+            None => Self(Origin::Malformed(text.to_owned())),
+        }
+    }
+
+    /// Whether the module is read in place, from a path relative to its caller.
+    ///
+    /// An absolute path is not local: `init` installs it like any other package.
+    pub fn is_local(&self) -> bool {
+        matches!(self.0, Origin::Local(_))
+    }
+
+    /// Whether `recorded`, a `Source` in `modules.json`, is this source.
+    pub fn is_installed_as(&self, recorded: &str) -> bool {
+        match (&self.0, &Self::parse(recorded).0) {
+            (Origin::Registry(written), Origin::Registry(recorded)) => written.is_same(recorded),
+            (written, recorded) => written == recorded,
+        }
+    }
+
+    /// The address, if the module comes from a registry.
+    pub fn registry(&self) -> Option<&RegistryAddress> {
+        match &self.0 {
+            Origin::Registry(address) => Some(address),
+            _ => None,
+        }
+    }
+}
+
+/// The engines refuse a bare `.` or `..`, but the folder that it means is plain.
+fn is_local_path(text: &str) -> bool {
+    let first_segment = text.split(['/', '\\']).next();
+    matches!(first_segment, Some("." | ".."))
+}
+
+impl RegistryAddress {
+    fn parse(text: &str) -> Option<Self> {
+        if text.contains('?') {
+            return None;
+        }
+
+        let (package, subfolder) = split_subfolder(text);
+        let segments: Vec<&str> = package.split('/').collect();
+        let (host, namespace, name, system) = match segments[..] {
+            [namespace, name, system] => (None, namespace, name, system),
+            [host, namespace, name, system] => {
+                (Some(registry_host(host)?), namespace, name, system)
+            }
+            _ => return None,
+        };
+        if !is_registry_name(namespace) || !is_registry_name(name) || !is_system_name(system) {
+            return None;
+        }
+
+        let subfolder = clean_path(subfolder);
+        if leaves_package(&subfolder) {
+            return None;
+        }
+
+        Some(Self {
+            host,
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            system: system.to_owned(),
+            subfolder: if subfolder.is_empty() {
+                None
+            } else {
+                Some(subfolder)
+            },
+        })
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let is_same_host = match (self.host.as_deref(), other.host.as_deref()) {
+            (Some(host), None) | (None, Some(host)) => DEFAULT_REGISTRIES.contains(&host),
+            (host, other_host) => host == other_host,
+        };
+
+        is_same_host
+            && self.namespace == other.namespace
+            && self.name == other.name
+            && self.system == other.system
+            && self.subfolder == other.subfolder
+    }
+}
+
+/// The normal form of `host[:port]`, if a registry can be there.
+fn registry_host(text: &str) -> Option<String> {
+    let (name, port) = text.split_once(':').unwrap_or((text, "443"));
+    let name = Host::parse(name).ok()?.to_string();
+    let host = match port.parse::<u16>().ok()? {
+        443 => name,
+        port => format!("{name}:{port}"),
+    };
+
+    if !host.contains('.') || GIT_HOSTS.contains(&host.as_str()) {
+        return None;
+    }
+    Some(host)
+}
+
+fn is_registry_name(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+
+    (1..=MAX_NAME_LENGTH).contains(&text.len())
+        && text.bytes().all(is_allowed)
+        && !text.starts_with(['-', '_'])
+        && !text.ends_with(['-', '_'])
+}
+
+fn is_system_name(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+
+    (1..=MAX_NAME_LENGTH).contains(&text.len()) && text.bytes().all(is_allowed)
+}
+
+impl RemoteAddress {
+    fn parse(text: &str) -> Option<Self> {
+        let (forced_getter, address) = split_getter(text);
+        let (address, query) = address.split_once('?').unwrap_or((address, ""));
+        let (package, written_subfolder) = split_subfolder(address);
+
+        // A shorthand may imply a subfolder, which the written one is then inside of.
+        let expansion = expand(package)?;
+        let (location, implied_subfolder) = split_subfolder(&expansion.url);
+        let subfolder = clean_path(&format!("{implied_subfolder}/{written_subfolder}"));
+        if leaves_package(&subfolder) {
+            return None;
+        }
+
+        let mut query: Vec<(String, String)> = form_urlencoded::parse(query.as_bytes())
+            .into_owned()
+            .collect();
+        query.sort_by(|(name, _), (other_name, _)| name.cmp(other_name));
+
+        Some(Self {
+            getter: forced_getter.or(expansion.getter).map(str::to_owned),
+            location: location
+                .split('/')
+                .map(|segment| percent_decode_str(segment).collect())
+                .collect(),
+            query,
+            subfolder,
+        })
+    }
+}
+
+/// Splits `git::address` into the getter and the address.
+fn split_getter(text: &str) -> (Option<&str>, &str) {
+    if let Some((getter, address)) = text.split_once("::")
+        && !getter.is_empty()
+        && getter.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    {
+        return (Some(getter), address);
+    }
+
+    (None, text)
+}
+
+/// The URL of a package whose address has no query. The order of the shorthands is the engines'.
+fn expand(package: &str) -> Option<Expansion> {
+    let (getter, url) = if has_scheme(package) {
+        (None, package.to_owned())
+    } else if let Some(path) = package.strip_prefix("github.com/") {
+        (Some("git"), github_url(path)?)
+    } else if let Some(url) = ssh_url(package) {
+        (Some("git"), url)
+    } else if package.starts_with("bitbucket.org/") {
+        (
+            Some("git"),
+            format!("https://{}.git", without_git_suffix(package)),
+        )
+    } else if package.contains("googleapis.com/") {
+        (Some("gcs"), gcs_url(package)?)
+    } else if package.contains(".amazonaws.com/") {
+        (Some("s3"), s3_url(package)?)
+    } else if package.starts_with('/') {
+        (None, format!("file://{package}"))
+    } else if package.starts_with(r"\\") {
+        (None, format!("file://{}", package.replace('\\', "/")))
+    } else {
+        return None;
+    };
+
+    Some(Expansion { getter, url })
+}
+
+/// A Windows drive letter counts as a scheme, as it does for the engines.
+fn has_scheme(text: &str) -> bool {
+    let Some((scheme, _)) = text.split_once(':') else {
+        return false;
+    };
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+
+    scheme.starts_with(|first: char| first.is_ascii_alphabetic()) && scheme.bytes().all(is_allowed)
+}
+
+/// From `owner/repository[/subfolder]`.
+fn github_url(path: &str) -> Option<String> {
+    let (owner, rest) = path.split_once('/')?;
+    let (repository, subfolder) = rest.split_once('/').unwrap_or((rest, ""));
+    let repository = without_git_suffix(repository);
+
+    Some(format!(
+        "https://github.com/{owner}/{repository}.git//{subfolder}"
+    ))
+}
+
+fn without_git_suffix(repository: &str) -> &str {
+    repository.strip_suffix(".git").unwrap_or(repository)
+}
+
+/// From `git@host:path`. No other user name has this shorthand.
+fn ssh_url(package: &str) -> Option<String> {
+    let (host, path) = package.strip_prefix("git@")?.split_once(':')?;
+
+    // This path is not part of a URL yet, so a percent sign in it stands for itself.
+    let path = path.strip_prefix('/').unwrap_or(path).replace('%', "%25");
+
+    Some(format!("ssh://git@{host}/{path}"))
+}
+
+/// From `host/storage/version/bucket/object`, whose first two segments make no difference.
+fn gcs_url(package: &str) -> Option<String> {
+    let segments: Vec<&str> = package.splitn(5, '/').collect();
+    let [_, _, version, bucket, object] = segments[..] else {
+        return None;
+    };
+
+    Some(format!(
+        "https://www.googleapis.com/storage/{version}/{bucket}/{object}"
+    ))
+}
+
+/// From `host/path`. A bucket that is named in the host moves to the path.
+fn s3_url(package: &str) -> Option<String> {
+    let (host, path) = package.split_once('/')?;
+    let labels: Vec<&str> = host.split('.').collect();
+
+    let url = match labels[..] {
+        [endpoint, _, _] => format!("https://{endpoint}.amazonaws.com/{path}"),
+        [bucket, endpoint, _, _] => format!("https://{endpoint}.amazonaws.com/{bucket}/{path}"),
+        [bucket, "s3", region, _, _] => {
+            format!("https://s3.{region}.amazonaws.com/{bucket}/{path}")
+        }
+        _ => return None,
+    };
+    Some(url)
+}
+
+/// Splits `package//subfolder`, which has no query. The slashes after a scheme do not count.
+fn split_subfolder(address: &str) -> (&str, &str) {
+    let after_scheme = address.find("://").map_or(0, |index| index + "://".len());
+    let Some(distance) = address[after_scheme..].find("//") else {
+        return (address, "");
+    };
+
+    let separator = after_scheme + distance;
+    (&address[..separator], &address[separator + "//".len()..])
+}
+
+/// Resolves `.` and `..` and drops spare slashes. The starting folder itself is empty.
+fn clean_path(path: &str) -> String {
+    let mut segments: Vec<&str> = Vec::new();
+
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." if segments.last().is_some_and(|last| *last != "..") => {
+                segments.pop();
+            }
+            _ => segments.push(segment),
+        }
+    }
+
+    segments.join("/")
+}
+
+fn leaves_package(subfolder: &str) -> bool {
+    subfolder.starts_with("../")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rows of `written => recorded` that `terraform validate` accepts.
+    const SAME: &str = "
+        acme/net/aws => registry.terraform.io/acme/net/aws
+        acme/net/aws => acme/net/aws
+        registry.terraform.io/acme/net/aws => acme/net/aws
+        Registry.Example:443/acme/net/aws => registry.example/acme/net/aws
+        registry.example:08443/acme/net/aws => registry.example:8443/acme/net/aws
+        BÜCHER.example/acme/net/aws => bücher.example/acme/net/aws
+        acme/net/aws//./modules/x/../y/ => registry.terraform.io/acme/net/aws//modules/y
+        acme/net/aws// => registry.terraform.io/acme/net/aws
+        github.com/acme/net => git::https://github.com/acme/net.git
+        github.com/acme/net => github.com/acme/net
+        github.com/acme/net.git/ => git::https://github.com/acme/net.git
+        github.com/acme/net/aws => git::https://github.com/acme/net.git//aws
+        github.com/acme/net/a//b?ref=v1 => git::https://github.com/acme/net.git//a/b?ref=v1
+        github.com/acme/net/a//.. => git::https://github.com/acme/net.git//.
+        github.com/acme/net?ref=fix/a => git::https://github.com/acme/net.git?ref=fix/a
+        github.com/acme/net//a b => git::https://github.com/acme/net.git//a b
+        git::github.com/acme/net => git::https://github.com/acme/net.git
+        hg::github.com/acme/net => hg::https://github.com/acme/net.git
+        bitbucket.org/acme/net//a?ref=v1 => git::https://bitbucket.org/acme/net.git//a?ref=v1
+        git@git.example:acme/net => git::ssh://git@git.example/acme/net
+        git::git@git.example:/acme/net.git//a => git::ssh://git@git.example/acme/net.git//a
+        git@git.example:net?ref=a/b&depth=1 => git::ssh://git@git.example/net?depth=1&ref=a%2Fb
+        git@git.example:a b/c%20d => git::ssh://git@git.example/a%20b/c%2520d
+        git::ssh://git@git.example:22/net//a/ => git::ssh://git@git.example:22/net//a
+        git::https://git.example/net//a?ref=b//c => git::https://git.example/net//a?ref=b//c
+        https://files.example/net.zip//./a => https://files.example/net.zip//a
+        www.googleapis.com/storage/v1/b/o.zip => gcs::https://www.googleapis.com/storage/v1/b/o.zip
+        www.googleapis.com/storage/v1/b/o//a => gcs::https://www.googleapis.com/storage/v1/b/o//a
+        s3.amazonaws.com/b/o.zip => s3::https://s3.amazonaws.com/b/o.zip
+        s3-eu-west-1.amazonaws.com/b/o.zip => s3::https://s3-eu-west-1.amazonaws.com/b/o.zip
+        b.s3.amazonaws.com/o.zip//a?version=1 => s3::https://s3.amazonaws.com/b/o.zip//a?version=1
+        b.s3-eu-west-1.amazonaws.com/o.zip => s3::https://s3-eu-west-1.amazonaws.com/b/o.zip
+        b.s3.eu-west-1.amazonaws.com/o.zip => s3::https://s3.eu-west-1.amazonaws.com/b/o.zip
+        s3::b.s3.amazonaws.com/o.zip => s3::https://s3.amazonaws.com/b/o.zip
+        /srv/my modules//net => file:///srv/my modules//net
+        git::/srv/net?ref=v1 => git::file:///srv/net?ref=v1
+        ./a/../b/ => ./b
+        ../ => ./..
+    ";
+
+    /// Rows that only OpenTofu accepts.
+    const SAME_FOR_TOFU: &str = "
+        acme/net/aws => registry.opentofu.org/acme/net/aws
+        registry.opentofu.org/acme/net/aws => acme/net/aws
+    ";
+
+    /// Rows that `terraform validate` refuses.
+    const DIFFERENT: &str = "
+        acme/net/aws => registry.example/acme/net/aws
+        registry.example/acme/net/aws => acme/net/aws
+        registry.terraform.io/acme/net/aws => registry.opentofu.org/acme/net/aws
+        registry.example:8443/acme/net/aws => registry.example/acme/net/aws
+        acme/net/aws => big-acme/net/aws
+        acme/net/aws => Acme/net/aws
+        acme/net/aws => acme/dns/aws
+        acme/net/aws => acme/net/google
+        acme/net/aws => acme/net/aws//modules/x
+        github.com/acme/net?ref=v1 => git::https://github.com/acme/net.git?ref=v2
+        github.com/acme/net?ref=v1.2 => git::https://github.com/acme/net.git?ref=v1-2
+        github.com/acme/net?ref=Main => git::https://github.com/acme/net.git?ref=main
+        github.com/acme/net?ref=a/b => git::https://github.com/acme/net.git//b?ref=a
+        github.com/acme/net => git::https://github.com/acme/net.git?ref=v1
+        github.com/acme/net => git::ssh://git@github.com/acme/net.git
+        git@git.example:net => git::ssh://git@git.example/net.git
+        git@git.example:net => git::ssh://git@other.git.example/net
+        git@git.example:net?ref=a+b => git::ssh://git@git.example/net?ref=a%2Bb
+        git@git.example:net?ref=a&ref=b => git::ssh://git@git.example/net?ref=b&ref=a
+        https://files.example/net => git::https://files.example/net
+        https://files.example/a%2Fb => https://files.example/a/b
+        https://files.example/a//b => https://files.example/a/b
+        https://files.example/a//b c => https://files.example/a//b%20c
+        b.s3.amazonaws.com/o.zip => s3::https://s3.amazonaws.com/c/o.zip
+        b.s3.eu-west-1.amazonaws.com/o.zip => s3::https://s3.eu-west-2.amazonaws.com/b/o.zip
+        /net => file:///srv/net
+        ./net => ../net
+    ";
+
+    fn check(table: &str, is_same: bool) {
+        for row in table.trim().lines() {
+            let (written, recorded) = row.trim().split_once(" => ").unwrap();
+            let source = ModuleSource::parse(written);
+
+            assert!(!matches!(source.0, Origin::Malformed(_)), "{row}");
+            assert_eq!(source.is_installed_as(recorded), is_same, "{row}");
+        }
+    }
+
+    #[test]
+    fn every_spelling_matches_what_init_records() {
+        check(SAME, true);
+        check(SAME_FOR_TOFU, true);
+    }
+
+    #[test]
+    fn a_source_that_only_looks_alike_does_not_match() {
+        check(DIFFERENT, false);
+    }
+
+    #[test]
+    fn only_relative_paths_are_local() {
+        for text in ["./a", "../a", r".\a", r"..\a", ".", ".."] {
+            assert!(ModuleSource::parse(text).is_local(), "{text}");
+        }
+        for text in ["a", "a/b", ".a/b", "/a", r"C:\a", "git::./a", ""] {
+            assert!(!ModuleSource::parse(text).is_local(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_registry_address_has_its_parts() {
+        let source = ModuleSource::parse("Registry.Example:8443/acme/net/aws//modules/./x/");
+        let expected = RegistryAddress {
+            host: Some("registry.example:8443".into()),
+            namespace: "acme".into(),
+            name: "net".into(),
+            system: "aws".into(),
+            subfolder: Some("modules/x".into()),
+        };
+        assert_eq!(source.registry(), Some(&expected));
+
+        let source = ModuleSource::parse("acme/net/aws");
+        let address = source.registry().unwrap();
+        assert_eq!((&address.host, &address.subfolder), (&None, &None));
+    }
+
+    #[test]
+    fn other_sources_of_that_shape_are_in_no_registry() {
+        for text in [
+            "./net/aws",
+            "github.com/acme/net/aws",
+            "bitbucket.org/acme/net/aws",
+            "localhost/acme/net/aws",
+            "registry.example/net/aws",
+            "acme/net/AWS",
+            "acme/net-/aws",
+            "acme/net/aws?ref=v1",
+            "acme/net/aws//a?ref=v1",
+            "acme/net/aws//../a",
+        ] {
+            assert_eq!(ModuleSource::parse(text).registry(), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_malformed_source_matches_only_itself() {
+        for text in [
+            "",
+            "?",
+            "::",
+            "git::",
+            "://",
+            "é//é?é",
+            "github.com/a",
+            "git@",
+            "%",
+            "googleapis.com/",
+            "a.b.c.d.amazonaws.com/e",
+        ] {
+            let source = ModuleSource::parse(text);
+
+            assert!(source.is_installed_as(text), "{text}");
+            assert!(!source.is_installed_as("net"), "{text}");
+        }
+    }
+}
