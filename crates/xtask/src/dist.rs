@@ -1,27 +1,30 @@
+//! The release archive.
+
 use crate::process::{command, output, release_binary, repository};
 use anyhow::{Context, Result};
 
+/// Packs a release build for this machine, with the README and the licences, into `target/dist`.
 pub(crate) fn build() -> Result<()> {
-    let (binary, root) = (release_binary(None)?, repository());
+    let binary = release_binary(None)?;
+    let root = repository();
     let host = output(command("rustc", &root).args(["--print", "host-tuple"]))?;
-    let (name, dist) = (
-        format!("iac-ls-{}-{}", env!("CARGO_PKG_VERSION"), host.trim()),
-        root.join("target/dist"),
-    );
-    std::fs::create_dir_all(dist.join(&name))?;
+    let name = format!("iac-ls-{}-{}", env!("CARGO_PKG_VERSION"), host.trim());
+
+    let dist = root.join("target/dist");
+    let contents = dist.join(&name);
+    std::fs::create_dir_all(&contents)?;
     for file in [
         binary,
         root.join("README.md"),
         root.join("docs/LICENSE-MIT"),
         root.join("docs/LICENSE-APACHE"),
     ] {
-        std::fs::copy(
-            &file,
-            dist.join(&name)
-                .join(file.file_name().context("a file has a name")?),
-        )?;
+        let file_name = file.file_name().context("a file has a name")?;
+        std::fs::copy(&file, contents.join(file_name))?;
     }
-    output(command("tar", &dist).args(["-czf", &format!("{name}.tar.gz"), &name]))?;
-    println!("{}.tar.gz", dist.join(name).display());
+
+    let archive = format!("{name}.tar.gz");
+    output(command("tar", &dist).args(["-czf", &archive, &name]))?;
+    println!("{}", dist.join(archive).display());
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! Workspaces that grow in one direction.
 
-use crate::process::write as write_file;
+use crate::process::write;
+use anyhow::Result;
 use std::path::Path;
 
+/// The direction in which a workspace grows.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum Shape {
     /// Many modules
@@ -15,52 +17,116 @@ pub(crate) enum Shape {
     Object,
     /// Resources that each need the next
     Chain,
+    /// Many tags and `ignore_changes` entries in one resource, half of the entries wrong
+    IgnoreChanges,
 }
 
-fn blocks(group: usize, count: usize) -> String {
-    let block = |index| {
-        format!(
-            "variable \"v{group}_{index}\" {{\n  type = string\n}}\n\nresource \"aws_vpc\" \"r{group}_{index}\" {{\n  cidr_block = var.v{group}_{index} == \"\" ? null : \"10.0.0.0/16\"\n  \
-             tags       = merge({{ Name = \"net-${{var.v{group}_{index}}}\" }}, {{ Team = \"core\" }})\n\n  lifecycle {{\n    ignore_changes = [tags[\"Scanned\"]]\n  }}\n}}\n\n"
-        )
-    };
-    (0..count).map(block).collect()
+const RESOURCES_PER_FILE: usize = 50;
+
+/// Writes a workspace of `size` resources, keys or entries into `folder`.
+pub(crate) fn workspace(shape: Shape, size: usize, folder: &Path) -> Result<()> {
+    let main = folder.join("main.tf");
+    match shape {
+        Shape::Workspace => many_files(size, folder, |group| format!("m{group}/main.tf")),
+        Shape::Module => many_files(size, folder, |group| format!("f{group}.tf")),
+        Shape::File => write(&main, &networks(0, size)),
+        Shape::Object => write(&main, &large_object(size)),
+        Shape::Chain => write(&main, &chain(size)),
+        Shape::IgnoreChanges => write(&main, &ignored_tags(size)),
+    }
 }
 
-/// `size` counts resources, or keys.
-pub(crate) fn write(shape: Shape, size: usize, folder: &Path) -> anyhow::Result<()> {
-    let text = match shape {
-        Shape::Workspace => {
-            return (0..size.div_ceil(50)).try_for_each(|group| {
-                write_file(
-                    &folder.join(format!("m{group}/main.tf")),
-                    &blocks(group, 50),
-                )
-            });
-        }
-        Shape::Module => {
-            return (0..size.div_ceil(50)).try_for_each(|group| {
-                write_file(&folder.join(format!("f{group}.tf")), &blocks(group, 50))
-            });
-        }
-        Shape::File => blocks(0, size),
-        Shape::Object => {
-            let keys: String = (0..size)
-                .map(|index| format!("    k{index} = {index}\n"))
-                .collect();
-            format!("resource \"terraform_data\" \"r0\" {{\n  for_each = {{\n{keys}  }}\n}}\n")
-        }
-        Shape::Chain => {
-            let links: String = (0..size)
-                .map(|index| {
-                    format!(
-                        "resource \"terraform_data\" \"r{index}\" {{\n  input = terraform_data.r{}.id\n}}\n",
-                        index + 1
-                    )
-                })
-                .collect();
-            format!("{links}resource \"terraform_data\" \"r{size}\" {{}}\n")
-        }
-    };
-    write_file(&folder.join("main.tf"), &text)
+fn many_files(size: usize, folder: &Path, file_name: impl Fn(usize) -> String) -> Result<()> {
+    for group in 0..size.div_ceil(RESOURCES_PER_FILE) {
+        let text = networks(group, RESOURCES_PER_FILE);
+        write(&folder.join(file_name(group)), &text)?;
+    }
+    Ok(())
+}
+
+/// Pairs of a variable and a resource, with names that no other `group` has.
+fn networks(group: usize, count: usize) -> String {
+    (0..count)
+        .map(|index| network(&format!("{group}_{index}")))
+        .collect()
+}
+
+fn network(suffix: &str) -> String {
+    format!(
+        r#"variable "v{suffix}" {{
+  type = string
+}}
+
+resource "aws_vpc" "r{suffix}" {{
+  cidr_block = var.v{suffix} == "" ? null : "10.0.0.0/16"
+  tags       = merge({{ Name = "net-${{var.v{suffix}}}" }}, {{ Team = "core" }})
+
+  lifecycle {{
+    ignore_changes = [tags["Scanned"]]
+  }}
+}}
+
+"#
+    )
+}
+
+fn large_object(size: usize) -> String {
+    let keys: String = (0..size)
+        .map(|index| format!("    k{index} = {index}\n"))
+        .collect();
+
+    format!(
+        r#"resource "terraform_data" "r0" {{
+  for_each = {{
+{keys}  }}
+}}
+"#
+    )
+}
+
+fn chain(size: usize) -> String {
+    let mut text = String::new();
+    for index in 0..size {
+        let next = index + 1;
+        text += &format!(
+            r#"resource "terraform_data" "r{index}" {{
+  input = terraform_data.r{next}.id
+}}
+"#
+        );
+    }
+
+    text + &format!("resource \"terraform_data\" \"r{size}\" {{}}\n")
+}
+
+fn ignored_tags(size: usize) -> String {
+    let mut tags = String::new();
+    let mut entries = String::new();
+    for index in 0..size {
+        tags += &format!("    Tag{index} = \"value\"\n");
+        entries += &format!("      {},\n", ignore_changes_entry(index));
+    }
+
+    format!(
+        r#"resource "aws_vpc" "r0" {{
+  tags = {{
+{tags}  }}
+
+  lifecycle {{
+    ignore_changes = [
+{entries}    ]
+  }}
+}}
+"#
+    )
+}
+
+/// Every second entry is right. The others are in turn dotted, quoted and in the wrong case.
+fn ignore_changes_entry(index: usize) -> String {
+    match index % 6 {
+        1 => format!("tags.Tag{index}"),
+        3 => format!("\"tags.Tag{index}\""),
+        5 => format!("tags[\"tag{index}\"]"),
+        _ => format!("tags[\"Tag{index}\"]"),
+    }
 }

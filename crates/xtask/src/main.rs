@@ -1,3 +1,5 @@
+//! Tasks for developers: generated files, benchmarks and comparisons with the real tools.
+
 mod bench;
 #[allow(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../../../tests/e2e/client.rs"]
@@ -18,6 +20,7 @@ use std::path::PathBuf;
 enum Task {
     /// Regenerate the embedded provider schemas, from the providers that `terraform init` installs
     Schemas {
+        /// The program that installs the providers and prints their schemas
         #[arg(long, default_value = "terraform")]
         terraform: String,
     },
@@ -31,8 +34,11 @@ enum Task {
     Bench(bench::Options),
     /// Write a workspace of any size
     Generate {
+        /// The direction in which the workspace grows
         shape: generate::Shape,
+        /// How many resources, keys or entries it has
         size: usize,
+        /// Where to write it
         folder: PathBuf,
     },
 }
@@ -48,6 +54,6 @@ fn main() -> anyhow::Result<()> {
             shape,
             size,
             folder,
-        } => generate::write(shape, size, &folder),
+        } => generate::workspace(shape, size, &folder),
     }
 }

@@ -1,7 +1,12 @@
+//! Running programs and writing files, for all the tasks.
+
 use anyhow::{Context, Result, ensure};
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+/// The root folder of this repository.
 pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .ancestors()
@@ -11,7 +16,7 @@ pub(crate) fn repository() -> PathBuf {
 }
 
 /// A command that runs in `folder` and never asks the network for a newer Terraform.
-pub(crate) fn command(program: impl AsRef<std::ffi::OsStr>, folder: &Path) -> Command {
+pub(crate) fn command(program: impl AsRef<OsStr>, folder: &Path) -> Command {
     let mut command = Command::new(program);
     command
         .current_dir(folder)
@@ -30,12 +35,17 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
         "{command:?} failed: {}",
         String::from_utf8_lossy(&output.stderr)
     );
+
     Ok(String::from_utf8(output.stdout)?)
 }
 
+/// Writes a file, and creates the folders that lead to it.
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    Ok(std::fs::write(path, text)?)
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+
+    std::fs::write(path, text).with_context(|| format!("could not write {}", path.display()))
 }
 
 /// The binary that the user named, or else a fresh release build.
@@ -43,13 +53,13 @@ pub(crate) fn release_binary(named: Option<&Path>) -> Result<PathBuf> {
     if let Some(named) = named {
         return Ok(named.canonicalize()?);
     }
-    output(
-        command(env!("CARGO"), &repository())
-            .args(["build", "--release", "--locked", "--package", "iac-ls"])
-            .stderr(Stdio::inherit()),
-    )?;
-    Ok(repository().join(format!(
-        "target/release/iac-ls{}",
-        std::env::consts::EXE_SUFFIX
-    )))
+
+    let root = repository();
+    let mut build = command(env!("CARGO"), &root);
+    build
+        .args(["build", "--release", "--locked", "--package", "iac-ls"])
+        .stderr(Stdio::inherit());
+    output(&mut build)?;
+
+    Ok(root.join(format!("target/release/iac-ls{EXE_SUFFIX}")))
 }

@@ -1,134 +1,189 @@
 //! The server while someone types in one file.
 
+use super::usage::{peak_megabytes, resident_megabytes, ticks_in_a_second};
 use crate::client::{Client, position_of, uri};
 use anyhow::{Context, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 
 const SAMPLES: usize = 200;
 const SOAK_EDITS: usize = 10_000;
 
-fn median(mut work: impl FnMut()) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64()
-    };
-    let mut times: Vec<f64> = (0..SAMPLES).map(time).collect();
-    times.sort_by(f64::total_cmp);
-    times[SAMPLES / 2]
-}
-
-fn megabytes(client: &Client, field: &str) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", client.id()))?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix(field))
-        .context("no such field")?;
-    Ok(line.trim().trim_end_matches(" kB").parse::<f64>()? * 1024.0 / 1e6)
-}
-
-/// The clock ticks of CPU that the server uses in a second of silence.
-fn ticks_in_a_second(client: &Client) -> Result<u64> {
-    let ticks = || -> Result<u64> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", client.id()))?;
-        Ok(stat
-            .rsplit(") ")
-            .next()
-            .unwrap_or_default()
-            .split(' ')
-            .skip(11)
-            .take(2)
-            .filter_map(|field| field.parse::<u64>().ok())
-            .sum())
-    };
-    let before = ticks()?;
-    std::thread::sleep(Duration::from_secs(1));
-    Ok(ticks()? - before)
-}
-
+/// Times a server on the module of `file`, then one on the whole workspace.
+///
+/// An edit is compared with `cold_seconds`, the time of a check of that module by a new process.
 pub(super) fn run(binary: &Path, workspace: &Path, file: &Path, cold_seconds: f64) -> Result<()> {
-    let text = std::fs::read_to_string(file)?;
-    let middle = text.floor_char_boundary(text.len() / 2);
-    let header = middle
-        + text[middle..]
-            .find("\nresource ")
-            .context("the file needs a resource in its second half")?
-        + 1;
-    let body = header + text[header..].find('\n').unwrap_or(0) + 1;
-    let at = |offset| json!({ "textDocument": { "uri": uri(file) }, "position": position_of(&text, offset) });
-    for (name, root) in [
-        (
-            "its module",
-            file.parent().context("the file has a folder")?,
-        ),
-        ("the workspace", workspace),
-    ] {
-        let start = Instant::now();
-        let mut client = Client::start(
-            std::process::Command::new(binary),
-            Some(root),
-            json!({}),
-            json!({}),
-        );
-        client.open(file, &text);
-        client.request("textDocument/hover", at(header));
-        let first_hover = start.elapsed();
-        client.request(
-            "workspace/symbol",
-            json!({ "query": "no such name at all" }),
-        );
-        println!(
-            "server on {name}: first hover after {first_hover:.0?}, indexed after {:.0?}",
-            start.elapsed()
-        );
-        while ticks_in_a_second(&client)? > 1 {}
-        let mut version = 1;
-        let mut edit = |client: &mut Client| {
-            version += 1;
-            // Types a space inside a block, and takes it out again.
-            let (end, new) = if version % 2 == 0 {
-                (body, " ")
-            } else {
-                (body + 1, "")
-            };
-            client.change(
-                file,
-                version,
-                json!({ "start": position_of(&text, body), "end": position_of(&text, end) }),
-                new,
-            );
-            client.wait_for("textDocument/publishDiagnostics", |params| {
-                params["version"] == version
-            });
-        };
-        let edit_time = median(|| edit(&mut client));
-        let [hover, completion] =
-            [("hover", header), ("completion", body)].map(|(method, offset)| {
-                let params = at(offset);
-                median(|| _ = client.request(&format!("textDocument/{method}"), params.clone()))
-            });
-        println!(
-            "  edit {:.2} ms ({:.2} of the cold check), hover {:.2} ms, completion {:.2} ms",
-            edit_time * 1e3,
-            edit_time / cold_seconds,
-            hover * 1e3,
-            completion * 1e3
-        );
-        println!(
-            "  peak {:.0} MB; {} ticks of CPU in an idle second",
-            megabytes(&client, "VmHWM:")?,
-            ticks_in_a_second(&client)?
-        );
+    let document = Document::read(file)?;
+    let module = file.parent().context("the file has a folder")?;
+
+    for (name, root) in [("its module", module), ("the workspace", workspace)] {
+        let mut editor = Editor::start(binary, root, name, &document);
+        editor.wait_until_idle()?;
+        editor.report_latency(cold_seconds);
+        editor.report_usage()?;
+
         if root == workspace {
-            let before = megabytes(&client, "VmRSS:")?;
-            (0..SOAK_EDITS).for_each(|_| edit(&mut client));
-            println!(
-                "  {before:.0} MB before {SOAK_EDITS} edits, {:.0} MB after",
-                megabytes(&client, "VmRSS:")?
-            );
+            editor.report_growth()?;
         }
     }
     Ok(())
+}
+
+/// A file, and the resource in it that is worked on: the first of its second half.
+struct Document<'a> {
+    path: &'a Path,
+    text: String,
+    /// The offset of the resource's first line.
+    header: usize,
+    /// The offset of the line after that.
+    body: usize,
+}
+
+impl<'a> Document<'a> {
+    fn read(path: &'a Path) -> Result<Self> {
+        let text = std::fs::read_to_string(path)?;
+
+        let middle = text.floor_char_boundary(text.len() / 2);
+        let distance = text[middle..]
+            .find("\nresource ")
+            .context("the file needs a resource in its second half")?;
+        let header = middle + distance + 1;
+        let body = header + text[header..].find('\n').unwrap_or(0) + 1;
+
+        Ok(Self {
+            path,
+            text,
+            header,
+            body,
+        })
+    }
+
+    /// The parameters of a request about `offset`.
+    fn at(&self, offset: usize) -> Value {
+        json!({
+            "textDocument": { "uri": uri(self.path) },
+            "position": position_of(&self.text, offset),
+        })
+    }
+
+    fn range(&self, start: usize, end: usize) -> Value {
+        json!({
+            "start": position_of(&self.text, start),
+            "end": position_of(&self.text, end),
+        })
+    }
+}
+
+/// A running server with the document open.
+struct Editor<'a> {
+    client: Client,
+    document: &'a Document<'a>,
+    version: i32,
+}
+
+impl<'a> Editor<'a> {
+    /// Starts a server on `root`, and prints how soon it answers.
+    fn start(binary: &Path, root: &Path, name: &str, document: &'a Document<'a>) -> Self {
+        let start = Instant::now();
+        let mut client = Client::start(Command::new(binary), Some(root), json!({}), json!({}));
+        client.open(document.path, &document.text);
+        client.request("textDocument/hover", document.at(document.header));
+        let first_hover = start.elapsed();
+
+        // A search of the workspace is answered only once all of it is indexed.
+        let search = json!({ "query": "no such name at all" });
+        client.request("workspace/symbol", search);
+        let indexed = start.elapsed();
+
+        println!(
+            "server on {name}: first hover after {first_hover:.0?}, \
+             indexed after {indexed:.0?}"
+        );
+        Self {
+            client,
+            document,
+            version: 1,
+        }
+    }
+
+    fn wait_until_idle(&self) -> Result<()> {
+        while ticks_in_a_second(self.client.id())? > 1 {}
+        Ok(())
+    }
+
+    fn report_latency(&mut self, cold_seconds: f64) {
+        let edit = median_seconds(|| self.edit());
+        let hover = self.time_request("hover", self.document.header);
+        let completion = self.time_request("completion", self.document.body);
+
+        println!(
+            "  edit {:.2} ms ({:.2} of the cold check), hover {:.2} ms, completion {:.2} ms",
+            edit * 1e3,
+            edit / cold_seconds,
+            hover * 1e3,
+            completion * 1e3
+        );
+    }
+
+    fn report_usage(&self) -> Result<()> {
+        let peak = peak_megabytes(self.client.id())?;
+        let ticks = ticks_in_a_second(self.client.id())?;
+
+        println!("  peak {peak:.0} MB; {ticks} ticks of CPU in an idle second");
+        Ok(())
+    }
+
+    /// Shows whether memory grows in a long session.
+    fn report_growth(&mut self) -> Result<()> {
+        let before = resident_megabytes(self.client.id())?;
+        for _ in 0..SOAK_EDITS {
+            self.edit();
+        }
+        let after = resident_megabytes(self.client.id())?;
+
+        println!("  {before:.0} MB before {SOAK_EDITS} edits, {after:.0} MB after");
+        Ok(())
+    }
+
+    /// Types a space inside the resource, or takes it out again, and waits for the diagnostics.
+    fn edit(&mut self) {
+        self.version += 1;
+        let version = self.version;
+        let body = self.document.body;
+
+        let (range, text) = if version % 2 == 0 {
+            (self.document.range(body, body), " ")
+        } else {
+            (self.document.range(body, body + 1), "")
+        };
+        self.client.change(self.document.path, version, range, text);
+
+        self.client
+            .wait_for("textDocument/publishDiagnostics", |params| {
+                params["version"] == version
+            });
+    }
+
+    fn time_request(&mut self, feature: &str, offset: usize) -> f64 {
+        let params = self.document.at(offset);
+
+        median_seconds(|| {
+            let method = format!("textDocument/{feature}");
+            self.client.request(&method, params.clone());
+        })
+    }
+}
+
+fn median_seconds(mut work: impl FnMut()) -> f64 {
+    let mut times = Vec::with_capacity(SAMPLES);
+    for _ in 0..SAMPLES {
+        let start = Instant::now();
+        work();
+        times.push(start.elapsed().as_secs_f64());
+    }
+
+    times.sort_by(f64::total_cmp);
+    times[SAMPLES / 2]
 }
