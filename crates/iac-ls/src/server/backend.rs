@@ -1,462 +1,333 @@
-//! The protocol's methods: the lifecycle, notifications, and the way from each request to its handler.
+//! The protocol's methods, and where each one goes.
 
-use super::capabilities::{ClientAbilities, server_capabilities};
-use super::diagnostics::{Checker, Event};
-use super::documents::{OpenDocument, path_of};
-use super::handlers::{self, Request};
-use super::settings::SECTION;
-use super::state::{Shared, State};
-use super::watcher::Watcher;
+use super::convert::{from_lsp, to_lsp};
+use super::dispatch::{Needs, answer, answer_or_refuse};
+use super::editor::Editor;
+use super::events::Inboxes;
+use super::handlers::{editing, findings, navigation, targeting, views};
+use super::session::Session;
+use super::{frames, lifecycle};
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::*;
-use tower_lsp::{Client, LanguageServer, LspServiceBuilder};
+use tower_lsp::lsp_types as lsp;
+use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
+/// What tower-lsp calls.
 pub(super) struct Backend {
-    shared: Arc<Shared>,
+    session: Arc<Session>,
     /// Until the background threads start.
-    receivers: Mutex<Option<(Receiver<Event>, Receiver<()>)>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Needs {
-    /// Offered even beside another server.
-    Nothing,
-    FullMode,
-    /// Its answer would be wrong without every caller.
-    Index,
-    /// The same, but offered beside another server too.
-    IndexInAnyMode,
+    inboxes: Mutex<Option<Inboxes>>,
 }
 
 impl Backend {
-    pub(super) fn new(client: Client) -> Self {
-        let ((events, event_receiver), (rescans, rescan_receiver)) = (channel(), channel());
-        let (runtime, indexed) = (
-            tokio::runtime::Handle::current(),
-            tokio::sync::watch::Sender::new(None),
-        );
-        let shared = Shared {
-            client,
-            runtime,
-            state: Mutex::new(State::new()),
-            events,
-            rescans,
-            indexed,
-            initial_settings: Mutex::default(),
-        };
-        Self {
-            shared: Arc::new(shared),
-            receivers: Mutex::new(Some((event_receiver, rescan_receiver))),
-        }
-    }
+    /// The service, with the methods that we add to the protocol.
+    pub(super) fn service() -> (LspService<Self>, ClientSocket) {
+        let builder = LspService::build(Self::new)
+            .custom_method("iac-ls/impact", Self::impact)
+            .custom_method(frames::MALFORMED, Self::malformed);
 
-    pub(super) fn with_methods(builder: LspServiceBuilder<Self>) -> LspServiceBuilder<Self> {
-        // Lets the tests see that a panic costs one request.
         #[cfg(debug_assertions)]
         let builder = builder.custom_method("iac-ls/panic", Self::panic);
-        builder
-            .custom_method("iac-ls/impact", Self::impact)
-            .custom_method(super::frames::MALFORMED, Self::malformed)
+
+        builder.finish()
     }
 
-    /// Takes the snapshot before any wait, so that it is of the text that the request was made on.
-    async fn answer<P: Send + 'static, T: Default + Send + 'static>(
-        &self,
-        needs: Needs,
-        params: P,
-        handler: fn(&Request, P) -> T,
-    ) -> Result<T> {
-        let (state, mut indexed) = (self.shared.snapshot(), self.shared.indexed.subscribe());
-        if matches!(needs, Needs::FullMode | Needs::Index) && state.settings.is_companion {
-            return Ok(T::default());
+    fn new(client: Client) -> Self {
+        let (session, inboxes) = Session::new(Editor::new(client));
+
+        Self {
+            session: Arc::new(session),
+            inboxes: Mutex::new(Some(inboxes)),
         }
-        if matches!(needs, Needs::Index | Needs::IndexInAnyMode) {
-            _ = indexed.wait_for(Option::is_some).await;
-        }
-        let request = Request {
-            state,
-            folders: indexed.borrow().clone(),
-        };
-        tokio::task::spawn_blocking(move || handler(&request, params))
-            .await
-            .map_err(|_| Error::internal_error())
     }
 
-    async fn impact(&self, params: handlers::ImpactParams) -> Result<Value> {
-        self.answer(Needs::IndexInAnyMode, params, handlers::impact)
-            .await?
-            .transpose()
-            .map(Option::unwrap_or_default)
+    async fn impact(&self, params: targeting::ImpactParams) -> Result<Value> {
+        answer_or_refuse(&self.session, Needs::Index, params, targeting::impact).await
     }
 
     async fn malformed(&self) -> Result<()> {
         Err(Error::parse_error())
     }
 
+    /// Lets the tests see that a panic costs one request.
     #[cfg(debug_assertions)]
-    async fn panic(&self) -> Result<()> {
-        self.answer(Needs::Nothing, (), |_, ()| panic!("as requested"))
-            .await
+    async fn panic(&self) -> Result<Option<()>> {
+        answer(&self.session, Needs::Nothing, (), |_, ()| {
+            panic!("as requested")
+        })
+        .await
     }
 
-    fn pull_settings(&self) {
-        let shared = self.shared.clone();
-        tokio::spawn(async move {
-            let answers = shared
-                .client
-                .configuration(vec![ConfigurationItem {
-                    scope_uri: None,
-                    section: Some(SECTION.to_owned()),
-                }])
-                .await
-                .ok()?;
-            shared
-                .apply_settings(answers.first()?)
-                .then(|| shared.refresh_views())
-        });
-    }
-
-    fn files_changed(&self, uris: impl Iterator<Item = String>) {
-        uris.filter_map(|uri| Url::parse(&uri).ok())
-            .for_each(|uri| self.shared.disk_changed(path_of(&uri)));
+    fn file_changed(&self, uri: &str) {
+        if let Ok(uri) = lsp::Url::parse(uri) {
+            self.session.disk_changed(from_lsp::path(&uri));
+        }
     }
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
-    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let folders = params
-            .workspace_folders
-            .as_ref()
-            .map(|folders| folders.iter().map(|folder| &folder.uri).collect::<Vec<_>>());
-        let roots = folders
-            .unwrap_or(params.root_uri.iter().collect())
-            .into_iter()
-            .filter(|uri| uri.scheme() == "file")
-            .map(path_of);
-        {
-            let mut state = self.shared.state.lock();
-            (state.roots, state.client) = (
-                Arc::new(roots.collect()),
-                Arc::new(ClientAbilities::of(&params)),
-            );
-        }
-        let options = params.initialization_options.unwrap_or_default();
-        *self.shared.initial_settings.lock() = options.get(SECTION).unwrap_or(&options).clone();
-        self.shared.apply_settings(&Value::Null);
-        let state = self.shared.snapshot();
-        Ok(InitializeResult {
-            capabilities: server_capabilities(&state.client, &state.settings)
-                .map_err(|_| Error::internal_error())?,
-            server_info: Some(ServerInfo {
-                name: "iac-ls".to_owned(),
-                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            }),
-        })
+    async fn initialize(&self, params: lsp::InitializeParams) -> Result<lsp::InitializeResult> {
+        lifecycle::initialize(&self.session, params)
     }
 
-    async fn initialized(&self, _: InitializedParams) {
-        let Some((events, rescans)) = self.receivers.lock().take() else {
+    async fn initialized(&self, _: lsp::InitializedParams) {
+        let Some(inboxes) = self.inboxes.lock().take() else {
             return;
         };
-        let (shared, watcher) = (
-            self.shared.clone(),
-            Arc::new(Watcher::new(self.shared.clone())),
-        );
-        let checker = (shared.clone(), watcher.clone());
-        let started = crate::spawn(move || Checker::run(checker.0, checker.1, &events))
-            .and_then(|_| crate::spawn(move || super::index::run(&shared, &watcher, &rescans)));
-        _ = started.map_err(|error| {
-            self.shared
-                .warn(format!("A background thread could not be started: {error}"))
-        });
-        let (client, abilities) = (self.shared.client.clone(), self.shared.snapshot().client);
-        if abilities.has_settings {
-            self.pull_settings();
-        }
-        if abilities.watches_files {
-            let register_options = Some(
-                json!({ "watchers": [{ "globPattern": "**/*.{tf,tofu,tfvars,hcl,json,toml}" }] }),
-            );
-            let registration = Registration {
-                id: "files".to_owned(),
-                method: "workspace/didChangeWatchedFiles".to_owned(),
-                register_options,
-            };
-            tokio::spawn(async move { client.register_capability(vec![registration]).await });
-        }
+        lifecycle::start(&self.session, inboxes);
     }
 
     async fn shutdown(&self) -> Result<()> {
         Ok(())
     }
 
-    async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem {
-            uri, version, text, ..
-        } = params.text_document;
-        self.shared.change_document(&uri, |document, _| {
-            *document = Some(OpenDocument {
-                uri: uri.clone(),
-                version,
-                text: text.into(),
-            })
+    // No notification may await anything before it is applied, or they could overtake each other.
+
+    async fn did_open(&self, params: lsp::DidOpenTextDocumentParams) {
+        let path = from_lsp::path(&params.text_document.uri);
+        let document = from_lsp::document(params.text_document);
+        self.session.open_document(&path, document);
+    }
+
+    async fn did_change(&self, params: lsp::DidChangeTextDocumentParams) {
+        let path = from_lsp::path(&params.text_document.uri);
+
+        self.session.edit_document(&path, |document, encoding| {
+            for change in &params.content_changes {
+                from_lsp::apply_change(&mut document.text, change, encoding);
+            }
+            document.version = params.text_document.version;
         });
     }
 
-    // Nothing may be awaited before the edit is applied, or edits could overtake each other.
-    async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.shared
-            .change_document(&params.text_document.uri, |document, client| {
-                if let Some(document) = document {
-                    params
-                        .content_changes
-                        .iter()
-                        .for_each(|change| document.apply(change, client.encoding));
-                    document.version = params.text_document.version;
-                }
-            });
+    async fn did_save(&self, params: lsp::DidSaveTextDocumentParams) {
+        let path = from_lsp::path(&params.text_document.uri);
+        self.session.disk_changed(path);
     }
 
-    async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.shared.disk_changed(path_of(&params.text_document.uri));
+    async fn did_close(&self, params: lsp::DidCloseTextDocumentParams) {
+        let path = from_lsp::path(&params.text_document.uri);
+        self.session.close_document(&path);
     }
 
-    async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.shared
-            .change_document(&params.text_document.uri, |document, _| *document = None);
+    async fn did_change_configuration(&self, params: lsp::DidChangeConfigurationParams) {
+        lifecycle::settings_changed(&self.session, &params.settings);
     }
 
-    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        let given = params
-            .settings
-            .get(SECTION)
-            .or(Some(&params.settings).filter(|_| !self.shared.snapshot().client.has_settings));
-        match given {
-            Some(given) => {
-                _ = self
-                    .shared
-                    .apply_settings(given)
-                    .then(|| self.shared.refresh_views())
-            }
-            None => self.pull_settings(),
+    async fn did_change_workspace_folders(&self, params: lsp::DidChangeWorkspaceFoldersParams) {
+        let removed = from_lsp::folder_paths(&params.event.removed);
+        let added = from_lsp::folder_paths(&params.event.added);
+        self.session.change_workspace_folders(&removed, added);
+    }
+
+    async fn did_change_watched_files(&self, params: lsp::DidChangeWatchedFilesParams) {
+        for change in &params.changes {
+            self.session.disk_changed(from_lsp::path(&change.uri));
         }
     }
 
-    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let mut state = self.shared.state.lock();
-        let roots = Arc::make_mut(&mut state.roots);
-        roots.retain(|root| {
-            params
-                .event
-                .removed
-                .iter()
-                .all(|folder| path_of(&folder.uri) != *root)
-        });
-        roots.extend(params.event.added.iter().map(|folder| path_of(&folder.uri)));
-        self.shared.indexed.send_replace(None);
-        _ = self.shared.rescans.send(());
+    async fn did_create_files(&self, params: lsp::CreateFilesParams) {
+        for file in &params.files {
+            self.file_changed(&file.uri);
+        }
     }
 
-    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.files_changed(params.changes.into_iter().map(|change| change.uri.into()));
+    async fn did_rename_files(&self, params: lsp::RenameFilesParams) {
+        for file in &params.files {
+            self.file_changed(&file.old_uri);
+            self.file_changed(&file.new_uri);
+        }
     }
 
-    async fn did_create_files(&self, params: CreateFilesParams) {
-        self.files_changed(params.files.into_iter().map(|file| file.uri));
-    }
-
-    async fn did_rename_files(&self, params: RenameFilesParams) {
-        self.files_changed(
-            params
-                .files
-                .into_iter()
-                .flat_map(|file| [file.old_uri, file.new_uri]),
-        );
-    }
-
-    async fn did_delete_files(&self, params: DeleteFilesParams) {
-        self.files_changed(params.files.into_iter().map(|file| file.uri));
+    async fn did_delete_files(&self, params: lsp::DeleteFilesParams) {
+        for file in &params.files {
+            self.file_changed(&file.uri);
+        }
     }
 
     async fn diagnostic(
         &self,
-        params: DocumentDiagnosticParams,
-    ) -> Result<DocumentDiagnosticReportResult> {
-        let items = self
-            .answer(Needs::Nothing, params, handlers::diagnostics)
-            .await?
-            .unwrap_or_default();
-        let full_document_diagnostic_report = FullDocumentDiagnosticReport {
-            result_id: None,
-            items,
-        };
-        Ok(
-            DocumentDiagnosticReport::Full(RelatedFullDocumentDiagnosticReport {
-                related_documents: None,
-                full_document_diagnostic_report,
-            })
-            .into(),
-        )
+        params: lsp::DocumentDiagnosticParams,
+    ) -> Result<lsp::DocumentDiagnosticReportResult> {
+        let handler = findings::diagnostics;
+        let diagnostics = answer(&self.session, Needs::Nothing, params, handler).await?;
+
+        Ok(to_lsp::diagnostic_report(diagnostics.unwrap_or_default()))
     }
 
-    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
-        let resolved = self
-            .answer(Needs::FullMode, lens.clone(), handlers::lens_command)
-            .await?;
-        Ok(CodeLens {
-            command: resolved.or_else(|| Some(Command::default())),
-            ..lens
-        })
+    async fn code_lens_resolve(&self, mut lens: lsp::CodeLens) -> Result<lsp::CodeLens> {
+        let handler = targeting::lens_command;
+        let command = answer(&self.session, Needs::FullMode, lens.clone(), handler).await?;
+
+        // A lens without a command would count as unresolved.
+        lens.command = Some(command.unwrap_or_default());
+        Ok(lens)
+    }
+
+    async fn code_lens(&self, params: lsp::CodeLensParams) -> Result<Option<Vec<lsp::CodeLens>>> {
+        let handler = targeting::code_lenses;
+        answer_or_refuse(&self.session, Needs::FullMode, params, handler).await
+    }
+
+    async fn hover(&self, params: lsp::HoverParams) -> Result<Option<lsp::Hover>> {
+        let handler = targeting::hover;
+        answer(&self.session, Needs::Nothing, params, handler).await
+    }
+
+    async fn code_action(
+        &self,
+        params: lsp::CodeActionParams,
+    ) -> Result<Option<lsp::CodeActionResponse>> {
+        let handler = findings::code_actions;
+        answer(&self.session, Needs::Nothing, params, handler).await
+    }
+
+    async fn completion(
+        &self,
+        params: lsp::CompletionParams,
+    ) -> Result<Option<lsp::CompletionResponse>> {
+        let handler = editing::completion;
+        answer(&self.session, Needs::FullMode, params, handler).await
+    }
+
+    async fn signature_help(
+        &self,
+        params: lsp::SignatureHelpParams,
+    ) -> Result<Option<lsp::SignatureHelp>> {
+        let handler = editing::signature_help;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn prepare_rename(
         &self,
-        params: TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>> {
-        self.answer(Needs::FullMode, params, handlers::prepare_rename)
-            .await?
-            .transpose()
+        params: lsp::TextDocumentPositionParams,
+    ) -> Result<Option<lsp::PrepareRenameResponse>> {
+        let handler = editing::prepare_rename;
+        answer_or_refuse(&self.session, Needs::FullMode, params, handler).await
     }
 
-    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(Needs::Index, params, handlers::rename)
-            .await?
-            .transpose()
+    async fn rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
+        let handler = editing::rename;
+        answer_or_refuse(&self.session, Needs::FullModeAndIndex, params, handler).await
     }
 
-    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.answer(Needs::Nothing, params, handlers::hover).await
-    }
-
-    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(Needs::Nothing, params, handlers::code_action)
-            .await
-    }
-
-    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.answer(Needs::FullMode, params, handlers::completion)
-            .await
-    }
-
-    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.answer(Needs::FullMode, params, handlers::signature_help)
-            .await
-    }
-
-    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(Needs::FullMode, params, handlers::formatting)
-            .await
+    async fn formatting(
+        &self,
+        params: lsp::DocumentFormattingParams,
+    ) -> Result<Option<Vec<lsp::TextEdit>>> {
+        let handler = editing::format_document;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn range_formatting(
         &self,
-        params: DocumentRangeFormattingParams,
-    ) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(Needs::FullMode, params, handlers::range_formatting)
-            .await
+        params: lsp::DocumentRangeFormattingParams,
+    ) -> Result<Option<Vec<lsp::TextEdit>>> {
+        let handler = editing::format_range;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn goto_definition(
         &self,
-        params: GotoDefinitionParams,
-    ) -> Result<Option<GotoDefinitionResponse>> {
-        self.answer(Needs::FullMode, params, handlers::goto_definition)
-            .await
+        params: lsp::GotoDefinitionParams,
+    ) -> Result<Option<lsp::GotoDefinitionResponse>> {
+        let handler = navigation::definition;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
-    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.answer(Needs::Index, params, handlers::references)
-            .await
+    async fn references(&self, params: lsp::ReferenceParams) -> Result<Option<Vec<lsp::Location>>> {
+        let handler = navigation::references;
+        answer(&self.session, Needs::FullModeAndIndex, params, handler).await
     }
 
     async fn document_highlight(
         &self,
-        params: DocumentHighlightParams,
-    ) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.answer(Needs::FullMode, params, handlers::document_highlight)
-            .await
+        params: lsp::DocumentHighlightParams,
+    ) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
+        let handler = navigation::highlights;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn document_symbol(
         &self,
-        params: DocumentSymbolParams,
-    ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(Needs::FullMode, params, handlers::document_symbol)
-            .await?
-            .transpose()
+        params: lsp::DocumentSymbolParams,
+    ) -> Result<Option<lsp::DocumentSymbolResponse>> {
+        let handler = navigation::document_symbols;
+        answer_or_refuse(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn symbol(
         &self,
-        params: WorkspaceSymbolParams,
-    ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.answer(Needs::Index, params, handlers::symbol).await
+        params: lsp::WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<lsp::SymbolInformation>>> {
+        let handler = navigation::workspace_symbols;
+        answer(&self.session, Needs::FullModeAndIndex, params, handler).await
     }
 
     async fn prepare_call_hierarchy(
         &self,
-        params: CallHierarchyPrepareParams,
-    ) -> Result<Option<Vec<CallHierarchyItem>>> {
-        self.answer(Needs::FullMode, params, handlers::prepare_call_hierarchy)
-            .await
+        params: lsp::CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyItem>>> {
+        let handler = navigation::prepare_call_hierarchy;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn incoming_calls(
         &self,
-        params: CallHierarchyIncomingCallsParams,
-    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.answer(Needs::Index, params, handlers::incoming_calls)
-            .await
+        params: lsp::CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyIncomingCall>>> {
+        let handler = navigation::incoming_calls;
+        answer(&self.session, Needs::FullModeAndIndex, params, handler).await
     }
 
     async fn outgoing_calls(
         &self,
-        params: CallHierarchyOutgoingCallsParams,
-    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
-        self.answer(Needs::Index, params, handlers::outgoing_calls)
-            .await
-    }
-
-    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.answer(Needs::FullMode, params, handlers::code_lens)
-            .await?
-            .transpose()
+        params: lsp::CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
+        let handler = navigation::outgoing_calls;
+        answer(&self.session, Needs::FullModeAndIndex, params, handler).await
     }
 
     async fn semantic_tokens_full(
         &self,
-        params: SemanticTokensParams,
-    ) -> Result<Option<SemanticTokensResult>> {
-        self.answer(Needs::FullMode, params, handlers::semantic_tokens_full)
-            .await
+        params: lsp::SemanticTokensParams,
+    ) -> Result<Option<lsp::SemanticTokensResult>> {
+        let handler = views::semantic_tokens;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
-    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.answer(Needs::FullMode, params, handlers::inlay_hint)
-            .await
+    async fn inlay_hint(
+        &self,
+        params: lsp::InlayHintParams,
+    ) -> Result<Option<Vec<lsp::InlayHint>>> {
+        let handler = views::inlay_hints;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
-    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(Needs::FullMode, params, handlers::document_link)
-            .await?
-            .transpose()
+    async fn document_link(
+        &self,
+        params: lsp::DocumentLinkParams,
+    ) -> Result<Option<Vec<lsp::DocumentLink>>> {
+        let handler = views::links;
+        answer_or_refuse(&self.session, Needs::FullMode, params, handler).await
     }
 
-    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.answer(Needs::FullMode, params, handlers::folding_range)
-            .await
+    async fn folding_range(
+        &self,
+        params: lsp::FoldingRangeParams,
+    ) -> Result<Option<Vec<lsp::FoldingRange>>> {
+        let handler = views::folds;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 
     async fn selection_range(
         &self,
-        params: SelectionRangeParams,
-    ) -> Result<Option<Vec<SelectionRange>>> {
-        self.answer(Needs::FullMode, params, handlers::selection_range)
-            .await
+        params: lsp::SelectionRangeParams,
+    ) -> Result<Option<Vec<lsp::SelectionRange>>> {
+        let handler = views::selections;
+        answer(&self.session, Needs::FullMode, params, handler).await
     }
 }

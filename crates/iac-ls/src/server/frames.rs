@@ -1,6 +1,9 @@
-//! Reading messages from the client, so that one bad frame costs only itself.
+//! Reads messages from the client, so that one bad frame costs only itself.
+//!
+//! The fuzzer compiles this file alone, so it imports nothing from the rest of the server.
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 use std::io::{BufRead, Read};
 use tower_lsp::jsonrpc::{Request, Response};
 
@@ -9,99 +12,147 @@ pub(super) const MALFORMED: &str = "iac-ls/malformed";
 
 const MAX_HEADER_LINE: u64 = 1 << 16;
 const MAX_BODY: u64 = 256 << 20;
+/// The length of `\uXXXX`.
+const ESCAPE_LENGTH: usize = 6;
 
 /// The next message, in a form that tower-lsp accepts. `None` at the end of the input.
 pub(super) fn next_message(input: &mut impl BufRead) -> Option<Value> {
-    let length = content_length(input)?;
-    let mut body = Vec::new();
-    if length > MAX_BODY {
-        std::io::copy(&mut input.take(length), &mut std::io::sink()).ok()?;
-    } else if input.take(length).read_to_end(&mut body).ok()? as u64 != length {
-        return None;
+    let length = read_content_length(input)?;
+    let body = read_body(input, length)?;
+
+    let mut message = parse(&body);
+    if let Some(members) = message.as_object_mut() {
+        normalize_empty_members(members);
     }
-    let text = String::from_utf8_lossy(&body);
-    let parsed = serde_json::from_str(&text)
-        .or_else(|_| serde_json::from_str(&without_lone_surrogates(&text)));
-    Some(vetted(parsed.unwrap_or(Value::Null)))
+    rename_diagnostics_capability(&mut message);
+
+    if is_valid(&message) {
+        Some(message)
+    } else {
+        Some(stand_in_for(&message))
+    }
 }
 
-/// Skips whatever comes before a header with a length, such as the rest of a frame whose length was wrong.
-fn content_length(input: &mut impl BufRead) -> Option<u64> {
+/// Skips whatever comes before a header with a length, such as the rest of a frame whose length
+/// was wrong.
+fn read_content_length(input: &mut impl BufRead) -> Option<u64> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input
-            .take(MAX_HEADER_LINE)
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|&read| read > 0)?;
+        let mut limited = input.take(MAX_HEADER_LINE);
+        if limited.read_until(b'\n', &mut line).ok()? == 0 {
+            return None;
+        }
+
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        match line.rsplit_once("content-length:") {
-            Some((_, number)) => length = number.trim().parse().ok(),
-            None if line.trim().is_empty() && length.is_some() => return length,
-            None => {}
+        if let Some((_, number)) = line.rsplit_once("content-length:") {
+            length = number.trim().parse().ok();
+        } else if line.trim().is_empty() && length.is_some() {
+            return length;
         }
     }
+}
+
+/// A body that is too long is skipped, and counts as empty.
+fn read_body(input: &mut impl BufRead, length: u64) -> Option<Vec<u8>> {
+    let mut limited = input.take(length);
+    if length > MAX_BODY {
+        std::io::copy(&mut limited, &mut std::io::sink()).ok()?;
+        return Some(Vec::new());
+    }
+
+    let mut body = Vec::new();
+    limited.read_to_end(&mut body).ok()?;
+    if body.len() as u64 != length {
+        return None;
+    }
+    Some(body)
+}
+
+/// Gives `null` for what is not JSON.
+fn parse(body: &[u8]) -> Value {
+    let text = String::from_utf8_lossy(body);
+    if let Ok(message) = serde_json::from_str(&text) {
+        return message;
+    }
+    serde_json::from_str(&without_lone_surrogates(&text)).unwrap_or(Value::Null)
 }
 
 /// An editor's text may hold half a pair. U+FFFD is as long in UTF-16, so positions hold.
 fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::new(), json);
-    while let Some(at) = rest.find('\\') {
-        mended += &rest[..at];
-        rest = &rest[at..];
-        let (kept, length) = match unit(rest) {
-            Some(0xd800..=0xdbff) if matches!(unit(&rest[6..]), Some(0xdc00..=0xdfff)) => {
-                (&rest[..12], 12)
+    let mut fixed = String::new();
+    let mut rest = json;
+
+    while let Some(backslash) = rest.find('\\') {
+        fixed.push_str(&rest[..backslash]);
+        rest = &rest[backslash..];
+
+        let (replacement, length) = match escaped_unit(rest) {
+            Some(0xd800..=0xdbff) if starts_with_low_surrogate(&rest[ESCAPE_LENGTH..]) => {
+                (&rest[..2 * ESCAPE_LENGTH], 2 * ESCAPE_LENGTH)
             }
-            Some(0xd800..=0xdfff) => ("\\ufffd", 6),
-            _ => (
-                &rest[..rest.ceil_char_boundary(2)],
-                rest.ceil_char_boundary(2),
-            ),
+            Some(0xd800..=0xdfff) => ("\\ufffd", ESCAPE_LENGTH),
+            _ => {
+                // The next character goes along, since it may be a backslash itself.
+                let length = rest.ceil_char_boundary(2);
+                (&rest[..length], length)
+            }
         };
-        mended += kept;
+        fixed.push_str(replacement);
         rest = &rest[length..];
     }
-    mended + rest
+
+    fixed + rest
 }
 
-fn vetted(mut message: Value) -> Value {
-    if let Some(members) = message.as_object_mut() {
-        let is_shutdown = members
-            .get("method")
-            .is_some_and(|method| method == "shutdown");
-        members.retain(|name, value| {
-            !((name == "params" || name == "error") && (value.is_null() || is_shutdown))
-        });
-        if members.contains_key("id")
-            && !members.contains_key("method")
-            && !members.contains_key("error")
-        {
-            members.entry("result").or_insert(Value::Null);
-        }
+fn starts_with_low_surrogate(text: &str) -> bool {
+    matches!(escaped_unit(text), Some(0xdc00..=0xdfff))
+}
+
+/// The UTF-16 code unit of the `\uXXXX` that `text` starts with.
+fn escaped_unit(text: &str) -> Option<u16> {
+    let digits = text.strip_prefix("\\u")?.get(..4)?;
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// Clients say "nothing" in several ways, of which tower-lsp takes one.
+fn normalize_empty_members(members: &mut Map<String, Value>) {
+    let is_shutdown = members
+        .get("method")
+        .is_some_and(|method| method == "shutdown");
+    members.retain(|name, value| {
+        let is_optional = name == "params" || name == "error";
+        let says_nothing = value.is_null() || is_shutdown;
+        !(is_optional && says_nothing)
+    });
+
+    let is_response = members.contains_key("id") && !members.contains_key("method");
+    if is_response && !members.contains_key("error") {
+        members.entry("result").or_insert(Value::Null);
     }
-    // lsp-types 0.94 looks for this capability under the wrong name.
-    if let Some(workspace) = message
-        .pointer_mut("/params/capabilities/workspace")
-        .and_then(Value::as_object_mut)
+}
+
+/// lsp-types 0.94 looks for this capability under the wrong name.
+fn rename_diagnostics_capability(message: &mut Value) {
+    if let Some(Value::Object(workspace)) = message.pointer_mut("/params/capabilities/workspace")
         && let Some(diagnostics) = workspace.remove("diagnostics")
     {
         workspace.insert("diagnostic".to_owned(), diagnostics);
     }
-    let is_valid = match message.get("method") {
-        Some(method) => {
-            method.is_string() && <Request as serde::Deserialize>::deserialize(&message).is_ok()
-        }
-        None => <Response as serde::Deserialize>::deserialize(&message).is_ok(),
-    };
-    let id = message
-        .get("id")
-        .filter(|id| message.get("method").is_some() && (id.is_i64() || id.is_string()));
-    if is_valid {
-        message
-    } else {
-        json!({ "jsonrpc": "2.0", "id": id, "method": MALFORMED })
+}
+
+fn is_valid(message: &Value) -> bool {
+    match message.get("method") {
+        Some(method) => method.is_string() && Request::deserialize(message).is_ok(),
+        None => Response::deserialize(message).is_ok(),
     }
+}
+
+/// Keeps the id of a request, so that the client can tell which one failed.
+fn stand_in_for(message: &Value) -> Value {
+    let id = &message["id"];
+    let is_request = message.get("method").is_some() && (id.is_i64() || id.is_string());
+    let id = if is_request { id } else { &Value::Null };
+
+    json!({ "jsonrpc": "2.0", "id": id, "method": MALFORMED })
 }

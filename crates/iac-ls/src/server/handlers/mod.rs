@@ -1,84 +1,61 @@
 //! From a request's parameters to an `iac-ide` feature, and from its result back.
+//!
+//! A handler finds the file, calls the feature, and has `convert` translate the result. It gives
+//! `None` if there is no such file, or nothing to say.
 
-mod editing;
-mod navigation;
-mod targeting;
-mod views;
+pub(super) mod editing;
+pub(super) mod findings;
+pub(super) mod navigation;
+pub(super) mod targeting;
+pub(super) mod views;
 
-use super::convert::Converter;
-use super::documents::path_of;
+use super::convert::{Converter, from_lsp};
+use super::errors::Refusal;
+use super::session::Index;
 use super::state::State;
-pub(super) use editing::*;
 use iac_ide::Document;
-pub(super) use navigation::*;
-use std::path::PathBuf;
+use iac_model::SourceFile;
 use std::sync::Arc;
-pub(super) use targeting::*;
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
-use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
-pub(super) use views::*;
+use tower_lsp::lsp_types as lsp;
 
 const MAX_LISTED_BLOCKS: usize = 60_000;
 
+/// What a request is answered from.
 pub(super) struct Request {
     pub(super) state: State,
-    /// The folders of the workspace, once they have been read.
-    pub(super) folders: Option<Arc<Vec<PathBuf>>>,
+    pub(super) index: Index,
 }
 
 impl Request {
-    fn in_file<T>(
-        &self,
-        uri: &Url,
-        work: impl FnOnce(Document, &Converter) -> Option<T>,
-    ) -> Option<T> {
-        let file = self.state.workspace.file(&path_of(uri))?;
-        work(
-            Document {
-                workspace: &self.state.workspace,
-                file: &file,
-            },
-            &self.state.converter(),
-        )
+    fn file(&self, uri: &lsp::Url) -> Option<Arc<SourceFile>> {
+        self.state.workspace.file(&from_lsp::path(uri))
     }
 
-    /// For an answer with an item per block, each of which costs kilobytes on its way to the client.
-    fn per_block<T>(
-        &self,
-        uri: &Url,
-        work: impl FnOnce(Document, &Converter) -> Option<T>,
-    ) -> Option<Result<T>> {
-        self.in_file(uri, |document, converter| {
-            if document.file.definitions.len() > MAX_LISTED_BLOCKS {
-                let reason = format!(
-                    "A file with over {MAX_LISTED_BLOCKS} blocks gets no outline, lenses or links"
-                );
-                return Some(Err(refusal(reason)));
-            }
-            work(document, converter).map(Ok)
-        })
+    /// The file that `place` is in, and its offset there.
+    fn cursor(&self, place: &lsp::TextDocumentPositionParams) -> Option<(Arc<SourceFile>, u32)> {
+        let file = self.file(&place.text_document.uri)?;
+        let offset = self.converter().offset(&file.source, place.position);
+        Some((file, offset))
     }
 
-    fn at<T>(
-        &self,
-        place: &TextDocumentPositionParams,
-        work: impl FnOnce(Document, u32, &Converter) -> Option<T>,
-    ) -> Option<T> {
-        self.in_file(&place.text_document.uri, |document, converter| {
-            work(
-                document,
-                converter.offset(&document.file.source, place.position),
-                converter,
-            )
-        })
+    fn document<'a>(&'a self, file: &'a Arc<SourceFile>) -> Document<'a> {
+        Document {
+            workspace: &self.state.workspace,
+            file,
+        }
+    }
+
+    fn converter(&self) -> Converter<'_> {
+        self.state.converter()
     }
 }
 
-/// The protocol's `RequestFailed`, whose message clients show.
-fn refusal(reason: String) -> Error {
-    Error {
-        code: ErrorCode::ServerError(-32803),
-        message: reason.into(),
-        data: None,
+/// Guards an answer with an item per block, each of which costs kilobytes on its way to the client.
+fn require_listable(file: &SourceFile) -> Result<(), Refusal> {
+    if file.definitions.len() > MAX_LISTED_BLOCKS {
+        return Err(Refusal::TooManyBlocks {
+            limit: MAX_LISTED_BLOCKS,
+        });
     }
+    Ok(())
 }

@@ -1,23 +1,122 @@
-//! The hover, code lenses and `iac-ls/impact`.
+//! The requests that show what `-target` would reach: the hover, code lenses and `iac-ls/impact`.
 
-use super::{Request, refusal};
+use super::{Request, require_listable};
 use crate::answer::{Answer, Place};
-use crate::server::documents::path_of;
+use crate::server::convert::from_lsp;
+use crate::server::errors::Refusal;
 use iac_graph::{Impact, Mode, Shell, Target, relative_path};
 use iac_ide::markup::Style;
 use iac_ide::targeting;
+use iac_model::{Location, SourceFile};
 use iac_workspace::Root;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::*;
+use tower_lsp::lsp_types as lsp;
 
+/// Answers `textDocument/hover`.
+pub(crate) fn hover(request: &Request, params: lsp::HoverParams) -> Option<lsp::Hover> {
+    let state = &request.state;
+    let place = &params.text_document_position_params;
+    let (file, offset) = request.cursor(place)?;
+    let converter = request.converter();
+
+    let link = |location: &Location| {
+        let uri = converter.uri(location.path());
+        format!("{uri}#L{}", location.line())
+    };
+    let command_link = |command: &str, answer: usize| {
+        if !state.client.command_links {
+            return None;
+        }
+        Some(command_uri(command, place, answer))
+    };
+    let options = iac_ide::hover::Options {
+        style: Style {
+            is_markdown: state.client.markdown_hovers,
+            link: &link,
+            command_link: &command_link,
+        },
+        shell: state.settings.shell,
+        is_companion: state.settings.is_companion,
+        is_indexing: may_have_unknown_callers(request, &file),
+    };
+
+    let (span, text) = iac_ide::hover::hover(request.document(&file), offset, options)?;
+    Some(converter.hover(&file.source, span, text))
+}
+
+/// A link that has the client run `command` on the answer with that index at `place`.
+fn command_uri(command: &str, place: &lsp::TextDocumentPositionParams, answer: usize) -> String {
+    let arguments = json!([{
+        "textDocument": place.text_document,
+        "position": place.position,
+        "answer": answer,
+    }])
+    .to_string();
+
+    let query = utf8_percent_encode(&arguments, NON_ALPHANUMERIC);
+    format!("command:{command}?{query}")
+}
+
+/// Until the index is there, any module but one at the top of the workspace may yet get a caller.
+fn may_have_unknown_callers(request: &Request, file: &SourceFile) -> bool {
+    let folders = &request.state.workspace_folders;
+    if request.index.is_some() || folders.is_empty() {
+        return false;
+    }
+
+    let own_folder = file.path().parent();
+    !folders.iter().any(|folder| own_folder == Some(folder))
+}
+
+/// Answers `textDocument/codeLens`. Titles are costly, so [`lens_command`] adds them later.
+pub(crate) fn code_lenses(
+    request: &Request,
+    params: lsp::CodeLensParams,
+) -> Result<Option<Vec<lsp::CodeLens>>, Refusal> {
+    let Some(file) = request.file(&params.text_document.uri) else {
+        return Ok(None);
+    };
+    require_listable(&file)?;
+    if !request.state.settings.code_lens {
+        return Ok(Some(Vec::new()));
+    }
+
+    let converter = request.converter();
+    let mut lenses = Vec::new();
+    for span in targeting::lenses(&file) {
+        let range = converter.range(&file.source, span);
+        let place = json!({ "textDocument": params.text_document, "position": range.start });
+        lenses.push(lsp::CodeLens {
+            range,
+            command: None,
+            data: Some(place),
+        });
+    }
+    Ok(Some(lenses))
+}
+
+/// The title and command of a lens, for `codeLens/resolve`.
+pub(crate) fn lens_command(request: &Request, lens: lsp::CodeLens) -> Option<lsp::Command> {
+    let data = lens.data?;
+    let place = lsp::TextDocumentPositionParams::deserialize(&data).ok()?;
+    let (file, offset) = request.cursor(&place)?;
+
+    Some(lsp::Command {
+        title: targeting::lens_title(request.document(&file), offset)?,
+        command: "iac-ls.showImpact".to_owned(),
+        arguments: Some(vec![data]),
+    })
+}
+
+/// The parameters of `iac-ls/impact`: a document and a position, or a root module and addresses.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(in crate::server) struct ImpactParams {
-    text_document: Option<TextDocumentIdentifier>,
-    position: Option<Position>,
-    root: Option<Url>,
+pub(crate) struct ImpactParams {
+    text_document: Option<lsp::TextDocumentIdentifier>,
+    position: Option<lsp::Position>,
+    root: Option<lsp::Url>,
     #[serde(default)]
     addresses: Vec<String>,
     #[serde(default)]
@@ -25,145 +124,86 @@ pub(in crate::server) struct ImpactParams {
     shell: Option<Shell>,
 }
 
+/// A place as `iac-ls target` prints it, and as an editor can open it.
 #[derive(Serialize)]
 struct EditorPlace {
     #[serde(flatten)]
     place: Place,
     #[serde(flatten)]
-    location: Location,
+    location: lsp::Location,
 }
 
-pub(in crate::server) fn hover(request: &Request, params: HoverParams) -> Option<Hover> {
-    let (state, place) = (&request.state, &params.text_document_position_params);
-    request.at(place, |document, offset, converter| {
-        let link = |location: &iac_model::Location| format!("{}#L{}", converter.uri(location.path()), location.line());
-        let command_link = |command: &str, answer: usize| {
-            let arguments =
-                json!([{ "textDocument": place.text_document, "position": place.position, "answer": answer }])
-                    .to_string();
-            state.client.command_links.then(|| {
-                format!(
-                    "command:{command}?{}",
-                    percent_encoding::utf8_percent_encode(&arguments, percent_encoding::NON_ALPHANUMERIC)
-                )
-            })
-        };
-        let style = Style { is_markdown: state.client.markdown_hovers, link: &link, command_link: &command_link };
-        let is_indexing = request.folders.is_none()
-            && !state.roots.is_empty()
-            && !state.roots.iter().any(|root| document.file.path().parent() == Some(root));
-        let options = iac_ide::hover::Options {
-            style,
-            shell: state.settings.shell,
-            is_companion: state.settings.is_companion,
-            is_indexing,
-        };
-        let (span, value) = iac_ide::hover::hover(document, offset, options)?;
-        let kind = if style.is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-        Some(Hover {
-            contents: HoverContents::Markup(MarkupContent { kind, value }),
-            range: Some(converter.range(&document.file.source, span)),
-        })
-    })
+/// Answers `iac-ls/impact`.
+pub(crate) fn impact(request: &Request, params: ImpactParams) -> Result<Value, Refusal> {
+    let answers = if let Some(document) = &params.text_document
+        && let Some(position) = params.position
+    {
+        let place = lsp::TextDocumentPositionParams::new(document.clone(), position);
+        answers_at(request, &place, &params)
+    } else if let Some(root) = &params.root {
+        vec![answer_for_addresses(request, root, &params)?]
+    } else {
+        return Err(Refusal::NothingToTarget);
+    };
+
+    Ok(json!({ "answers": answers }))
 }
 
-pub(in crate::server) fn code_lens(
+/// One answer for every use of the block at `place` in a root module.
+fn answers_at(
     request: &Request,
-    params: CodeLensParams,
-) -> Option<Result<Vec<CodeLens>>> {
-    request.per_block(&params.text_document.uri, |document, converter| {
-        let lens = |span| {
-            let range = converter.range(&document.file.source, span);
-            CodeLens {
-                range,
-                command: None,
-                data: Some(
-                    json!({ "textDocument": params.text_document, "position": range.start }),
-                ),
+    place: &lsp::TextDocumentPositionParams,
+    params: &ImpactParams,
+) -> Vec<Value> {
+    let Some((file, offset)) = request.cursor(place) else {
+        return Vec::new();
+    };
+
+    let mut answers = Vec::new();
+    for subject in targeting::subjects(request.document(&file), offset) {
+        let [impact] = subject.impacts(&request.state.workspace, [params.mode]);
+        answers.push(answer_json(request, &subject.root, &impact, params.shell));
+    }
+    answers
+}
+
+fn answer_for_addresses(
+    request: &Request,
+    root: &lsp::Url,
+    params: &ImpactParams,
+) -> Result<Value, Refusal> {
+    let workspace = &request.state.workspace;
+    let root = workspace.root(&from_lsp::path(root));
+
+    let mut targets = Vec::new();
+    for address in &params.addresses {
+        match Target::parse(address, root.tree.root().engine) {
+            Ok(target) => targets.push(target),
+            Err(reason) => {
+                let address = address.clone();
+                return Err(Refusal::InvalidAddress { address, reason });
             }
-        };
-        let spans = request
-            .state
-            .settings
-            .code_lens
-            .then(|| targeting::lenses(document.file));
-        Some(spans.into_iter().flatten().map(lens).collect())
-    })
+        }
+    }
+
+    let [impact] = targeting::impacts(workspace, &root, [params.mode], |_| targets);
+    Ok(answer_json(request, &root, &impact, params.shell))
 }
 
-pub(in crate::server) fn lens_command(request: &Request, lens: CodeLens) -> Option<Command> {
-    let title = request.at(
-        &TextDocumentPositionParams::deserialize(lens.data.as_ref()?).ok()?,
-        |document, offset, _| targeting::lens_title(document, offset),
-    )?;
-    Some(Command {
-        title,
-        command: "iac-ls.showImpact".to_owned(),
-        arguments: Some(vec![lens.data?]),
-    })
-}
+fn answer_json(request: &Request, root: &Root, impact: &Impact, shell: Option<Shell>) -> Value {
+    let shell = shell.unwrap_or(request.state.settings.shell);
+    let command = targeting::command(&request.state.workspace, root, impact, shell, &[]);
 
-pub(in crate::server) fn impact(request: &Request, params: ImpactParams) -> Option<Result<Value>> {
-    let (workspace, converter) = (&request.state.workspace, request.state.converter());
-    let answer = |root: &Root, [impact]: [Impact; 1]| {
-        let command = targeting::command(
-            workspace,
-            root,
-            &impact,
-            params.shell.unwrap_or(request.state.settings.shell),
-            &[],
-        );
-        let place = |at: &iac_model::Location| EditorPlace {
-            place: Place {
-                path: relative_path(root.folder(), at.path()),
-                line: at.line(),
-            },
-            location: converter.location(at),
-        };
-        let mut answer = json!(Answer::new(&impact, &command, &place));
-        answer["root"] = json!(converter.uri(root.folder()));
-        answer
+    let converter = request.converter();
+    let place = |location: &Location| EditorPlace {
+        place: Place {
+            path: relative_path(root.folder(), location.path()),
+            line: location.line(),
+        },
+        location: converter.location(location),
     };
-    let answers = match (
-        params.text_document.clone().zip(params.position),
-        &params.root,
-    ) {
-        (Some((text_document, position)), _) => {
-            let subjects = request.at(
-                &TextDocumentPositionParams {
-                    text_document,
-                    position,
-                },
-                |document, offset, _| Some(targeting::subjects(document, offset)),
-            );
-            Ok(subjects
-                .iter()
-                .flatten()
-                .map(|subject| answer(&subject.root, subject.impacts(workspace, [params.mode])))
-                .collect())
-        }
-        (None, Some(uri)) => {
-            let root = workspace.root(&path_of(uri));
-            let parse = |address: &String| {
-                Target::parse(address, root.tree.root().engine).map_err(|reason| {
-                    refusal(format!("`{address}` is not a valid address: {reason}"))
-                })
-            };
-            let targets = params
-                .addresses
-                .iter()
-                .map(parse)
-                .collect::<Result<Vec<_>>>();
-            targets.map(|targets| {
-                vec![answer(
-                    &root,
-                    targeting::impacts(workspace, &root, [params.mode], |_| targets),
-                )]
-            })
-        }
-        _ => Err(Error::invalid_params(
-            "give `textDocument` and `position`, or `root` and `addresses`",
-        )),
-    };
-    Some(answers.map(|answers: Vec<Value>| json!({ "answers": answers })))
+
+    let mut answer = json!(Answer::new(impact, &command, &place));
+    answer["root"] = json!(converter.uri(root.folder()));
+    answer
 }

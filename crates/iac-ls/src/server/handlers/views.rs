@@ -1,147 +1,87 @@
 //! What an editor draws over a whole file.
 
-use super::Request;
-use iac_ide::links::Destination;
-use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::*;
+use super::{Request, require_listable};
+use crate::server::convert::to_lsp;
+use crate::server::errors::Refusal;
+use tower_lsp::lsp_types as lsp;
 
-/// In the order of `TokenKind`.
-pub(in crate::server) const TOKEN_TYPES: [&str; 7] = [
-    "keyword",
-    "type",
-    "variable",
-    "property",
-    "function",
-    "parameter",
-    "namespace",
-];
-
-pub(in crate::server) fn semantic_tokens_full(
+/// Answers `textDocument/semanticTokens/full`.
+pub(crate) fn semantic_tokens(
     request: &Request,
-    params: SemanticTokensParams,
-) -> Option<SemanticTokensResult> {
-    request.in_file(&params.text_document.uri, |document, converter| {
-        let mut previous = Position::default();
-        let token = |(span, kind)| {
-            let Range { start, end } = converter.range(&document.file.source, span);
-            let before = std::mem::replace(&mut previous, start);
-            let delta_start = start.character
-                - if start.line == before.line {
-                    before.character
-                } else {
-                    0
-                };
-            SemanticToken {
-                delta_line: start.line - before.line,
-                delta_start,
-                length: end.character - start.character,
-                token_type: kind as u32,
-                token_modifiers_bitset: 0,
-            }
-        };
-        let tokens = request
-            .state
-            .settings
-            .semantic_tokens
-            .then(|| iac_ide::semantic_tokens::tokens(document.file));
-        let data = tokens.into_iter().flatten().map(token).collect();
-        Some(
-            SemanticTokens {
-                result_id: None,
-                data,
-            }
-            .into(),
-        )
-    })
+    params: lsp::SemanticTokensParams,
+) -> Option<lsp::SemanticTokensResult> {
+    let file = request.file(&params.text_document.uri)?;
+    if !request.state.settings.semantic_tokens {
+        return Some(lsp::SemanticTokens::default().into());
+    }
+
+    let tokens = iac_ide::semantic_tokens::tokens(&file);
+
+    let converter = request.converter();
+    Some(converter.semantic_tokens(&file.source, tokens).into())
 }
 
-pub(in crate::server) fn inlay_hint(
+/// Answers `textDocument/inlayHint`.
+pub(crate) fn inlay_hints(
     request: &Request,
-    params: InlayHintParams,
-) -> Option<Vec<InlayHint>> {
-    request.in_file(&params.text_document.uri, |document, converter| {
-        let source = &document.file.source;
-        let hint = |(offset, label): (u32, String)| InlayHint {
-            position: converter.position(source, offset),
-            label: label.into(),
-            kind: None,
-            text_edits: None,
-            tooltip: None,
-            padding_left: Some(true),
-            padding_right: None,
-            data: None,
-        };
-        let counts = request.state.settings.inlay_hints.then(|| {
-            iac_ide::inlay_hints::instance_counts(document, converter.span(source, params.range))
-        });
-        Some(counts.into_iter().flatten().map(hint).collect())
-    })
+    params: lsp::InlayHintParams,
+) -> Option<Vec<lsp::InlayHint>> {
+    let file = request.file(&params.text_document.uri)?;
+    if !request.state.settings.inlay_hints {
+        return Some(Vec::new());
+    }
+
+    let converter = request.converter();
+    let visible = converter.span(&file.source, params.range);
+    let counts = iac_ide::inlay_hints::instance_counts(request.document(&file), visible);
+
+    let hints = counts
+        .into_iter()
+        .map(|(offset, label)| converter.inlay_hint(&file.source, offset, label));
+    Some(hints.collect())
 }
 
-pub(in crate::server) fn document_link(
+/// Answers `textDocument/documentLink`.
+pub(crate) fn links(
     request: &Request,
-    params: DocumentLinkParams,
-) -> Option<Result<Vec<DocumentLink>>> {
-    request.per_block(&params.text_document.uri, |document, converter| {
-        let link = |(span, destination)| {
-            let target = match destination {
-                Destination::Web(address) => Url::parse(&address).ok(),
-                Destination::File(path) => Some(converter.uri(&path)),
-            };
-            DocumentLink {
-                range: converter.range(&document.file.source, span),
-                target,
-                tooltip: None,
-                data: None,
-            }
-        };
-        Some(
-            iac_ide::links::links(document)
-                .into_iter()
-                .map(link)
-                .collect(),
-        )
-    })
-}
-
-pub(in crate::server) fn folding_range(
-    request: &Request,
-    params: FoldingRangeParams,
-) -> Option<Vec<FoldingRange>> {
-    let fold = |fold: iac_ide::folding::Fold| FoldingRange {
-        start_line: fold.lines.0,
-        end_line: fold.lines.1,
-        kind: fold.is_comment.then_some(FoldingRangeKind::Comment),
-        ..FoldingRange::default()
+    params: lsp::DocumentLinkParams,
+) -> Result<Option<Vec<lsp::DocumentLink>>, Refusal> {
+    let Some(file) = request.file(&params.text_document.uri) else {
+        return Ok(None);
     };
-    request.in_file(&params.text_document.uri, |document, _| {
-        Some(
-            iac_ide::folding::folds(document.file)
-                .into_iter()
-                .map(fold)
-                .collect(),
-        )
-    })
+    require_listable(&file)?;
+
+    let converter = request.converter();
+    let links = iac_ide::links::links(request.document(&file))
+        .into_iter()
+        .map(|(span, destination)| converter.link(&file.source, span, destination));
+    Ok(Some(links.collect()))
 }
 
-pub(in crate::server) fn selection_range(
+/// Answers `textDocument/foldingRange`.
+pub(crate) fn folds(
     request: &Request,
-    params: SelectionRangeParams,
-) -> Option<Vec<SelectionRange>> {
-    request.in_file(&params.text_document.uri, |document, converter| {
-        let source = &document.file.source;
-        let chain = |&position: &Position| {
-            let spans =
-                iac_ide::selection::selections(document.file, converter.offset(source, position));
-            spans
-                .into_iter()
-                .fold(None, |parent: Option<SelectionRange>, span| {
-                    Some(SelectionRange {
-                        range: converter.range(source, span),
-                        parent: parent.map(Box::new),
-                    })
-                })
-        };
-        params.positions.iter().map(chain).collect()
-    })
+    params: lsp::FoldingRangeParams,
+) -> Option<Vec<lsp::FoldingRange>> {
+    let file = request.file(&params.text_document.uri)?;
+    let folds = iac_ide::folding::folds(&file);
+
+    Some(folds.into_iter().map(to_lsp::folding_range).collect())
+}
+
+/// Answers `textDocument/selectionRange`, for every position or for none.
+pub(crate) fn selections(
+    request: &Request,
+    params: lsp::SelectionRangeParams,
+) -> Option<Vec<lsp::SelectionRange>> {
+    let file = request.file(&params.text_document.uri)?;
+    let converter = request.converter();
+
+    let mut selections = Vec::new();
+    for position in params.positions {
+        let offset = converter.offset(&file.source, position);
+        let spans = iac_ide::selection::selections(&file, offset);
+        selections.push(converter.selection_range(&file.source, spans)?);
+    }
+    Some(selections)
 }

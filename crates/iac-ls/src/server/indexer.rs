@@ -1,0 +1,109 @@
+//! Walks the workspace and reads its modules, apart from everything that a user waits for.
+
+use super::editor::Progress;
+use super::events::{Event, Rescan};
+use super::session::Session;
+use super::watcher::Watcher;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+/// A checkout changes many files, and one walk after the burst serves them all.
+const BURST: Duration = Duration::from_millis(30);
+const FOLDERS_PER_REPORT: usize = 50;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Walk {
+    First,
+    Later,
+}
+
+#[derive(PartialEq)]
+enum Outcome {
+    Current,
+    /// Something may have changed unnoticed during the walk.
+    MustRepeat,
+}
+
+/// The indexer's thread. It walks once, and again whenever it is asked to.
+pub(super) fn run(session: &Session, watcher: &Watcher, rescans: &Receiver<Rescan>) {
+    let mut outcome = index_workspace(session, watcher, Walk::First);
+    session.refresh_views();
+
+    loop {
+        if outcome == Outcome::Current && rescans.recv().is_err() {
+            return;
+        }
+        wait_out_burst(session, rescans);
+        outcome = index_workspace(session, watcher, Walk::Later);
+    }
+}
+
+fn wait_out_burst(session: &Session, rescans: &Receiver<Rescan>) {
+    while rescans.recv_timeout(BURST).is_ok() {
+        // Without an index, requests may be waiting.
+        if session.index.borrow().is_none() {
+            break;
+        }
+    }
+}
+
+fn index_workspace(session: &Session, watcher: &Watcher, walk: Walk) -> Outcome {
+    let state = session.snapshot();
+    let mut progress = None;
+    if walk == Walk::First && state.client.progress {
+        let editor = &session.editor;
+        progress = Some(editor.begin_progress("iac-ls/index", "Indexing modules"));
+    }
+
+    let discovery = iac_workspace::discover(&state.workspace, &state.workspace_folders);
+    let newly_watched = watch_all(watcher, &discovery.folders);
+
+    // What happened in a folder before it was watched would be missed.
+    for &folder in &newly_watched {
+        if walk == Walk::Later || state.has_open_file(folder) {
+            state.workspace.invalidate(folder);
+            session.tell_checker(Event::FolderChanged(folder.clone()));
+        }
+    }
+
+    let folders: Vec<PathBuf> = discovery.files.keys().cloned().collect();
+    read_modules(session, &folders, progress);
+
+    let is_behind = session.snapshot().workspace_folders != state.workspace_folders;
+    if !is_behind {
+        session.index.send_replace(Some(Arc::new(folders)));
+    }
+    session.tell_checker(Event::Discovered(discovery.files));
+
+    if is_behind || !newly_watched.is_empty() {
+        Outcome::MustRepeat
+    } else {
+        Outcome::Current
+    }
+}
+
+/// Gives the folders that were not watched before.
+fn watch_all<'a>(watcher: &Watcher, folders: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+    let mut newly_watched = Vec::new();
+    for folder in folders {
+        if watcher.watch(folder) {
+            newly_watched.push(folder);
+        }
+    }
+    newly_watched
+}
+
+/// Has the workspace learn which module calls which, and then ends the progress bar.
+fn read_modules(session: &Session, folders: &[PathBuf], progress: Option<Progress>) {
+    for (done, folder) in folders.iter().enumerate() {
+        session.snapshot().workspace.index(folder);
+
+        if let Some(progress) = &progress
+            && (done + 1).is_multiple_of(FOLDERS_PER_REPORT)
+        {
+            progress.report(done, folders.len());
+        }
+    }
+}
