@@ -7,6 +7,7 @@ mod client;
 mod conformance;
 mod features;
 mod hostile;
+mod layers;
 mod project;
 mod protocol;
 mod real_tools;
