@@ -1,6 +1,10 @@
-use crate::{Span, indentation_at, line_ending, line_span};
+//! Changes to a text.
 
-/// A replacement of text. Fixes are edits, never printed trees, so that comments and layout survive.
+use crate::lines::{indentation_at, line_ending, line_span};
+use crate::span::Span;
+
+/// A replacement of text. Fixes are edits, never printed trees, so that comments and layout
+/// survive.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit {
     pub span: Span,
@@ -8,6 +12,7 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// Puts `text` in the place of `span`.
     pub fn replace(span: Span, text: impl Into<String>) -> Self {
         Self {
             span,
@@ -15,10 +20,12 @@ impl Edit {
         }
     }
 
+    /// Adds `text` at `offset`.
     pub fn insert(offset: u32, text: impl Into<String>) -> Self {
         Self::replace(Span::empty(offset), text)
     }
 
+    /// Removes `span` and nothing around it.
     pub fn delete(span: Span) -> Self {
         Self::replace(span, "")
     }
@@ -104,6 +111,7 @@ impl Edit {
 pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| edit.span);
+
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in edits {

@@ -1,3 +1,5 @@
+//! Places in a text.
+
 use std::ops::{Index, Range};
 
 /// A range of bytes in a file, always on character boundaries.
@@ -8,6 +10,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// From the offset `start` up to, but not including, `end`.
     pub fn new(start: usize, end: usize) -> Self {
         Self {
             start: start as u32,
@@ -15,6 +18,7 @@ impl Span {
         }
     }
 
+    /// A position between two characters.
     pub fn empty(offset: u32) -> Self {
         Self {
             start: offset,
@@ -30,14 +34,17 @@ impl Span {
         }
     }
 
+    /// The same bytes, for slicing.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
+    /// The length in bytes.
     pub fn len(self) -> u32 {
         self.end - self.start
     }
 
+    /// Whether this is only a position.
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
@@ -47,6 +54,7 @@ impl Span {
         self.start <= offset && offset <= self.end
     }
 
+    /// Whether all of `other` is within this span.
     pub fn covers(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }

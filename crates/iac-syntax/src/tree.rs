@@ -1,69 +1,62 @@
 //! The tree that native and JSON syntax share.
 
-use crate::Span;
-pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
+mod expressions;
+mod items;
+mod shift;
+mod walk;
+
+use crate::error::SyntaxError;
+use crate::span::Span;
 use smol_str::SmolStr;
 use std::sync::Arc;
 
+pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
+
+/// A parsed file: all that could be read of it, and what could not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
     pub body: Body,
+    /// In source order.
     pub errors: Vec<SyntaxError>,
     /// Stretches that could not be read as blocks and arguments, and so may hide some.
     pub gaps: Vec<Span>,
-    /// For each top-level item that an edit elsewhere cannot change: its index and its whole lines.
-    pub(crate) reusable: Vec<(u32, Span)>,
+    /// In source order.
+    pub(crate) reusable: Vec<Reusable>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub message: String,
-    /// The code may well be valid: it only exceeds a limit of this parser.
-    pub is_limit: bool,
+/// A top-level item that an edit elsewhere cannot change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reusable {
+    /// Its place among the items of the file.
+    pub(crate) index: u32,
+    /// From its first token to the end of its last line.
+    pub(crate) extent: Span,
 }
 
-impl SyntaxError {
-    pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
-        Self {
-            span,
-            message: message.into(),
-            is_limit: false,
-        }
-    }
-
-    pub(crate) fn too_deep(span: Span) -> Self {
-        let message = format!(
-            "This is nested more than {} levels deep, so it was not analysed",
-            crate::MAX_NESTING
-        );
-        Self {
-            span,
-            message,
-            is_limit: true,
-        }
-    }
-}
-
+/// The contents of a block or of a file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Body {
     pub items: Vec<Item>,
-    /// From `{` to `}`, both included.
+    /// From `{` to `}`, both included; for a file, all of it.
     pub span: Span,
 }
 
+/// One entry of a body.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Attribute(Attribute),
+    /// Shared, so that the tree of an edited text can keep the blocks that did not change.
     Block(Arc<Block>),
 }
 
+/// An argument: `name = value`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attribute {
     pub name: Name,
     pub value: Expr,
 }
 
+/// `kind "label" { ... }`
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub kind: Name,
@@ -78,12 +71,14 @@ pub struct Name {
     pub span: Span,
 }
 
+/// An expression and where it is written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+/// The forms that an expression takes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Null,
@@ -92,6 +87,7 @@ pub enum ExprKind {
     Number(SmolStr),
     /// A template with only literal text, or a bare object key.
     String(SmolStr),
+    /// A string or heredoc with interpolations or directives.
     Template(Box<[TemplatePart]>),
     /// A name and its steps: `var.a[0]`, or just `a`.
     Path(Box<Name>, Box<[Step]>),
@@ -99,8 +95,10 @@ pub enum ExprKind {
     Access(Box<Expr>, Box<[Step]>),
     Call(Box<Call>),
     Tuple(Box<[Expr]>),
+    /// Keys and values in source order, repeated keys included.
     Object(Box<[(Expr, Expr)]>),
     For(Box<For>),
+    /// The condition, the value if it holds, and the value if not.
     Conditional(Box<[Expr; 3]>),
     Binary(BinaryOperator, Box<[Expr; 2]>),
     Unary(UnaryOperator, Box<Expr>),
@@ -109,6 +107,7 @@ pub enum ExprKind {
     Invalid(Box<[Expr]>),
 }
 
+/// One move into a value: `.name`, `[key]` or a splat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub kind: StepKind,
@@ -116,6 +115,7 @@ pub struct Step {
     pub span: Span,
 }
 
+/// The forms that a step takes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StepKind {
     /// The name is empty after a dangling dot.
@@ -129,10 +129,13 @@ pub enum StepKind {
     FullSplat,
 }
 
+/// A function call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
+    /// With any namespace, as in `provider::aws::arn_parse`.
     pub name: Name,
     pub arguments: Vec<Expr>,
+    /// Whether `...` follows the last argument.
     pub expands_last: bool,
 }
 
@@ -144,23 +147,27 @@ pub struct Loop {
     pub collection: Expr,
 }
 
+/// `[for ... : value if condition]` or `{ for ... : key => value if condition }`
 #[derive(Clone, Debug, PartialEq)]
 pub struct For {
     pub head: Loop,
     /// Present when the result is an object.
     pub key: Option<Expr>,
     pub value: Expr,
+    /// Whether `...` follows the value, to collect the values of equal keys.
     pub groups: bool,
     pub condition: Option<Expr>,
 }
 
+/// A stretch of a template.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TemplatePart {
+    /// With escapes, `~` and the indentation of `<<-` already dealt with.
     Text(SmolStr),
+    /// `${ ... }`
     Interpolation(Expr),
+    /// `%{ if }`: the condition, the parts if it holds, and those after `%{ else }`.
     If(Box<Expr>, Box<[TemplatePart]>, Box<[TemplatePart]>),
+    /// `%{ for }` and the parts that it repeats.
     For(Box<Loop>, Box<[TemplatePart]>),
 }
-
-mod access;
-mod shift;

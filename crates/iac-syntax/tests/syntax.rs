@@ -1,8 +1,11 @@
+//! The parser and formatter against what Terraform did with the same text, and on damaged text.
+
 use fastrand::Rng;
 use iac_syntax::*;
 use serde_json::Value;
 use std::sync::Arc;
 
+/// The recorded cases of a folder in `fixtures`.
 fn cases(suite: &str) -> Vec<Value> {
     let path = format!(
         "{}/../../fixtures/{suite}/cases.json",
@@ -11,47 +14,60 @@ fn cases(suite: &str) -> Vec<Value> {
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 
+fn source_of(case: &Value) -> &str {
+    case["source"].as_str().unwrap()
+}
+
 fn sources() -> Vec<String> {
-    let all = ["syntax", "ignore-changes", "format"]
+    ["syntax", "ignore-changes", "format"]
         .into_iter()
-        .flat_map(cases);
-    all.map(|case| case["source"].as_str().unwrap().to_owned())
+        .flat_map(cases)
+        .map(|case| source_of(&case).to_owned())
         .collect()
 }
 
+fn pick<'a>(rng: &mut Rng, sources: &'a [String]) -> &'a str {
+    &sources[rng.usize(..sources.len())]
+}
+
+/// `text` with a few bytes replaced by something that is likely to upset a parser.
 fn damage(rng: &mut Rng, text: &str) -> String {
     const PIECES: [&str; 26] = [
         "{", "}", "[", "]", "(", ")", "\"", "${", "%{", "\n", "\r\n", " ", ".", ",", "=", "#",
         "/*", "*/", "<<E\n", "\nE\n", "é", "😀", "for", "\\", "\u{feff}", "",
     ];
+
     let start = text.floor_char_boundary(rng.usize(..=text.len()));
     let end = text.floor_char_boundary(start + rng.usize(..4));
-    format!(
-        "{}{}{}",
-        &text[..start],
-        PIECES[rng.usize(..PIECES.len())],
-        &text[end..]
-    )
+    let piece = PIECES[rng.usize(..PIECES.len())];
+    format!("{}{piece}{}", &text[..start], &text[end..])
 }
 
 fn assert_spans_are_sound(text: &str, tree: &Tree) {
     let check = |span: Span| assert!(text.get(span.range()).is_some(), "{span:?} in {text:?}");
-    tree.errors
-        .iter()
-        .map(|error| error.span)
-        .chain(tree.gaps.iter().copied())
-        .for_each(check);
+
+    for error in &tree.errors {
+        check(error.span);
+    }
+    for &gap in &tree.gaps {
+        check(gap);
+    }
     tree.body.walk(&mut |item| {
         check(item.span());
-        item.as_attribute()
-            .inspect(|attribute| attribute.value.walk(&mut |expr| check(expr.span)));
+        if let Some(attribute) = item.as_attribute() {
+            attribute.value.walk(&mut |expr| check(expr.span));
+        }
     });
+}
+
+fn has_real_error(text: &str) -> bool {
+    parse(text).errors.iter().any(|error| !error.is_limit)
 }
 
 #[test]
 fn verdicts_match_terraform() {
     for case in cases("syntax") {
-        let errors = parse(case["source"].as_str().unwrap()).errors;
+        let errors = parse(source_of(&case)).errors;
         assert_eq!(
             errors.iter().all(|error| error.is_limit),
             case["valid"],
@@ -63,31 +79,22 @@ fn verdicts_match_terraform() {
 
 #[test]
 fn formatting_matches_terraform() {
-    let wrong: Vec<String> = cases("format")
-        .iter()
-        .map(|case| (case, format(case["source"].as_str().unwrap()).unwrap()))
-        // Recorded through standard output, where Terraform adds a final newline that it does not add to a file.
-        .map(|(case, found)| {
-            (
-                case,
-                if found.ends_with('\n') {
-                    found
-                } else {
-                    found + "\n"
-                },
-            )
-        })
+    let mut wrong = Vec::new();
+    for case in cases("format") {
+        let mut found = format(source_of(&case)).unwrap();
+        // The cases were recorded through standard output, where Terraform adds a final newline
+        // that it does not add to a file.
+        if !found.ends_with('\n') {
+            found.push('\n');
+        }
+
+        let (name, wanted) = (&case["name"], &case["formatted"]);
         // Terraform deletes these labels, which we will not imitate.
-        .filter(|(case, found)| {
-            case["formatted"] != **found && case["name"] != "labels-template-characters"
-        })
-        .map(|(case, found)| {
-            format!(
-                "{}\n want {}\n got  {found:?}",
-                case["name"], case["formatted"]
-            )
-        })
-        .collect();
+        if *wanted != found && *name != "labels-template-characters" {
+            wrong.push(format!("{name}\n want {wanted}\n got  {found:?}"));
+        }
+    }
+
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
@@ -95,10 +102,9 @@ fn formatting_matches_terraform() {
 fn reparsing_equals_parsing_and_spans_stay_on_characters() {
     let sources = sources();
     let mut rng = Rng::with_seed(1);
+
     for _ in 0..1500 {
-        let mut text: String = (0..3)
-            .map(|_| sources[rng.usize(..sources.len())].as_str())
-            .collect();
+        let mut text: String = (0..3).map(|_| pick(&mut rng, &sources)).collect();
         let mut tree = parse(&text);
         for _ in 0..4 {
             let edited = damage(&mut rng, &text);
@@ -117,8 +123,9 @@ fn damaged_json_keeps_spans_on_characters() {
         .filter(|source| source.starts_with('{'))
         .collect();
     let mut rng = Rng::with_seed(2);
+
     for _ in 0..3000 {
-        let source = &sources[rng.usize(..sources.len())];
+        let source = pick(&mut rng, &sources);
         let text = damage(&mut rng, source);
         assert_spans_are_sound(&text, &parse_json(&text, JsonDialect::Configuration));
     }
@@ -132,19 +139,21 @@ fn formatting_is_idempotent_and_changes_only_spacing() {
         text.replace([' ', '\t', '\u{feff}'], "")
             .replace("\\ufeff", "")
     };
+
     for _ in 0..4000 {
-        let source = &sources[rng.usize(..sources.len())];
+        let source = pick(&mut rng, &sources);
         let text = damage(&mut rng, source);
         let Ok(once) = format(&text) else { continue };
+
         // Like Terraform, we unwrap one level of `"${"${x}"}"` in each run.
         assert!(
             text.contains("\"${\"") || format(&once).as_ref() == Ok(&once),
             "{text:?}"
         );
-        if format(source).is_ok_and(|clean| visible(&clean) == visible(source))
-            && source.contains("lifecycle")
-            && !text.contains("/*")
-        {
+
+        // Only where none of the rewrites beyond spacing applies, apart from quoting labels.
+        let needs_no_rewrite = format(source).is_ok_and(|clean| visible(&clean) == visible(source));
+        if needs_no_rewrite && source.contains("lifecycle") && !text.contains("/*") {
             assert_eq!(
                 visible(&once).replace('"', ""),
                 visible(&text).replace('"', "")
@@ -180,29 +189,17 @@ fn damage_costs_one_error_and_no_other_item() {
         "a ? b",
         "'x'",
     ];
+
     for value in values {
         let tree = parse(&format!(
             "first {{\n  bad = {value}\n  good = 1\n}}\n\nsecond \"x\" {{\n  ok = 2\n}}\n"
         ));
         assert_eq!(tree.errors.len(), 1, "{value}: {:?}", tree.errors);
-        assert!(
-            tree.body
-                .block("first")
-                .unwrap()
-                .body
-                .attribute("good")
-                .is_some(),
-            "{value}"
-        );
-        assert!(
-            tree.body
-                .block("second")
-                .unwrap()
-                .body
-                .attribute("ok")
-                .is_some(),
-            "{value}"
-        );
+
+        for (kind, name) in [("first", "good"), ("second", "ok")] {
+            let block = tree.body.block(kind).unwrap();
+            assert!(block.body.attribute(name).is_some(), "{value}");
+        }
     }
 }
 
@@ -216,19 +213,16 @@ fn an_unclosed_block_ends_where_the_next_begins() {
 fn endless_nesting_is_an_error_and_balanced_nesting_a_limit() {
     for (open, close) in [("[", "]"), ("(", ")"), ("\"${", "}\""), ("{a=", "}")] {
         let deep = format!("a = {}1", open.repeat(200_000));
-        assert!(parse(&deep).errors.iter().any(|error| !error.is_limit));
+        assert!(has_real_error(&deep));
+
         let errors = parse(&(deep + &close.repeat(200_000))).errors;
         assert!(
             matches!(errors[..], [SyntaxError { is_limit: true, .. }]),
             "{open}"
         );
     }
-    assert!(
-        parse(&"a {\n".repeat(200_000))
-            .errors
-            .iter()
-            .any(|error| !error.is_limit)
-    );
+
+    assert!(has_real_error(&"a {\n".repeat(200_000)));
 }
 
 /// Each block and argument of a JSON test file on a line, with how the argument's value was read.

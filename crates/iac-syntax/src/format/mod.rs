@@ -1,10 +1,14 @@
-//! The formatter, byte for byte like `terraform fmt`: a few rewrites on the tree, then spacing on the tokens.
+//! The formatter, byte for byte like `terraform fmt`: a few rewrites on the tree, then spacing on
+//! the tokens.
 
 mod layout;
 mod normalize;
 mod spacing;
 
-use crate::{Span, SyntaxError, apply_edits, parse};
+use crate::edit::apply_edits;
+use crate::error::SyntaxError;
+use crate::native::parse;
+use crate::span::Span;
 
 /// Formats a file in native syntax, or gives the first reason why it does not parse.
 pub fn format(text: &str) -> Result<String, SyntaxError> {
@@ -12,10 +16,10 @@ pub fn format(text: &str) -> Result<String, SyntaxError> {
     if let Some(error) = tree.errors.into_iter().find(|error| !error.is_limit) {
         return Err(error);
     }
-    layout::lay_out(&apply_edits(text, &normalize::edits(text, &tree.body))).ok_or_else(|| {
-        SyntaxError::new(
-            Span::empty(0),
-            "Indenting and aligning this would pass the limit of 64 MB",
-        )
+
+    let normalized = apply_edits(text, &normalize::edits(text, &tree.body));
+    layout::lay_out(&normalized).ok_or_else(|| {
+        let message = "Indenting and aligning this would pass the limit of 64 MB";
+        SyntaxError::new(Span::empty(0), message)
     })
 }

@@ -1,7 +1,12 @@
 //! JSON with what a language server needs and serde_json drops: spans and repeated keys.
 
-use crate::{MAX_NESTING, Span, SyntaxError};
+use super::string::next_character;
+use crate::error::SyntaxError;
+use crate::limits::MAX_NESTING;
+use crate::lines::BYTE_ORDER_MARK;
+use crate::span::Span;
 
+/// A value and where it is written, quotes and brackets included.
 pub(super) struct Node {
     pub(super) value: Json,
     pub(super) span: Span,
@@ -10,58 +15,29 @@ pub(super) struct Node {
 pub(super) enum Json {
     Null,
     Bool(bool),
+    /// Its digits are left in the text, so that none is lost to rounding.
     Number,
     String(String),
     Array(Vec<Node>),
+    /// Keys and values. Every key is a string.
     Object(Vec<(Node, Node)>),
 }
 
+/// Reads a whole file, or stops at its first error.
 pub(super) fn read(text: &str) -> Result<Node, SyntaxError> {
-    if text.starts_with('\u{feff}') {
-        let message = "Terraform refuses a JSON file that starts with a byte order mark; save it as plain UTF-8";
-        return Err(SyntaxError::new(Span::new(0, 3), message));
+    if text.starts_with(BYTE_ORDER_MARK) {
+        let span = Span::new(0, BYTE_ORDER_MARK.len());
+        let message = "Terraform refuses a JSON file that starts with a byte order mark; \
+                       save it as plain UTF-8";
+        return Err(SyntaxError::new(span, message));
     }
+
     let mut reader = Reader { text, position: 0 };
     let root = reader.node(0)?;
     if reader.peek().is_some() {
-        Err(reader.expected("the end of the file"))
-    } else {
-        Ok(root)
+        return Err(reader.expected("the end of the file"));
     }
-}
-
-/// For each byte of a string's value and for its end, the offset in the file that it came from.
-pub(super) fn source_offsets(text: &str, literal: Span) -> Vec<u32> {
-    let mut offsets = Vec::new();
-    let mut position = literal.start as usize + 1;
-    while let Some((character, length)) = next_character(&text[position..]) {
-        offsets.extend(std::iter::repeat_n(position as u32, character.len_utf8()));
-        position += length;
-    }
-    offsets.push(position as u32);
-    offsets
-}
-
-/// The next character of a string and its length in the file; `None` at the closing quote or at a fault.
-fn next_character(rest: &str) -> Option<(char, usize)> {
-    let unit = |at: usize| u16::from_str_radix(rest.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    match rest.as_bytes() {
-        [b'"' | ..b' ', ..] => None,
-        [b'\\', b'u', ..] => Some(
-            match char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()? {
-                Ok(character) => (character, 6 * character.len_utf16()),
-                Err(_) => (char::REPLACEMENT_CHARACTER, 6),
-            },
-        ),
-        [b'\\', escape, ..] => Some((
-            b"\"\\/\x08\x0c\n\r\t"[memchr::memchr(*escape, b"\"\\/bfnrt")?] as char,
-            2,
-        )),
-        _ => rest
-            .chars()
-            .next()
-            .map(|character| (character, character.len_utf8())),
-    }
+    Ok(root)
 }
 
 struct Reader<'a> {
@@ -70,26 +46,6 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn peek(&mut self) -> Option<u8> {
-        let rest = self.text[self.position..].trim_start_matches([' ', '\t', '\r', '\n']);
-        self.position = self.text.len() - rest.len();
-        rest.bytes().next()
-    }
-
-    fn take(&mut self, byte: u8) -> bool {
-        let found = self.peek() == Some(byte);
-        self.position += usize::from(found);
-        found
-    }
-
-    fn expected(&self, what: &str) -> SyntaxError {
-        let span = Span::new(
-            self.position,
-            self.text.ceil_char_boundary(self.position + 1),
-        );
-        SyntaxError::new(span, format!("This is not valid JSON: expected {what}"))
-    }
-
     fn node(&mut self, depth: u32) -> Result<Node, SyntaxError> {
         let first = self.peek();
         let start = self.position;
@@ -102,24 +58,25 @@ impl Reader<'_> {
             Some(b'"') => self.string()?,
             _ => self.word()?,
         };
-        Ok(Node {
-            value,
-            span: Span::new(start, self.position),
-        })
+
+        let span = Span::new(start, self.position);
+        Ok(Node { value, span })
     }
 
+    /// Reads from an opening bracket to its `closer`, with commas between the elements.
     fn list<T>(
         &mut self,
-        end: u8,
-        element: impl Fn(&mut Self) -> Result<T, SyntaxError>,
+        closer: u8,
+        read_element: impl Fn(&mut Self) -> Result<T, SyntaxError>,
     ) -> Result<Vec<T>, SyntaxError> {
         self.position += 1;
+
         let mut elements = Vec::new();
-        while !self.take(end) {
+        while !self.take(closer) {
             if !elements.is_empty() && !self.take(b',') {
-                return Err(self.expected(&format!("`,` or `{}`", end as char)));
+                return Err(self.expected(&format!("`,` or `{}`", closer as char)));
             }
-            elements.push(element(self)?);
+            elements.push(read_element(self)?);
         }
         Ok(elements)
     }
@@ -129,20 +86,22 @@ impl Reader<'_> {
             return Err(self.expected("a name in double quotes"));
         }
         let key = self.node(depth)?;
-        if self.take(b':') {
-            Ok((key, self.node(depth)?))
-        } else {
-            Err(self.expected("`:`"))
+
+        if !self.take(b':') {
+            return Err(self.expected("`:`"));
         }
+        Ok((key, self.node(depth)?))
     }
 
     fn string(&mut self) -> Result<Json, SyntaxError> {
         self.position += 1;
+
         let mut value = String::new();
         while let Some((character, length)) = next_character(&self.text[self.position..]) {
             value.push(character);
             self.position += length;
         }
+
         if !self.text[self.position..].starts_with('"') {
             return Err(self.expected("a valid escape or a closing quote"));
         }
@@ -150,25 +109,49 @@ impl Reader<'_> {
         Ok(Json::String(value))
     }
 
+    /// Reads a keyword or a number.
     fn word(&mut self) -> Result<Json, SyntaxError> {
         let rest = &self.text[self.position..];
         let length = rest
             .bytes()
             .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
             .count();
+
         let value = match &rest[..length] {
             "null" => Json::Null,
             "true" => Json::Bool(true),
             "false" => Json::Bool(false),
-            number
-                if number.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-                    && number.parse::<f64>().is_ok() =>
-            {
-                Json::Number
-            }
+            word if is_number(word) => Json::Number,
             _ => return Err(self.expected("a value")),
         };
         self.position += length;
         Ok(value)
     }
+
+    /// Moves past white space, and gives the byte after it.
+    fn peek(&mut self) -> Option<u8> {
+        let rest = self.text[self.position..].trim_start_matches([' ', '\t', '\r', '\n']);
+        self.position = self.text.len() - rest.len();
+        rest.bytes().next()
+    }
+
+    /// Moves past `byte` if it comes next.
+    fn take(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        if is_next {
+            self.position += 1;
+        }
+        is_next
+    }
+
+    fn expected(&self, what: &str) -> SyntaxError {
+        let end = self.text.ceil_char_boundary(self.position + 1);
+        let span = Span::new(self.position, end);
+        SyntaxError::new(span, format!("This is not valid JSON: expected {what}"))
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    let starts_number = |first: char| first == '-' || first.is_ascii_digit();
+    word.starts_with(starts_number) && word.parse::<f64>().is_ok()
 }

@@ -1,8 +1,9 @@
-//! Operators, conditionals and `for` expressions, parsed by hcl-edit.
+//! Expressions. We read the operands, and hcl-edit parses the operators, conditionals and `for`
+//! clauses that join them.
 //!
-//! hcl-edit is given an outline in which every operand is the name `a`, such as `a ? a : ! a`, and its tree is then
-//! filled with our operands in order. All of our workarounds follow from that one masking. Each has its cases in
-//! `fixtures/syntax`:
+//! hcl-edit is given an outline in which every operand is the name `a`, such as `a ? a : ! a`, and
+//! its tree is then filled with our operands in order. All of our workarounds follow from that one
+//! masking. Each has its cases in `fixtures/syntax`:
 //!
 //! | hcl-edit 0.10 | Cases |
 //! | --- | --- |
@@ -11,304 +12,152 @@
 //! | is wrong about where newlines matter | `*-after-call*`, `for-*-multiline*` |
 //! | ends heredocs in the wrong place, and misreads escapes in directives | `heredoc-*`, `directive-*` |
 //! | rounds or refuses large numbers, and finds keywords inside words | `number-*`, `*-glued*` |
+//!
+//! The parser has no cursor. The lexer has paired all brackets, so each method is given the range
+//! of tokens that it is to read, and an error cannot spread beyond that range. A parameter named
+//! `rest` is a range from whose front the method takes tokens.
 
-use super::operand::starts_operand;
-use super::{ExpressionParser, invalid};
-use crate::lexer::Kind;
-use crate::{Expr, ExprKind, For, Loop, Name, Span, SyntaxError};
+mod collections;
+mod explain;
+mod loops;
+mod operand;
+mod outline;
+mod steps;
+mod template;
+mod tokens;
+
+use super::unexpected::unexpected;
+use crate::error::SyntaxError;
+use crate::lexer::token::Token;
+use crate::limits::MAX_NESTING;
+use crate::span::Span;
+use crate::tree::{Expr, ExprKind};
 use hcl_edit::expr::Expression;
+use operand::starts_operand;
+use outline::Outline;
 use std::ops::Range;
 
-#[derive(Default)]
-struct Outline {
-    text: String,
-    operands: Vec<Expr>,
-    /// Each token that stands for itself, with its offset in `text`.
-    symbols: Vec<(usize, usize)>,
+/// Parses all of `tokens` as one expression. `previous` is what to blame if there are none.
+pub(super) fn parse_tokens(
+    text: &str,
+    tokens: &[Token],
+    previous: Span,
+    errors: &mut Vec<SyntaxError>,
+) -> Expr {
+    let mut parser = ExpressionParser {
+        text,
+        tokens,
+        errors,
+        depth: 0,
+    };
+    parser.expression(0..tokens.len(), previous)
 }
 
-/// What is left to put into hcl-edit's tree.
-struct Filling {
-    operands: std::vec::IntoIter<Expr>,
-    unary_spans: std::vec::IntoIter<Span>,
+/// Reads expressions from ranges of paired tokens.
+struct ExpressionParser<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    errors: &'a mut Vec<SyntaxError>,
+    /// How deep in the tree the expression that is being read will lie.
+    depth: u32,
 }
 
 impl ExpressionParser<'_> {
-    /// Parses `range` as one expression. `previous` is the token before it, to blame if it is empty.
-    pub(super) fn expression(&mut self, mut range: Range<usize>, previous: Span) -> Expr {
-        let Some((first, kind)) = self.first(range.clone()) else {
+    /// Parses `range` as one expression. `previous` is the token before it, to blame if it is
+    /// empty.
+    fn expression(&mut self, range: Range<usize>, previous: Span) -> Expr {
+        let Some((first, first_kind)) = self.first(range.clone()) else {
             self.missing_value(previous);
-            return invalid(Span::empty(previous.end));
+            return Expr::invalid(Span::empty(previous.end));
         };
-        range = first..self.last(range).unwrap_or(first) + 1;
-        let span = self.tokens[first].span.to(self.tokens[range.end - 1].span);
-        let errors = self.errors.len();
+        let last = self.last(range).unwrap_or(first);
+        let span = self.span(first).to(self.span(last));
+
+        let mut rest = first..last + 1;
+        let errors_before = self.errors.len();
         let mut outline = Outline::default();
-        if starts_operand(kind) {
-            let operand = self.operand(&mut range);
-            if range.is_empty() {
+        if starts_operand(first_kind) {
+            let operand = self.operand(&mut rest);
+            // Most expressions are a single operand, and never reach hcl-edit.
+            if rest.is_empty() {
                 return operand;
             }
             outline.push_operand(operand);
         }
-        let kind = match self.parse_outline(&mut outline, range, span, errors, "") {
-            Some(parsed) => self.filling(outline).fill(&parsed).kind,
+        self.extend_outline(&mut outline, rest);
+
+        let kind = match self.parse_outline(&mut outline, "", span, errors_before) {
+            Some(parsed) => outline.into_filling(self.tokens).fill(&parsed).kind,
             None => ExprKind::Invalid(outline.operands.into()),
         };
         Expr { kind, span }
     }
 
-    pub(super) fn for_expression(&mut self, opener: usize) -> ExprKind {
-        let mut rest = self.inside(opener);
-        self.take(&mut rest, Kind::Identifier);
-        let Some((key, value)) = self.loop_names(&mut rest, self.tokens[opener].span) else {
-            return ExprKind::Invalid(Box::default());
-        };
-        let is_object = self.tokens[opener].kind == Kind::OpenBrace;
-        let (start, end) = if is_object {
-            ("{for a in ", "}")
-        } else {
-            ("[for a in ", "]")
-        };
-        let mut outline = Outline {
-            text: start.to_owned(),
-            ..Outline::default()
-        };
-        let errors = self.errors.len();
-        let Some(Expression::ForExpr(parsed)) =
-            self.parse_outline(&mut outline, rest, self.group_span(opener), errors, end)
-        else {
-            // Keeping the loop's names lets half-typed code use them.
-            let mut operands = outline.operands.into_iter();
-            let span = self.group_span(opener);
-            let collection = operands.next().unwrap_or(invalid(Span::empty(span.end)));
-            let span = Span {
-                start: collection.span.end,
-                end: span.end,
-            };
-            let saved = Expr {
-                kind: ExprKind::Invalid(operands.collect()),
-                span,
-            };
-            let head = Loop {
-                key,
-                value,
-                collection,
-            };
-            return ExprKind::For(
-                For {
-                    head,
-                    key: None,
-                    value: saved,
-                    groups: false,
-                    condition: None,
+    /// Parses all that is between `opener` and its closer as one expression.
+    fn enclosed(&mut self, opener: usize) -> Expr {
+        self.expression(self.inside(opener), self.span(opener))
+    }
+
+    /// Adds all of `rest` to the outline, parsing its operands on the way.
+    fn extend_outline(&mut self, outline: &mut Outline, mut rest: Range<usize>) {
+        // Operators deepen the tree as brackets do, so they count towards its limit.
+        let token_count = self.outer(rest.clone()).count() as u32;
+        let weight = token_count.min(MAX_NESTING) / 8;
+        self.depth += weight;
+
+        while let Some((index, kind)) = self.first(rest.clone()) {
+            rest.start = index;
+            let follows_value = outline.ends_with_value();
+            // After a value, `if` is the keyword of a `for` expression. Anywhere else it is a name.
+            let is_keyword = follows_value && self.source(index) == "if";
+
+            if starts_operand(kind) && !is_keyword {
+                if follows_value {
+                    outline.note_stray(index);
                 }
-                .into(),
-            );
-        };
-        let mut filling = self.filling(outline);
-        ExprKind::For(Box::new(For {
-            head: Loop {
-                key,
-                value,
-                collection: filling.fill(&parsed.intro.collection_expr),
-            },
-            key: parsed.key_expr.as_ref().map(|key| filling.fill(key)),
-            value: filling.fill(&parsed.value_expr),
-            groups: parsed.grouping,
-            condition: parsed
-                .cond
-                .as_ref()
-                .map(|condition| filling.fill(&condition.expr)),
-        }))
-    }
-
-    /// Takes `key, value in` from the front of `rest`.
-    pub(super) fn loop_names(
-        &mut self,
-        rest: &mut Range<usize>,
-        opener: Span,
-    ) -> Option<(Option<Name>, Name)> {
-        let mut names = || {
-            let first = self.name(self.take(rest, Kind::Identifier)?);
-            let names = match self.take(rest, Kind::Comma) {
-                Some(_) => (Some(first), self.name(self.take(rest, Kind::Identifier)?)),
-                None => (None, first),
-            };
-            (self.source(self.take(rest, Kind::Identifier)?) == "in").then_some(names)
-        };
-        let names = names();
-        if names.is_none() {
-            let span = opener.to(self.tokens[rest.start - 1].span);
-            self.error(
-                span,
-                "A loop starts `for value in` or `for key, value in`; as a key, `for` needs quotes",
-            );
+                outline.push_operand(self.operand(&mut rest));
+            } else {
+                outline.push_symbol(index, kind, self.source(index));
+                rest.start = index + 1;
+            }
         }
-        names
+
+        self.depth -= weight;
     }
 
-    /// Adds `rest` and `end` to the outline and parses it. Stays silent if an error since `errors` explains a failure.
+    /// Ends the outline of the expression at `span` with `closer`, and has hcl-edit parse it.
+    ///
+    /// A failure is reported only if there are still just `errors_before` errors: a later one, from
+    /// an operand, is likely to be its cause.
     fn parse_outline(
         &mut self,
         outline: &mut Outline,
-        mut rest: Range<usize>,
+        closer: &str,
         span: Span,
-        errors: usize,
-        end: &str,
+        errors_before: usize,
     ) -> Option<Expression> {
-        // Operators deepen the tree as brackets do, so they count towards its limit.
-        let weight = self.outer(rest.clone()).count() as u32 / 8;
-        let weight = weight.min(crate::MAX_NESTING / 8);
-        self.depth += weight;
-        let mut stray = None;
-        while let Some((index, kind)) = self.first(rest.clone()) {
-            let after_operand = outline.text.ends_with("a ") || outline.text.ends_with("... ");
-            rest.start = index;
-            if starts_operand(kind) && !(after_operand && self.source(index) == "if") {
-                stray = stray.or(after_operand.then_some(index));
-                outline.push_operand(self.operand(&mut rest));
-                continue;
+        let is_explained = self.errors.len() > errors_before;
+        if let Some(stray) = outline.stray {
+            if !is_explained {
+                let expected = "an operator, a separator or the end of the value";
+                let error = unexpected(self.text, self.tokens[stray], expected);
+                self.errors.push(error);
             }
-            if matches!(
-                kind,
-                Kind::Unknown | Kind::Dot | Kind::Comma | Kind::Equal | Kind::DoubleColon
-            ) {
-                stray = stray.or(Some(index));
-            }
-            outline.symbols.push((outline.text.len(), index));
-            outline.text += self.source(index);
-            outline.text += " ";
-            rest.start = index + 1;
-        }
-        self.depth -= weight;
-        let length = outline.text.len();
-        outline.text += end;
-        let failure = match stray {
-            Some(index) => Err(index),
-            None => match hcl_edit::parser::parse_expr(outline.text.trim_end()) {
-                Ok(parsed) => return Some(parsed),
-                Err(error) => Ok(error),
-            },
-        };
-        if self.errors.len() > errors {
             return None;
         }
-        match failure {
-            Err(index) => {
-                self.unexpected(index, "an operator, a separator or the end of the value")
-            }
-            Ok(error) if error.message().contains("at most") => {
-                let message = "This chains more than 128 operators or 64 conditionals, so only its references were read";
-                self.errors.push(SyntaxError {
-                    span,
-                    message: message.to_owned(),
-                    is_limit: true,
-                });
-            }
-            Ok(error) => self.explain(outline, error.location().offset(), length, span),
-        }
-        None
-    }
 
-    fn explain(&mut self, outline: &Outline, offset: usize, length: usize, span: Span) {
-        let text = &outline.text[..length];
-        let last = outline.symbols.last().filter(|_| !text.ends_with("a "));
-        if let Some(&(_, index)) = last {
-            self.missing_value(self.tokens[index].span);
-        } else if text.starts_with('{') && !text.contains("=>") {
-            self.error(
-                span,
-                "A `for` in braces needs the form `{ for k, v in map : key => value }`",
-            );
-        } else if text.starts_with('[') && text.matches(':').count() <= text.matches('?').count() {
-            self.error(
-                span,
-                "A `for` in brackets needs the form `[for v in list : value]`",
-            );
-        } else if text.matches('?').count() > text.matches(':').count() {
-            self.error(span, "This conditional needs `:` and a second value; across lines, put it in parentheses");
-        } else if let Some(&(_, index)) = outline
-            .symbols
-            .iter()
-            .find(|&&(at, _)| at >= offset)
-            .or(outline.symbols.last())
-        {
-            self.error(
-                self.tokens[index].span,
-                format!("`{}` does not belong here", self.source(index)),
-            );
-        } else {
-            self.error(span, "This is not a complete expression");
-        }
-    }
-
-    fn missing_value(&mut self, previous: Span) {
-        let message = match self.text[previous].trim() {
-            "" => "A value is missing here".to_owned(),
-            symbol @ ("=" | "," | "(" | "[" | "${" | "=>") => {
-                format!("A value is missing after `{symbol}`")
-            }
-            symbol => format!(
-                "A value is missing after `{symbol}`; to go on in the next line, use parentheses"
-            ),
-        };
-        self.error(previous, message);
-    }
-
-    fn filling(&self, outline: Outline) -> Filling {
-        let is_unary = |&&(offset, index): &&(usize, usize)| {
-            matches!(self.tokens[index].kind, Kind::Bang | Kind::Minus)
-                && !outline.text[..offset].ends_with("a ")
-        };
-        let spans: Vec<Span> = outline
-            .symbols
-            .iter()
-            .filter(is_unary)
-            .map(|&(_, at)| self.tokens[at].span)
-            .collect();
-        Filling {
-            operands: outline.operands.into_iter(),
-            unary_spans: spans.into_iter(),
-        }
-    }
-}
-
-impl Outline {
-    fn push_operand(&mut self, operand: Expr) {
-        self.text += "a ";
-        self.operands.push(operand);
-    }
-}
-
-impl Filling {
-    fn fill(&mut self, outline: &Expression) -> Expr {
-        match outline {
-            Expression::UnaryOp(unary) => {
-                let operator = self.unary_spans.next().unwrap_or_default();
-                let operand = self.fill(&unary.expr);
-                Expr {
-                    span: operator.to(operand.span),
-                    kind: ExprKind::Unary(*unary.operator.value(), operand.into()),
+        match outline.parse(closer) {
+            Ok(parsed) => Some(parsed),
+            Err(error) => {
+                if !is_explained {
+                    self.explain(outline, &error, span);
                 }
+                None
             }
-            Expression::BinaryOp(binary) => {
-                let sides = [&binary.lhs_expr, &binary.rhs_expr].map(|side| self.fill(side));
-                let span = sides[0].span.to(sides[1].span);
-                Expr {
-                    span,
-                    kind: ExprKind::Binary(*binary.operator.value(), sides.into()),
-                }
-            }
-            Expression::Conditional(choice) => {
-                let parts = [&choice.cond_expr, &choice.true_expr, &choice.false_expr]
-                    .map(|part| self.fill(part));
-                Expr {
-                    span: parts[0].span.to(parts[2].span),
-                    kind: ExprKind::Conditional(parts.into()),
-                }
-            }
-            _ => self.operands.next().unwrap_or(invalid(Span::default())),
         }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(SyntaxError::new(span, message));
     }
 }

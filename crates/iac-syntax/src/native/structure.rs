@@ -1,459 +1,349 @@
 //! Blocks and arguments, and recovery from damage to them.
 //!
-//! Each top-level item is first read strictly, by its brackets. Only if those do not work out is it read again
-//! with indentation deciding where things end, so valid code never depends on its layout.
+//! Brackets alone cannot contain damage: one missing `}` makes the rest of a file part of a block.
+//! Indentation shows what the author meant, but valid code may be indented in any way. So each
+//! top-level item is read up to twice, by the same functions:
+//!
+//! 1. **Strictly**, by its brackets alone. At the first sign that they do not work out,
+//!    [`FileParser::fail`] gives [`Damaged`], which abandons the whole item and its errors.
+//! 2. **Recovering**, from the same start. Now `fail` records the error and reading goes on, with
+//!    indentation deciding where a damaged value or block ends. `recovery` has those rules.
+//!
+//! ```text
+//! resource "a" "b" {
+//!   x = f(1,           the `(` is reported, and the value ends here,
+//!   y = 2              because this line is indented no further than `x`
+//!
+//! resource "a" "c" {   the `{` above is reported, and its block ends before this line
+//! }
+//! ```
+//!
+//! So valid code never depends on its layout, and is read only once. An error in a value whose
+//! brackets do balance, such as `x = 1 +`, needs no recovery either: the value's end is known.
+//!
+//! A recovered item is a guess, so it is recorded in [`Tree::gaps`]. It may also depend on the text
+//! after it, so only items without errors are offered for reuse after an edit.
 
-use super::{ExpressionParser, invalid, unexpected};
-use crate::lexer::{EndOf, Kind, Lexer, comment_length, unclosed_comment};
-use crate::text::unescape;
-use crate::{
-    Attribute, Block, Body, Item, MAX_NESTING, Name, Span, SyntaxError, Tree, indentation_at,
-    line_span,
-};
-use rustc_hash::FxHashSet;
+mod header;
+mod recovery;
+mod repeats;
+
+use super::grammar;
+use super::reuse::EarlierParse;
+use super::unexpected::unexpected;
+use crate::error::SyntaxError;
+use crate::lexer::{EndOf, Lexer, comment_length};
+use crate::limits::MAX_NESTING;
+use crate::lines::{BYTE_ORDER_MARK, line_span};
+use crate::span::Span;
+use crate::tree::{Attribute, Block, Body, Expr, Item, Name, Reusable, Tree};
+use header::Header;
+use recovery::{BodyIndentation, Damaged};
+use repeats::report_repeats;
 use std::sync::Arc;
 
-/// Each recovery may scan to the end of the file, so their number is bounded, and more tightly in a huge file.
-const MAX_RECOVERIES: usize = 100;
-const MAX_RESCANNED_BYTES: usize = 100_000_000;
+/// Parses `text`, taking what items it can from `earlier`.
+pub(super) fn parse_file(text: &str, earlier: &EarlierParse) -> Tree {
+    let has_mark = text.starts_with(BYTE_ORDER_MARK);
+    let parser = FileParser {
+        text,
+        position: if has_mark { BYTE_ORDER_MARK.len() } else { 0 },
+        lexer: Lexer::new(text),
+        tree: Tree::default(),
+        is_recovering: false,
+        recoveries_left: recovery::allowance(text),
+    };
+    parser.file(earlier)
+}
 
-pub(super) struct FileParser<'a> {
+/// Walks the text itself between items, and has the lexer scan each header and each value.
+///
+/// In its methods, `depth` is the number of blocks around the item that is being read.
+struct FileParser<'a> {
     text: &'a str,
     position: usize,
     lexer: Lexer<'a>,
     tree: Tree,
-    recovering: bool,
+    /// Whether this is the second reading of a top-level item.
+    is_recovering: bool,
     recoveries_left: usize,
 }
 
-/// The strict reading failed.
-struct Unbalanced;
-
-impl<'a> FileParser<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        let position = if text.starts_with('\u{feff}') { 3 } else { 0 };
-        let recoveries_left = (MAX_RESCANNED_BYTES / text.len().max(1)).clamp(1, MAX_RECOVERIES);
-        Self {
-            text,
-            position,
-            lexer: Lexer::new(text),
-            tree: Tree::default(),
-            recovering: false,
-            recoveries_left,
-        }
-    }
-
-    /// `unchanged` may supply the item that starts at an offset, with its extent.
-    pub(super) fn file(mut self, unchanged: impl Fn(usize) -> Option<(Item, Span)>) -> Tree {
+impl FileParser<'_> {
+    fn file(mut self, earlier: &EarlierParse) -> Tree {
         let mut items = Vec::new();
         while self.skip_trivia().is_some() {
-            let start = self.position;
-            if let Some((item, extent)) = unchanged(start) {
-                self.tree.reusable.push((items.len() as u32, extent));
-                self.position = extent.end as usize;
+            let index = items.len() as u32;
+            if let Some((item, extent)) = earlier.item_at(self.position) {
+                self.finish_reusable(index, extent);
                 items.push(item);
-                continue;
+            } else if let Some(item) = self.top_level_item(index) {
+                items.push(item);
             }
-            let (errors, gaps) = (self.tree.errors.len(), self.tree.gaps.len());
-            let item = self.item_line(0).unwrap_or_else(|Unbalanced| {
-                self.tree.errors.truncate(errors);
-                self.tree.gaps.truncate(gaps);
-                self.recover(start)
-            });
-            if item.is_some() && self.tree.errors.len() == errors && self.position < self.text.len()
-            {
-                let line_end = line_span(self.text, self.position as u32).end;
-                self.tree.reusable.push((
-                    items.len() as u32,
-                    Span {
-                        start: start as u32,
-                        end: line_end,
-                    },
-                ));
-                self.position = line_end as usize;
-            }
-            items.extend(item);
         }
-        self.report_repeats(&items);
-        items.shrink_to_fit();
-        self.tree.body = Body {
-            items,
-            span: Span::new(0, self.text.len()),
-        };
+
+        self.tree.body = self.finish_body(items, Span::new(0, self.text.len()));
         self.tree.errors.sort_by_key(|error| error.span.start);
         self.tree
     }
 
-    fn recover(&mut self, start: usize) -> Option<Item> {
-        self.position = start;
-        self.recovering = true;
-        let item = self.item_line(0).unwrap_or(None);
-        self.recovering = false;
-        self.tree.gaps.push(Span::new(start, self.position));
-        if self.recoveries_left == 0 {
-            let end = Span::empty(self.position as u32);
-            self.tree.errors.push(SyntaxError::new(
-                end,
-                "Too many syntax errors; the rest of the file was not read",
-            ));
-            self.tree
-                .gaps
-                .push(Span::new(self.position, self.text.len()));
-            self.position = self.text.len();
+    /// Reads the item that will have this `index` in the file: strictly, or else by recovery.
+    fn top_level_item(&mut self, index: u32) -> Option<Item> {
+        let start = self.position;
+        let errors_before = self.tree.errors.len();
+        let gaps_before = self.tree.gaps.len();
+
+        let item = match self.item_line(0) {
+            Ok(item) => item,
+            Err(Damaged) => {
+                self.tree.errors.truncate(errors_before);
+                self.tree.gaps.truncate(gaps_before);
+                self.recover(start)
+            }
+        }?;
+
+        // An item with no line ending after it could be continued by text added at the end.
+        if self.tree.errors.len() == errors_before && self.position < self.text.len() {
+            let extent = Span::new(start, self.line_end(self.position));
+            self.finish_reusable(index, extent);
         }
-        item
+        Some(item)
     }
 
-    /// Moves to the next byte that is not white space or a comment.
+    /// Offers an item to the next parse, and moves past its last line.
+    fn finish_reusable(&mut self, index: u32, extent: Span) {
+        self.tree.reusable.push(Reusable { index, extent });
+        self.position = extent.end as usize;
+    }
+
+    /// An item and the rest of its last line, up to the line ending.
+    fn item_line(&mut self, depth: u32) -> Result<Option<Item>, Damaged> {
+        let errors_before = self.tree.errors.len();
+        let item = self.item(depth)?;
+        // Recovery skips whole lines, which leaves nothing of this one to check.
+        if self.is_recovering && self.text[..self.position].ends_with('\n') {
+            return Ok(item);
+        }
+
+        let item_end = self.position;
+        if let Some(error) = self.scan_rest_of_line() {
+            self.fail(error)?;
+            self.position = self.line_end(item_end);
+        } else if self.next_byte() == Some(b'}') && self.tree.errors.len() == errors_before {
+            let message = "This `}` must be on a line of its own";
+            self.fail(SyntaxError::new(self.next_character(), message))?;
+            // Inside a block, the brace is left to close that block.
+            if depth == 0 {
+                self.position += 1;
+            }
+        }
+        Ok(item)
+    }
+
+    /// Moves to the line ending or a `}`, and objects to anything but comments on the way.
+    fn scan_rest_of_line(&mut self) -> Option<SyntaxError> {
+        self.scan(EndOf::Line);
+        let fault = self.lexer.fault.take();
+        match self.lexer.tokens.first() {
+            Some(&extra) => Some(unexpected(self.text, extra, "the end of the line")),
+            None => fault,
+        }
+    }
+
+    /// An argument or a block. `None` for what recovery skips because it is neither.
+    fn item(&mut self, depth: u32) -> Result<Option<Item>, Damaged> {
+        let start = self.position;
+        match self.header() {
+            Ok(Header::Attribute(name)) => {
+                let attribute = self.attribute(name)?;
+                Ok(Some(Item::Attribute(attribute)))
+            }
+            Ok(Header::Block { kind, labels }) => {
+                let body = self.body(start, depth)?;
+                Ok(Some(Item::Block(Arc::new(Block { kind, labels, body }))))
+            }
+            Err(error) => {
+                self.fail(error)?;
+                self.skip_by_indentation(start);
+                Ok(None)
+            }
+        }
+    }
+
+    /// Reads from an argument's `=` to the end of its value.
+    fn attribute(&mut self, name: Name) -> Result<Attribute, Damaged> {
+        let equals = self.next_character();
+        self.position += 1;
+
+        self.lexer.allows_count_key = name.text == "ignore_changes";
+        self.scan(EndOf::Line);
+        if self.is_recovering {
+            self.rescan_if_damaged(name.span.start, equals);
+        }
+        self.lexer.allows_count_key = false;
+
+        let errors_before = self.tree.errors.len();
+        let value = if self.lexer.fault.is_some() && !self.is_recovering {
+            // The strict reading is about to be abandoned, so parsing would be wasted.
+            Expr::invalid(equals)
+        } else {
+            grammar::parse_tokens(self.text, &self.lexer.tokens, equals, &mut self.tree.errors)
+        };
+
+        if let Some(fault) = self.lexer.fault.take() {
+            // Whatever else was found follows from the fault.
+            self.tree.errors.truncate(errors_before);
+            self.fail(fault)?;
+        }
+        Ok(Attribute { name, value })
+    }
+
+    /// Reads from a block's `{` to its end.
+    fn body(&mut self, block_start: usize, depth: u32) -> Result<Body, Damaged> {
+        let open = self.next_character();
+        let mut items = Vec::new();
+        if depth >= MAX_NESTING {
+            self.skip_too_deep_body(block_start, open)?;
+        } else {
+            self.position += 1;
+            self.opening_line(&mut items, depth)?;
+            if self.next_byte() == Some(b'}') {
+                self.position += 1;
+            } else {
+                self.body_lines(&mut items, block_start, open, depth)?;
+            }
+        }
+
+        let span = Span::new(open.start as usize, self.position);
+        Ok(self.finish_body(items, span))
+    }
+
+    /// Has the lexer, which does not recurse, find the end of the body.
+    fn skip_too_deep_body(&mut self, block_start: usize, open: Span) -> Result<(), Damaged> {
+        self.scan(EndOf::Line);
+        if let Some(fault) = self.lexer.fault.take() {
+            self.fail(fault)?;
+            // Every enclosing block would otherwise add an error of its own.
+            self.recoveries_left = 0;
+        } else {
+            self.tree.errors.push(SyntaxError::too_deep(open));
+        }
+
+        self.tree.gaps.push(Span::new(block_start, self.position));
+        Ok(())
+    }
+
+    /// Reads what follows `{` on its line: nothing, or one argument that a `}` must follow.
+    fn opening_line(&mut self, items: &mut Vec<Item>, depth: u32) -> Result<(), Damaged> {
+        let start = self.position;
+        self.scan(EndOf::Header);
+        let Some(&first) = self.lexer.tokens.first() else {
+            // A fault with no token is an unclosed comment, which `skip_trivia` is left to report.
+            if self.lexer.fault.is_some() {
+                self.position = start;
+            }
+            return Ok(());
+        };
+
+        self.position = start;
+        if let Some(item) = self.item(depth + 1)? {
+            items.push(item);
+        }
+
+        if self.next_byte() != Some(b'}') || matches!(items[..], [Item::Block(_)]) {
+            let message = "Only a block with a single argument fits on one line; \
+                           start a new line after `{`";
+            self.fail(SyntaxError::new(first.span, message))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the items below a block's opening line, and its `}`.
+    fn body_lines(
+        &mut self,
+        items: &mut Vec<Item>,
+        block_start: usize,
+        open: Span,
+        depth: u32,
+    ) -> Result<(), Damaged> {
+        let mut indentation = BodyIndentation::new(block_start);
+        loop {
+            let previous_end = self.position;
+            let Some(next) = self.skip_trivia() else {
+                break;
+            };
+
+            if self.is_recovering {
+                if self.recoveries_left == 0 {
+                    return Ok(());
+                }
+                if indentation.ends_before(self.text, self.position) {
+                    // Leave the whole line to whatever encloses this block.
+                    let line = line_span(self.text, self.position as u32);
+                    self.position = previous_end.max(line.start as usize);
+                    break;
+                }
+            }
+
+            if next == b'}' {
+                self.position += 1;
+                return Ok(());
+            }
+            if let Some(item) = self.item_line(depth + 1)? {
+                items.push(item);
+            }
+        }
+
+        self.fail(SyntaxError::new(open, "This `{` is never closed"))
+    }
+
+    fn finish_body(&mut self, mut items: Vec<Item>, span: Span) -> Body {
+        report_repeats(&items, &mut self.tree.errors);
+        items.shrink_to_fit();
+        Body { items, span }
+    }
+
+    /// Moves to the next byte that is not white space or a comment, and gives it.
     fn skip_trivia(&mut self) -> Option<u8> {
         loop {
             let rest = &self.text.as_bytes()[self.position..];
-            self.position += match rest {
-                [b' ' | b'\t' | b'\n', ..] | [b'\r', b'\n', ..] => 1,
-                [b'#', ..] | [b'/', b'/' | b'*', ..] => comment_length(rest).unwrap_or_else(|| {
-                    self.tree.errors.push(unclosed_comment(self.position));
-                    self.tree
-                        .gaps
-                        .push(Span::new(self.position, self.text.len()));
-                    rest.len()
-                }),
+            match rest {
+                [b' ' | b'\t' | b'\n', ..] | [b'\r', b'\n', ..] => self.position += 1,
+                [b'#', ..] | [b'/', b'/' | b'*', ..] => match comment_length(rest) {
+                    Some(length) => self.position += length,
+                    None => self.abandon_rest(SyntaxError::unclosed_comment(self.position)),
+                },
                 _ => return rest.first().copied(),
-            };
+            }
         }
     }
 
-    fn next_byte(&self) -> Option<u8> {
-        self.text.as_bytes().get(self.position).copied()
+    /// Reports `error`, and leaves the rest of the file unread.
+    fn abandon_rest(&mut self, error: SyntaxError) {
+        let rest = Span::new(self.position, self.text.len());
+        self.tree.errors.push(error);
+        self.tree.gaps.push(rest);
+        self.position = self.text.len();
     }
 
-    fn here(&self) -> Span {
-        Span::new(
-            self.position,
-            self.text.ceil_char_boundary(self.position + 1),
-        )
-    }
-
+    /// Has the lexer scan from here, and moves to where it stops.
     fn scan(&mut self, until: EndOf) {
         self.lexer.stops_at_fault = true;
         self.lexer.scan(self.text, self.position, until);
         self.position = self.lexer.position;
     }
 
-    /// Ends a strict reading, or records the error of a recovering one.
-    fn fail(&mut self, error: SyntaxError) -> Result<(), Unbalanced> {
-        if !self.recovering {
-            return Err(Unbalanced);
-        }
-        self.recoveries_left = self.recoveries_left.saturating_sub(1);
-        self.tree.errors.push(error);
-        Ok(())
+    fn next_byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.position).copied()
     }
 
-    /// An item and the rest of its last line, up to the line ending.
-    fn item_line(&mut self, depth: u32) -> Result<Option<Item>, Unbalanced> {
-        let errors = self.tree.errors.len();
-        let item = self.item(depth)?;
-        if self.recovering && self.text[..self.position].ends_with('\n') {
-            return Ok(item);
-        }
-        let end = self.position;
-        self.scan(EndOf::Line);
-        let extra = self
-            .lexer
-            .tokens
-            .first()
-            .map(|&token| unexpected(self.text, token, "the end of the line"));
-        if let Some(error) = extra.or(self.lexer.fault.take()) {
-            self.fail(error)?;
-            self.position = line_span(self.text, end as u32).end as usize;
-        } else if self.next_byte() == Some(b'}') && self.tree.errors.len() == errors {
-            self.fail(SyntaxError::new(
-                self.here(),
-                "This `}` must be on a line of its own",
-            ))?;
-            self.position += usize::from(depth == 0);
-        }
-        Ok(item)
+    fn next_character(&self) -> Span {
+        let end = self.text.ceil_char_boundary(self.position + 1);
+        Span::new(self.position, end)
     }
 
-    fn item(&mut self, depth: u32) -> Result<Option<Item>, Unbalanced> {
-        let start = self.position;
-        self.scan(EndOf::Header);
-        let error = match (self.header(), self.next_byte()) {
-            (Ok((name, labels)), Some(b'=')) if labels.is_empty() => {
-                return self.attribute(name).map(Some);
-            }
-            (Ok((kind, labels)), Some(b'{')) => {
-                let body = self.body(start, depth)?;
-                return Ok(Some(Item::Block(Arc::new(Block { kind, labels, body }))));
-            }
-            (Ok((_, _)), Some(b'=')) => {
-                SyntaxError::new(self.here(), "A block's labels are followed by `{`, not `=`")
-            }
-            (Ok((name, labels)), _) if labels.is_empty() => {
-                let message = format!(
-                    "`{}` needs `=` and a value, or `{{` to open a block, on this line",
-                    name.text
-                );
-                SyntaxError::new(name.span, message)
-            }
-            (Ok((name, _)), _) => {
-                let message = format!(
-                    "Expected `=` after `{}`, or `{{` at the end of this line",
-                    name.text
-                );
-                SyntaxError::new(name.span, message)
-            }
-            (Err(error), _) => error,
-        };
-        self.fail(error)?;
-        self.position = end_by_indentation(self.text, start);
-        Ok(None)
+    /// The offset after the line that holds `offset`, line ending included.
+    fn line_end(&self, offset: usize) -> usize {
+        line_span(self.text, offset as u32).end as usize
     }
-
-    /// The name and labels in the tokens just scanned.
-    fn header(&mut self) -> Result<(Name, Vec<Name>), SyntaxError> {
-        let name = |span: Span| Name {
-            text: self.text[span].into(),
-            span,
-        };
-        let (first, mut rest) = match self.lexer.tokens.split_first() {
-            Some((first, rest)) if first.kind == Kind::Identifier => (name(first.span), rest),
-            Some((&first, _)) => {
-                return Err(unexpected(
-                    self.text,
-                    first,
-                    "the name of an argument or block",
-                ));
-            }
-            None if self.next_byte() == Some(b'}') => {
-                return Err(SyntaxError::new(self.here(), "This `}` closes nothing"));
-            }
-            None => {
-                return Err(SyntaxError::new(
-                    self.here(),
-                    "The name of an argument or block is missing here",
-                ));
-            }
-        };
-        if let Some(fault) = self.lexer.fault.take() {
-            return Err(fault);
-        }
-        let quotes = rest
-            .iter()
-            .filter(|token| token.kind == Kind::OpenQuote)
-            .count();
-        let mut labels = Vec::with_capacity(quotes);
-        while let Some((&token, after)) = rest.split_first() {
-            rest = after;
-            if token.kind == Kind::Identifier {
-                labels.push(name(token.span));
-                continue;
-            }
-            if token.kind != Kind::OpenQuote {
-                return Err(unexpected(self.text, token, "`=`, `{` or a label"));
-            }
-            let close = rest
-                .iter()
-                .position(|token| token.kind != Kind::Text)
-                .unwrap_or(0);
-            let span = Span {
-                start: token.span.end,
-                end: rest[close].span.start,
-            };
-            let text = unescape(&self.text[span], true)
-                .ok()
-                .filter(|_| rest[close].kind == Kind::CloseQuote);
-            let text = text.ok_or_else(|| {
-                SyntaxError::new(
-                    token.span.to(rest[close].span),
-                    "A label must be plain text",
-                )
-            })?;
-            labels.push(Name {
-                text: text.into(),
-                span,
-            });
-            rest = &rest[close + 1..];
-        }
-        Ok((first, labels))
-    }
-
-    fn attribute(&mut self, name: Name) -> Result<Item, Unbalanced> {
-        let equals = self.here();
-        self.position += 1;
-        self.lexer.allows_count_key = name.text == "ignore_changes";
-        self.scan(EndOf::Line);
-        if self.recovering
-            && (self.lexer.fault.is_some() || self.took_outer_closer(name.span.start))
-        {
-            self.position = end_by_indentation(self.text, name.span.start as usize);
-            let kept = self.text[..self.position]
-                .trim_end()
-                .len()
-                .max(equals.end as usize);
-            self.lexer.stops_at_fault = false;
-            self.lexer
-                .scan(&self.text[..kept], equals.end as usize, EndOf::Text);
-        }
-        self.lexer.allows_count_key = false;
-        let errors = self.tree.errors.len();
-        let tokens = &self.lexer.tokens;
-        let value = match self.lexer.fault {
-            Some(_) if !self.recovering => invalid(equals),
-            _ => ExpressionParser {
-                text: self.text,
-                tokens,
-                errors: &mut self.tree.errors,
-                depth: 0,
-            }
-            .expression(0..tokens.len(), equals),
-        };
-        if let Some(fault) = self.lexer.fault.take() {
-            // Whatever else was found follows from the fault.
-            self.tree.errors.truncate(errors);
-            self.fail(fault)?;
-        }
-        Ok(Item::Attribute(Attribute { name, value }))
-    }
-
-    /// Whether the value just scanned balances only thanks to a closer that is indented for an enclosing block.
-    fn took_outer_closer(&self, start: u32) -> bool {
-        let own = indentation_at(self.text, start).len();
-        self.lexer.tokens.windows(2).any(|pair| {
-            (pair[0].kind, pair[1].kind) == (Kind::Newline, Kind::CloseBrace)
-                && ((pair[1].span.start - pair[0].span.end) as usize) < own
-        })
-    }
-
-    fn body(&mut self, header: usize, depth: u32) -> Result<Body, Unbalanced> {
-        let open = self.here();
-        let mut items = Vec::new();
-        if depth >= MAX_NESTING {
-            self.scan(EndOf::Line);
-            match self.lexer.fault.take() {
-                Some(fault) => self.fail(fault).map(|()| self.recoveries_left = 0)?,
-                None => self.tree.errors.push(SyntaxError::too_deep(open)),
-            }
-            self.tree.gaps.push(Span::new(header, self.position));
-        } else {
-            self.position += 1;
-            if !self.one_line_body(&mut items, depth)? {
-                self.body_lines(&mut items, header, open, depth)?;
-            }
-        }
-        self.report_repeats(&items);
-        items.shrink_to_fit();
-        Ok(Body {
-            items,
-            span: Span::new(open.start as usize, self.position),
-        })
-    }
-
-    /// Reads what follows `{` on its line, and says whether the block ended there.
-    fn one_line_body(&mut self, items: &mut Vec<Item>, depth: u32) -> Result<bool, Unbalanced> {
-        let start = self.position;
-        self.scan(EndOf::Header);
-        let first = self.lexer.tokens.first().map(|token| token.span);
-        if let Some(first) = first {
-            self.position = start;
-            items.extend(self.item(depth + 1)?);
-            if self.next_byte() != Some(b'}') || matches!(items[..], [Item::Block(_)]) {
-                let message = "Only a block with a single argument fits on one line; start a new line after `{`";
-                self.fail(SyntaxError::new(first, message))?;
-            }
-        } else if self.lexer.fault.is_some() {
-            self.position = start;
-        }
-        let closed = self.next_byte() == Some(b'}');
-        self.position += usize::from(closed);
-        Ok(closed)
-    }
-
-    fn body_lines(
-        &mut self,
-        items: &mut Vec<Item>,
-        header: usize,
-        open: Span,
-        depth: u32,
-    ) -> Result<(), Unbalanced> {
-        let mut is_indented = false;
-        loop {
-            let last_end = self.position;
-            let Some(next) = self.skip_trivia() else {
-                break;
-            };
-            if self.recovering {
-                if self.recoveries_left == 0 {
-                    return Ok(());
-                }
-                let [own, found] =
-                    [header, self.position].map(|at| indentation_at(self.text, at as u32).len());
-                let line = &self.text
-                    [self.position..line_span(self.text, self.position as u32).end as usize];
-                let is_sibling = is_indented
-                    || (line.contains('"') && line.contains('{') && !line.contains('='));
-                if found < own || (found == own && next != b'}' && is_sibling) {
-                    self.position =
-                        last_end.max(line_span(self.text, self.position as u32).start as usize);
-                    break;
-                }
-                is_indented |= found > own;
-            }
-            if next == b'}' {
-                self.position += 1;
-                return Ok(());
-            }
-            items.extend(self.item_line(depth + 1)?);
-        }
-        self.fail(SyntaxError::new(open, "This `{` is never closed"))
-    }
-
-    fn report_repeats(&mut self, items: &[Item]) {
-        let mut seen = FxHashSet::default();
-        for (place, item) in items.iter().enumerate() {
-            let Item::Attribute(Attribute { name, .. }) = item else {
-                continue;
-            };
-            // Most bodies are so small that comparing beats hashing.
-            let is_same = |earlier: &Attribute| {
-                earlier.name.text.len() == name.text.len() && earlier.name.text == name.text
-            };
-            let is_repeat = if items.len() <= 32 {
-                items[..place]
-                    .iter()
-                    .filter_map(Item::as_attribute)
-                    .any(is_same)
-            } else {
-                !seen.insert(name.text.as_str())
-            };
-            if is_repeat {
-                self.tree.errors.push(SyntaxError::new(
-                    name.span,
-                    format!("`{}` is already set above", name.text),
-                ));
-            }
-        }
-    }
-}
-
-/// The end of the line at `start`, the more indented lines below it, and a closer that lines up with it.
-fn end_by_indentation(text: &str, start: usize) -> usize {
-    let own = indentation_at(text, start as u32).len();
-    let mut end = line_span(text, start as u32).end as usize;
-    let mut scanned = end;
-    for line in text[end..].split_inclusive('\n') {
-        scanned += line.len();
-        let content = line.trim_start_matches([' ', '\t']);
-        let indentation = line.len() - content.len();
-        if content.trim_end().is_empty() || content.starts_with('#') {
-            continue;
-        }
-        if indentation <= own {
-            let closes = indentation == own && content.starts_with(['}', ']', ')']);
-            return if closes { scanned } else { end };
-        }
-        end = scanned;
-    }
-    end
 }

@@ -1,15 +1,16 @@
 //! Moving a tree to other offsets: after an edit above it, or out of a decoded JSON string.
 
-use super::*;
+use super::{Expr, ExprKind, Item, Loop, Step, StepKind, TemplatePart};
+use crate::span::Span;
+use std::sync::Arc;
 
+/// Gives the new offset for an old one.
 type Move<'a> = &'a dyn Fn(u32) -> u32;
 
 impl Span {
     pub(crate) fn shift(&mut self, to: Move) {
-        *self = Span {
-            start: to(self.start),
-            end: to(self.end),
-        };
+        self.start = to(self.start);
+        self.end = to(self.end);
     }
 }
 
@@ -23,12 +24,14 @@ impl Item {
             Item::Block(block) => {
                 let block = Arc::make_mut(block);
                 block.kind.span.shift(to);
-                block
-                    .labels
-                    .iter_mut()
-                    .for_each(|label| label.span.shift(to));
+                for label in &mut block.labels {
+                    label.span.shift(to);
+                }
+
                 block.body.span.shift(to);
-                block.body.items.iter_mut().for_each(|item| item.shift(to));
+                for item in &mut block.body.items {
+                    item.shift(to);
+                }
             }
         }
     }
@@ -37,7 +40,6 @@ impl Item {
 impl Expr {
     pub(crate) fn shift(&mut self, to: Move) {
         self.span.shift(to);
-        let each = |child: &mut Expr| child.shift(to);
         match &mut self.kind {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => {}
             ExprKind::Template(parts) => shift_parts(parts, to),
@@ -46,33 +48,40 @@ impl Expr {
                 shift_steps(steps, to);
             }
             ExprKind::Access(base, steps) => {
-                each(base);
+                base.shift(to);
                 shift_steps(steps, to);
             }
             ExprKind::Call(call) => {
                 call.name.span.shift(to);
-                call.arguments.iter_mut().for_each(each);
+                shift_all(&mut call.arguments, to);
             }
-            ExprKind::Tuple(children) | ExprKind::Invalid(children) => {
-                children.iter_mut().for_each(each)
+            ExprKind::Tuple(children) | ExprKind::Invalid(children) => shift_all(children, to),
+            ExprKind::Object(entries) => {
+                for (key, value) in entries {
+                    key.shift(to);
+                    value.shift(to);
+                }
             }
-            ExprKind::Object(entries) => entries
-                .iter_mut()
-                .flat_map(|(key, value)| [key, value])
-                .for_each(each),
             ExprKind::For(clause) => {
                 shift_loop(&mut clause.head, to);
-                clause
-                    .key
-                    .iter_mut()
-                    .chain([&mut clause.value])
-                    .chain(&mut clause.condition)
-                    .for_each(each);
+                if let Some(key) = &mut clause.key {
+                    key.shift(to);
+                }
+                clause.value.shift(to);
+                if let Some(condition) = &mut clause.condition {
+                    condition.shift(to);
+                }
             }
-            ExprKind::Conditional(children) => children.iter_mut().for_each(each),
-            ExprKind::Binary(_, children) => children.iter_mut().for_each(each),
-            ExprKind::Unary(_, inner) | ExprKind::Parenthesized(inner) => each(inner),
+            ExprKind::Conditional(children) => shift_all(children.as_mut_slice(), to),
+            ExprKind::Binary(_, children) => shift_all(children.as_mut_slice(), to),
+            ExprKind::Unary(_, inner) | ExprKind::Parenthesized(inner) => inner.shift(to),
         }
+    }
+}
+
+fn shift_all(children: &mut [Expr], to: Move) {
+    for child in children {
+        child.shift(to);
     }
 }
 
@@ -86,10 +95,10 @@ fn shift_steps(steps: &mut [Step], to: Move) {
 }
 
 fn shift_loop(head: &mut Loop, to: Move) {
-    head.key
-        .iter_mut()
-        .chain([&mut head.value])
-        .for_each(|name| name.span.shift(to));
+    if let Some(key) = &mut head.key {
+        key.span.shift(to);
+    }
+    head.value.span.shift(to);
     head.collection.shift(to);
 }
 
