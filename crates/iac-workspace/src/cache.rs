@@ -1,10 +1,15 @@
+//! What the snapshots of a workspace share.
+//!
 //! No lock is held while something loads, so parallel work may repeat a load but cannot deadlock.
 
-use crate::loader::Manifest;
-use crate::{Folder, Root, Settings};
+use crate::epochs::Epochs;
+use crate::folder::Folder;
+use crate::manifest::Manifest;
+use crate::root::Root;
+use crate::settings::Settings;
 use iac_schema::Schemas;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,51 +18,64 @@ use std::sync::Arc;
 /// Keyed by `OsString`, which hashes far faster than a path does.
 type ByFolder<T> = Mutex<FxHashMap<OsString, T>>;
 
-/// A value, with its folder's epoch from before it was read.
-pub(crate) type Memo<T> = ByFolder<(u64, T)>;
-
 #[derive(Default)]
 pub(crate) struct Cache {
-    epochs: ByFolder<u64>,
-    pub(crate) folders: Memo<Arc<Folder>>,
-    pub(crate) settings: Memo<Option<Arc<Settings>>>,
-    pub(crate) manifests: Memo<Arc<Manifest>>,
+    pub(crate) epochs: Epochs,
+    pub(crate) folders: ByFolder<Arc<Folder>>,
+    pub(crate) settings: ByFolder<Dated<Option<Arc<Settings>>>>,
+    /// By the folder that holds the manifest.
+    pub(crate) manifests: ByFolder<Dated<Option<Arc<Manifest>>>>,
     /// The most recently used, last.
     pub(crate) roots: Mutex<Vec<Arc<Root>>>,
     /// For each folder, those that called it when they were last read.
     pub(crate) callers: ByFolder<BTreeSet<PathBuf>>,
+    /// The folders that were indexed and call a module.
+    pub(crate) indexed: Mutex<FxHashSet<OsString>>,
+    /// By root.
     pub(crate) fetched: ByFolder<Arc<Schemas>>,
 }
 
+/// A value, with its folder's epoch from before it was read.
+pub(crate) struct Dated<T> {
+    epoch: u64,
+    value: T,
+}
+
 impl Cache {
-    pub(crate) fn epoch(&self, folder: &Path) -> u64 {
-        self.epochs
-            .lock()
-            .get(folder.as_os_str())
-            .copied()
-            .unwrap_or(0)
-    }
-
-    pub(crate) fn invalidate(&self, folder: &Path) {
-        *self.epochs.lock().entry(folder.into()).or_default() += 1;
-    }
-
+    /// What `read` gave for a folder, unless the folder was invalidated since.
     pub(crate) fn remember<T: Clone>(
         &self,
-        memo: &Memo<T>,
+        memory: &ByFolder<Dated<T>>,
         folder: &Path,
         read: impl FnOnce() -> T,
     ) -> T {
-        let epoch = self.epoch(folder);
-        let known = memo
-            .lock()
-            .get(folder.as_os_str())
-            .filter(|(read_at, _)| *read_at == epoch)
-            .map(|(_, value)| value.clone());
-        known.unwrap_or_else(|| {
-            let value = read();
-            memo.lock().insert(folder.into(), (epoch, value.clone()));
-            value
-        })
+        let epoch = self.epochs.of(folder);
+        if let Some(known) = memory.lock().get(folder.as_os_str())
+            && known.epoch == epoch
+        {
+            return known.value.clone();
+        }
+
+        let value = read();
+        let dated = Dated {
+            epoch,
+            value: value.clone(),
+        };
+        memory.lock().insert(folder.into(), dated);
+        value
+    }
+
+    pub(crate) fn note_call(&self, caller: &Path, called: &Path) {
+        let mut callers = self.callers.lock();
+        let of_called = callers.entry(called.into()).or_default();
+        if !of_called.contains(caller) {
+            of_called.insert(caller.to_owned());
+        }
+    }
+
+    /// Some of them may no longer call it.
+    pub(crate) fn noted_callers(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let callers = self.callers.lock();
+        callers.get(folder.as_os_str()).cloned().unwrap_or_default()
     }
 }

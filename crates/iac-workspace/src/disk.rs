@@ -1,138 +1,143 @@
-//! Reading and writing single files.
+//! The disk as a source of files, and writing to it.
 
+use crate::source::{Entry, FileSource, Resolved, check_size, not_a_regular_file};
 use iac_model::Source;
-use iac_value::{Fault, Outcome};
-use std::borrow::Cow;
-use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
 use std::path::Path;
 
-pub const MAX_FILE_SIZE: u64 = 16 << 20;
-const MAX_LISTED_ENTRIES: usize = 100_000;
+pub(crate) struct Disk;
 
-/// Reads a regular file. Opening a FIFO or a device could block or never end.
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+impl FileSource for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Opening a FIFO or a device could block or never end.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(not_a_regular_file());
+        }
+
+        check_size(metadata.len())?;
+        fs::read(path)
     }
-    if metadata.len() > MAX_FILE_SIZE {
-        return Err(io::Error::new(
-            ErrorKind::FileTooLarge,
-            format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20),
-        ));
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            // It may have been removed since it was listed.
+            if let Ok(file_type) = entry.file_type() {
+                entries.push(Entry {
+                    name: entry.file_name(),
+                    kind: file_type.into(),
+                });
+            }
+        }
+        Ok(entries)
     }
-    fs::read(path)
+
+    fn resolve(&self, path: &Path) -> io::Result<Resolved> {
+        let path = dunce::canonicalize(path)?;
+        let kind = fs::metadata(&path)?.file_type().into();
+        Ok(Resolved { path, kind })
+    }
 }
 
-/// Terraform allows any bytes in a comment, so bytes that are not UTF-8 are no reason to give up here.
+/// Reads a regular file from the disk. Bytes that are not UTF-8 are replaced.
 pub fn read_source(path: &Path) -> io::Result<Source> {
-    let bytes = read_bytes(path)?;
-    let text = String::from_utf8_lossy(&bytes);
-    Ok(Source::new(
-        path.to_owned(),
-        (*text).into(),
-        matches!(text, Cow::Owned(_)),
-    ))
+    Disk.read_source(path)
 }
 
-/// Reads a file of any size and kind that the user named, less any byte order mark.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    fs::read_to_string(path).map(|text| text.trim_start_matches('\u{feff}').to_owned())
+/// The names of the folders in a folder that are not hidden.
+pub fn subfolders(folder: &Path) -> Vec<String> {
+    let entries = Disk.list(folder).unwrap_or_default();
+    entries
+        .into_iter()
+        .filter_map(|entry| entry.name.into_string().ok())
+        .filter(|name| !name.starts_with('.') && folder.join(name).is_dir())
+        .collect()
+}
+
+/// Why a file was left as it is.
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    #[error("it is not UTF-8 text, and writing it would damage its other bytes")]
+    NotUtf8,
+    #[error("it changed since it was read")]
+    Changed,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("it has other hard links, which replacing it would break")]
+    HardLinked,
+    #[error(transparent)]
+    Io(#[from] io::Error),
 }
 
 /// Replaces a file's text all at once or not at all, keeping its permissions and the links to it.
-pub fn replace_file(original: &Source, text: &str) -> io::Result<()> {
+pub fn replace_file(original: &Source, text: &str) -> Result<(), WriteError> {
     if original.is_lossy {
-        return Err(io::Error::other(
-            "it is not UTF-8 text, and writing it would damage its other bytes",
-        ));
+        return Err(WriteError::NotUtf8);
     }
+
     let path = dunce::canonicalize(&original.path)?;
-    let current = read_bytes(&path)?;
-    if current != original.text.as_bytes() {
-        // Through a link, the same file may be mended for two modules.
-        return if current == text.as_bytes() {
-            Ok(())
-        } else {
-            Err(io::Error::other("it changed since it was read"))
-        };
+    let current = Disk.read(&path)?;
+    if current == text.as_bytes() {
+        // Through a link, the same file may be fixed for two modules.
+        return Ok(());
     }
+    if current != original.text.as_bytes() {
+        return Err(WriteError::Changed);
+    }
+
     let metadata = fs::metadata(&path)?;
     if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
+        return Err(WriteError::ReadOnly);
     }
+
     let mut replacement = tempfile::Builder::new()
         .prefix(".iac-ls")
         .tempfile_in(path.parent().unwrap_or(&path))?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        if metadata.nlink() > 1 {
-            return Err(io::Error::other(
-                "it has other hard links, which replacing it would break",
-            ));
-        }
-        // Only a privileged user can give a file away; anyone else's copy is their own, as in an editor.
-        _ = std::os::unix::fs::fchown(
-            replacement.as_file(),
-            Some(metadata.uid()),
-            Some(metadata.gid()),
-        );
-    }
-    replacement
-        .as_file()
-        .set_permissions(metadata.permissions())?;
+    take_place_of(replacement.as_file(), &metadata)?;
     replacement.write_all(text.as_bytes())?;
     replacement.as_file().sync_all()?;
-    replacement
-        .persist(&path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+
+    replacement.persist(&path).map_err(io::Error::from)?;
+    Ok(())
 }
 
-/// The disk, for functions such as `file`.
-pub struct Disk;
+/// Gives `replacement` the owner and the permissions of the original.
+fn take_place_of(replacement: &File, original: &Metadata) -> Result<(), WriteError> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
 
-impl iac_graph::Files for Disk {
-    fn read(&self, path: &Path) -> Outcome<String> {
-        let bytes = read_bytes(path).map_err(|error| {
-            if error.kind() == ErrorKind::NotFound {
-                Fault::Invalid
-            } else {
-                Fault::Unknown
-            }
-        })?;
-        String::from_utf8(bytes).map_err(|_| Fault::Unknown)
+        if original.nlink() > 1 {
+            return Err(WriteError::HardLinked);
+        }
+
+        // Only a privileged user can give a file away. Anyone else's copy is their own, as it
+        // would be in an editor.
+        fchown(replacement, Some(original.uid()), Some(original.gid())).ok();
     }
 
-    fn list(&self, folder: &Path, pattern: &str) -> Outcome<Vec<String>> {
-        if pattern.starts_with(['.', '/']) && pattern.contains('/') {
-            return Err(Fault::Unknown);
-        }
-        let glob = globset::GlobBuilder::new(pattern)
-            .literal_separator(true)
-            .build()
-            .map_err(|_| Fault::Unknown)?
-            .compile_matcher();
-        let depth = (!pattern.contains("**")).then(|| pattern.matches('/').count() + 1);
-        let entries = ignore::WalkBuilder::new(folder)
-            .standard_filters(false)
-            .follow_links(true)
-            .max_depth(depth)
-            .build();
-        let mut names = Vec::new();
-        for (seen, entry) in entries.enumerate().filter(|_| folder.exists()) {
-            let entry = entry
-                .ok()
-                .filter(|_| seen < MAX_LISTED_ENTRIES)
-                .ok_or(Fault::Unknown)?;
-            let name = iac_graph::relative_path(folder, entry.path());
-            names.extend(
-                (entry.file_type().is_some_and(|kind| kind.is_file()) && glob.is_match(&name))
-                    .then_some(name),
-            );
-        }
-        Ok(names)
+    Ok(replacement.set_permissions(original.permissions())?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Project;
+
+    #[test]
+    fn a_file_is_replaced_only_if_it_is_still_as_it_was_read() {
+        let project = Project::with(&[("main.tf", "# one\n")]);
+        let path = project.path("main.tf");
+        let original = read_source(&path).unwrap();
+
+        replace_file(&original, "# two\n").unwrap();
+        replace_file(&original, "# two\n").unwrap();
+        let refusal = replace_file(&original, "# three\n");
+
+        assert!(matches!(refusal, Err(WriteError::Changed)));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "# two\n");
     }
 }

@@ -1,124 +1,106 @@
-//! Asking the engine for exact schemas. This runs the workspace's provider binaries, so it is only ever called on
-//! the strength of the user's own flag or editor setting.
+//! Asking the engine for exact schemas, and keeping its answer in the user's cache.
 
-use crate::loader::data_folder;
-use crate::{Workspace, read_text};
+use crate::json::{JsonFileError, read_any_schemas};
 use iac_schema::Schemas;
-use sha2::{Digest, Sha256};
+use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::time::Duration;
+use tempfile::NamedTempFile;
 use wait_timeout::ChildExt;
 
+/// How long the engine may take to answer, unless the user says otherwise.
 pub const SCHEMA_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Reads a file that holds the output of `providers schema -json`.
-pub fn read_schemas(path: &Path) -> Result<Arc<Schemas>, String> {
-    let json = read_text(path)
-        .map_err(|error| format!("cannot read the schema file {}: {error}", path.display()))?;
-    Schemas::from_json(&json).map(Arc::new).map_err(|error| {
-        format!(
-            "{} is not the output of `providers schema -json`: {error}",
-            path.display()
-        )
+/// The schemas of a root could not be fetched.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{program} providers schema` failed in {}, so the embedded schemas are used: {failure}",
+    root.display()
+)]
+pub struct FetchError {
+    pub program: &'static str,
+    pub root: PathBuf,
+    pub failure: FetchFailure,
+}
+
+/// What went wrong while fetching schemas.
+#[derive(Debug, thiserror::Error)]
+pub enum FetchFailure {
+    #[error("it took longer than {} s", .0.as_secs())]
+    TimedOut(Duration),
+    /// With the first line that the engine wrote, or else its exit status.
+    #[error("{0}")]
+    Refused(String),
+    #[error("its answer holds no schemas")]
+    BadAnswer(#[from] JsonFileError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// The schemas of the providers in `root`. Roots with the same `fingerprint` share an answer.
+pub(crate) fn cached_or_fetched(
+    root: &Path,
+    program: &'static str,
+    fingerprint: &str,
+    timeout: Duration,
+) -> Result<Schemas, FetchError> {
+    let user_cache = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
+    let folder = user_cache.join("iac-ls").join("schemas");
+    let cached = folder.join(format!("{fingerprint}.json"));
+    if let Ok(schemas) = read_any_schemas(&cached) {
+        return Ok(schemas);
+    }
+
+    let fetch = || -> Result<Schemas, FetchFailure> {
+        std::fs::create_dir_all(&folder)?;
+        let answer = NamedTempFile::new_in(&folder)?;
+        run_engine(program, root, answer.reopen()?, timeout)?;
+
+        let schemas = read_any_schemas(answer.path())?;
+        answer.persist(&cached).map_err(io::Error::from)?;
+        Ok(schemas)
+    };
+
+    fetch().map_err(|failure| FetchError {
+        program,
+        root: root.to_owned(),
+        failure,
     })
 }
 
-impl Workspace {
-    /// What identifies the providers of an initialised root. `None` for any other folder.
-    pub fn provider_fingerprint(&self, root: &Path) -> Option<String> {
-        let lock_file = self
-            .folder(root)
-            .lock_file
-            .clone()
-            .filter(|_| data_folder(root).join("providers").is_dir())?;
-        Some(hex::encode(Sha256::digest(lock_file.text())))
-    }
-
-    /// Gives a root and the modules that it calls the schemas of its installed providers.
-    pub fn fetch_schemas(
-        &self,
-        root: &Path,
-        fingerprint: &str,
-        timeout: Duration,
-    ) -> Result<(), String> {
-        let tree = self.tree(root);
-        let program = tree.root().engine.program();
-        let schemas = cached_or_run(root, program, fingerprint, timeout).map(Arc::new);
-        let mut fetched = self.cache.fetched.lock();
-        for (_, module) in tree.modules() {
-            match &schemas {
-                Ok(schemas) => fetched.insert(module.folder.clone().into(), schemas.clone()),
-                Err(_) => fetched.remove(module.folder.as_os_str()),
-            };
-        }
-        let failure = |error| {
-            format!(
-                "`{program} providers schema` failed in {}, so the embedded schemas are used: {error}",
-                root.display()
-            )
-        };
-        schemas.map(drop).map_err(failure)
-    }
-
-    pub fn forget_fetched_schemas(&self) {
-        self.cache.fetched.lock().clear();
-    }
-}
-
-fn cached_or_run(
-    root: &Path,
+fn run_engine(
     program: &str,
-    fingerprint: &str,
+    root: &Path,
+    answer: File,
     timeout: Duration,
-) -> io::Result<Schemas> {
-    let folder = dirs::cache_dir()
-        .unwrap_or_else(std::env::temp_dir)
-        .join("iac-ls")
-        .join("schemas");
-    let cached = folder.join(format!("{fingerprint}.json"));
-    if let Some(schemas) = read_text(&cached)
-        .ok()
-        .and_then(|json| Schemas::from_json(&json).ok())
-    {
-        return Ok(schemas);
-    }
-    std::fs::create_dir_all(&folder)?;
+) -> Result<(), FetchFailure> {
     // Files, unlike pipes, cannot fill up and stall the child.
-    let (output, mut errors) = (
-        tempfile::NamedTempFile::new_in(&folder)?,
-        tempfile::tempfile()?,
-    );
+    let mut errors = tempfile::tempfile()?;
     let mut child = Command::new(program)
         .args(["providers", "schema", "-json", "-no-color"])
         .current_dir(root)
         .env("CHECKPOINT_DISABLE", "1")
         .stdin(Stdio::null())
-        .stdout(output.reopen()?)
+        .stdout(answer)
         .stderr(errors.try_clone()?)
         .spawn()?;
+
     let Some(status) = child.wait_timeout(timeout)? else {
-        child.kill().and_then(|()| child.wait())?;
-        return Err(io::Error::other(format!(
-            "it took longer than {} s",
-            timeout.as_secs()
-        )));
+        child.kill()?;
+        child.wait()?;
+        return Err(FetchFailure::TimedOut(timeout));
     };
-    if !status.success() {
-        let mut message = String::new();
-        errors
-            .rewind()
-            .and_then(|()| errors.read_to_string(&mut message))?;
-        return Err(io::Error::other(
-            message
-                .lines()
-                .find(|line| !line.trim().is_empty())
-                .map_or(status.to_string(), str::to_owned),
-        ));
+    if status.success() {
+        return Ok(());
     }
-    let schemas = Schemas::from_json(&read_text(output.path())?)?;
-    output.persist(cached)?;
-    Ok(schemas)
+
+    let mut message = String::new();
+    errors.rewind()?;
+    errors.read_to_string(&mut message)?;
+
+    let first_line = message.lines().find(|line| !line.trim().is_empty());
+    let reason = first_line.map_or(status.to_string(), str::to_owned);
+    Err(FetchFailure::Refused(reason))
 }

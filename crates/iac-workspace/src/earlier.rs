@@ -1,0 +1,94 @@
+//! A workspace as it was at a commit.
+
+use crate::comparison::Comparison;
+use crate::git::changes::{Changes, Earlier};
+use crate::git::commit::Commit;
+use crate::git::{GitError, Repository};
+use crate::workspace::Workspace;
+use iac_model::FileKind;
+use iac_sema::{Difference, History, normalize_path};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The files of a commit, and how they differ from those on the disk.
+pub struct EarlierVersion {
+    /// Has the options and the environment of the present one, and no buffers.
+    pub workspace: Workspace,
+    commit: Arc<Commit>,
+    top: PathBuf,
+    has_other_changes: bool,
+    /// Every instance of a block may ask about the same path.
+    answers: Mutex<FxHashMap<OsString, Vec<Difference>>>,
+}
+
+impl EarlierVersion {
+    /// Goes back to `reference` in the innermost repository around `folder`.
+    pub fn at(reference: &str, present: &Workspace, folder: &Path) -> Result<Self, GitError> {
+        let real_folder = dunce::canonicalize(folder).map_err(|reason| GitError::Unreadable {
+            path: folder.to_owned(),
+            reason,
+        })?;
+        let repository = Repository::around(&real_folder, present.environment())?;
+        let top = repository.top.clone();
+
+        let name = repository.commit(reference)?;
+        let changes = Changes::since(repository, &name, present.environment())?;
+        let has_other_changes = changes.earlier.iter().any(|(path, earlier)| {
+            let is_loaded = matches!(
+                FileKind::of(path),
+                Some(FileKind::Configuration | FileKind::Variables)
+            );
+            !is_loaded && !matches!(earlier, Earlier::Folder)
+        });
+
+        let commit = Arc::new(Commit::new(changes, folder));
+        Ok(Self {
+            workspace: present.with_source(commit.clone()),
+            commit,
+            top,
+            has_other_changes,
+            answers: Mutex::default(),
+        })
+    }
+}
+
+impl History for EarlierVersion {
+    /// A difference of unknown kind may be at a folder, and then stands for all that is in it.
+    fn differences(&self, path: &Path) -> Vec<Difference> {
+        if let Some(known) = self.answers.lock().get(path.as_os_str()) {
+            return known.clone();
+        }
+
+        let comparison = Comparison {
+            commit: &self.commit,
+            top: &self.top,
+            environment: self.workspace.environment(),
+        };
+        let found = comparison.differences(path);
+
+        self.answers.lock().insert(path.into(), found.clone());
+        found
+    }
+
+    fn has_other_changes(&self) -> bool {
+        self.has_other_changes
+    }
+
+    fn covers(&self, path: &Path) -> bool {
+        // The last parts of the path need not exist.
+        for above in path.ancestors() {
+            if let Ok(real) = dunce::canonicalize(above)
+                && let Ok(rest) = path.strip_prefix(above)
+            {
+                return normalize_path(&real.join(rest)).starts_with(&self.top);
+            }
+        }
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,96 @@
+//! Where files come from: the disk, or a git commit.
+
+use iac_model::Source;
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::FileType;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+/// Larger files are not read.
+pub const MAX_FILE_SIZE: u64 = 16 << 20;
+
+/// Bounds a walk through all that is below a folder.
+pub(crate) const MAX_WALKED_ENTRIES: usize = 100_000;
+
+/// A tree of files. Paths are absolute, and the links in them are followed.
+pub(crate) trait FileSource: Send + Sync {
+    /// The content of a regular file of at most [`MAX_FILE_SIZE`] bytes.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// What a folder holds, in no particular order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+
+    /// What a path leads to.
+    fn resolve(&self, path: &Path) -> io::Result<Resolved>;
+
+    /// Terraform allows any bytes in a comment, so bytes that are not UTF-8 are no error here.
+    fn read_source(&self, path: &Path) -> io::Result<Source> {
+        let bytes = self.read(path)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let is_lossy = matches!(text, Cow::Owned(_));
+
+        Ok(Source::new(path.to_owned(), (*text).into(), is_lossy))
+    }
+
+    /// What an entry of `folder` leads to. There must be no link in `folder` itself.
+    fn resolve_entry(&self, folder: &Path, entry: &Entry) -> io::Result<Resolved> {
+        let path = folder.join(&entry.name);
+        match entry.kind {
+            EntryKind::Link => self.resolve(&path),
+            kind => Ok(Resolved { path, kind }),
+        }
+    }
+}
+
+/// One name in a folder.
+pub(crate) struct Entry {
+    pub(crate) name: OsString,
+    pub(crate) kind: EntryKind,
+}
+
+/// A path with no link left in it, and what is there.
+pub(crate) struct Resolved {
+    pub(crate) path: PathBuf,
+    pub(crate) kind: EntryKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EntryKind {
+    File,
+    Folder,
+    Link,
+    /// A FIFO, a socket or a device.
+    Special,
+}
+
+impl From<FileType> for EntryKind {
+    fn from(file_type: FileType) -> Self {
+        if file_type.is_file() {
+            Self::File
+        } else if file_type.is_dir() {
+            Self::Folder
+        } else if file_type.is_symlink() {
+            Self::Link
+        } else {
+            Self::Special
+        }
+    }
+}
+
+/// Whether an error only says that nothing is there.
+pub(crate) fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+pub(crate) fn not_a_regular_file() -> io::Error {
+    io::Error::other("it is not a regular file")
+}
+
+pub(crate) fn check_size(size: u64) -> io::Result<()> {
+    if size > MAX_FILE_SIZE {
+        let reason = format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, reason));
+    }
+    Ok(())
+}

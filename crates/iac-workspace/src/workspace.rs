@@ -1,0 +1,225 @@
+//! A snapshot of files, buffers and options, and the folders and modules in it.
+
+mod calls;
+mod companions;
+mod providers;
+mod roots;
+pub(crate) mod units;
+mod variables;
+
+use crate::buffers::{BufferedFiles, Buffers};
+use crate::cache::Cache;
+use crate::disk::Disk;
+use crate::environment::Environment;
+use crate::folder::Folder;
+use crate::folder::reading::Reading;
+use crate::settings::Settings;
+use crate::source::FileSource;
+use iac_model::{Engine, Module, SourceFile};
+use iac_schema::Schemas;
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What the user chose by flag or editor setting.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Wins over `iac-ls.toml`.
+    pub engine: Option<Engine>,
+    /// Wins over the schemas that are fetched or embedded.
+    pub schemas: Option<Arc<Schemas>>,
+    /// Relative to each root, and passed over where they do not exist.
+    pub var_files: Vec<PathBuf>,
+}
+
+/// Cheap to clone. A change to one clone's buffers or options leaves the others as they were.
+///
+/// Every path that it is given must be absolute, with no `.` or `..` in it.
+#[derive(Clone)]
+pub struct Workspace {
+    files: BufferedFiles,
+    options: Arc<Options>,
+    environment: Arc<Environment>,
+    cache: Arc<Cache>,
+    /// Set while [`Workspace::tracking`] runs.
+    consulted: Option<Arc<Mutex<FxHashSet<OsString>>>>,
+}
+
+impl Default for Workspace {
+    /// The disk, in the environment of this process.
+    fn default() -> Self {
+        Self::new(Environment::of_process())
+    }
+}
+
+impl Workspace {
+    /// The disk, as Terraform would see it in `environment`.
+    pub fn new(environment: Environment) -> Self {
+        Self {
+            files: BufferedFiles {
+                source: Arc::new(Disk),
+                buffers: Buffers::default(),
+            },
+            options: Arc::default(),
+            environment: Arc::new(environment),
+            cache: Arc::default(),
+            consulted: None,
+        }
+    }
+
+    /// Replaces the options of this snapshot.
+    pub fn set_options(&mut self, options: Options) {
+        self.options = Arc::new(options);
+    }
+
+    /// Has `text` stand in for the file at `path`.
+    pub fn open(&mut self, path: &Path, text: Arc<str>) {
+        self.files.buffers.set(path, Some(text));
+    }
+
+    /// Has the file at `path` count again, as it is now.
+    pub fn close(&mut self, path: &Path) {
+        self.files.buffers.set(path, None);
+        if let Some(folder) = path.parent() {
+            self.invalidate(folder);
+        }
+    }
+
+    /// Has the files directly in `folder` read again when next needed.
+    pub fn invalidate(&self, folder: &Path) {
+        self.cache.epochs.advance(folder);
+    }
+
+    /// Frees a folder's trees, unless another module calls it and so may need them.
+    pub fn release(&self, folder: &Path) {
+        if self.cache.callers.lock().contains_key(folder.as_os_str()) {
+            return;
+        }
+
+        // Freeing takes a while, so it happens after the lock is given back.
+        let released = self.cache.folders.lock().remove(folder.as_os_str());
+        drop(released);
+    }
+
+    /// The parsed file at `path`, if it is of a kind that we know and can be read.
+    pub fn file(&self, path: &Path) -> Option<Arc<SourceFile>> {
+        self.folder(path.parent()?).file(path.file_name()?).cloned()
+    }
+
+    /// The files directly in a folder, which need not exist.
+    pub fn folder(&self, path: &Path) -> Arc<Folder> {
+        let folder = self.current_folder(path);
+
+        self.consult(path);
+        for (target, _) in &folder.linked {
+            self.consult(target);
+        }
+        folder
+    }
+
+    /// The module in a folder, as its own engine reads it.
+    pub fn module(&self, path: &Path) -> Arc<Module> {
+        let folder = self.folder(path);
+        let chosen = self.options.engine.or_else(|| self.settings(path).engine);
+
+        folder.module(chosen.unwrap_or_else(|| folder.detected_engine()))
+    }
+
+    /// What `iac-ls.toml` says in this folder and in those above it.
+    pub fn settings(&self, folder: &Path) -> Settings {
+        let mut settings = Settings::default();
+        for holder in folder.ancestors() {
+            let read = || Settings::read(self.source(), holder).map(Arc::new);
+            if let Some(outer) = self.cache.remember(&self.cache.settings, holder, read) {
+                self.consult(holder);
+                settings.inherit(&outer);
+            }
+        }
+        settings
+    }
+
+    /// Runs `work`, and gives the folders whose content it depended on.
+    pub fn tracking<T>(&self, work: impl FnOnce(&Workspace) -> T) -> (T, BTreeSet<PathBuf>) {
+        let consulted = Arc::new(Mutex::default());
+        let result = work(&Self {
+            consulted: Some(consulted.clone()),
+            ..self.clone()
+        });
+
+        let folders = consulted.lock().drain().map(PathBuf::from).collect();
+        (result, folders)
+    }
+
+    /// The same options and environment over other files.
+    pub(crate) fn with_source(&self, source: Arc<dyn FileSource>) -> Self {
+        let cache = Cache::default();
+        cache.fetched.lock().clone_from(&self.cache.fetched.lock());
+
+        Self {
+            files: BufferedFiles {
+                source,
+                buffers: Buffers::default(),
+            },
+            cache: Arc::new(cache),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    pub(crate) fn files(&self) -> BufferedFiles {
+        self.files.clone()
+    }
+
+    fn source(&self) -> &dyn FileSource {
+        &*self.files.source
+    }
+
+    fn current_folder(&self, path: &Path) -> Arc<Folder> {
+        let buffers = self.files.buffers.in_folder(path);
+        let epochs = &self.cache.epochs;
+
+        let earlier = self.cache.folders.lock().get(path.as_os_str()).cloned();
+        if let Some(earlier) = &earlier
+            && earlier.is_current(epochs, buffers)
+        {
+            return earlier.clone();
+        }
+
+        let reading = Reading {
+            path,
+            source: self.source(),
+            buffers,
+            epochs,
+            earlier: earlier.as_deref(),
+        };
+        let fresh = Arc::new(reading.folder());
+
+        // If another thread got there first, everyone should share its copy.
+        let mut folders = self.cache.folders.lock();
+        if let Some(other) = folders.get(path.as_os_str())
+            && other.is_current(epochs, buffers)
+        {
+            return other.clone();
+        }
+        folders.insert(path.into(), fresh.clone());
+        fresh
+    }
+
+    /// Notes that the work being tracked depends on what is in `folder`.
+    fn consult(&self, folder: &Path) {
+        let Some(consulted) = &self.consulted else {
+            return;
+        };
+
+        let mut consulted = consulted.lock();
+        if !consulted.contains(folder.as_os_str()) {
+            consulted.insert(folder.into());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Where a module call leads: a local folder, or what `init` installed.
+
+use super::Workspace;
+use crate::manifest::{Manifest, Wanted};
+use iac_model::{Declaration, Module, ModuleSource, Slot};
+use iac_sema::{Loader, Unavailable, normalize_path};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+impl Workspace {
+    /// The folder of a call whose source is a local path.
+    pub fn local_source(&self, call: Declaration) -> Option<PathBuf> {
+        let source = wanted_by(call).source?;
+        let caller = self.folder(&call.module.folder);
+        if let Some(known) = caller.called.lock().get(source) {
+            return Some(known.clone());
+        }
+
+        let path = self.local_folder(&caller.path, source)?;
+        self.cache.note_call(&caller.path, &path);
+        caller.called.lock().insert(source.to_owned(), path.clone());
+        Some(path)
+    }
+
+    /// Whether `init` put this path there, so that an edit to it would be lost.
+    pub fn is_installed(&self, path: &Path) -> bool {
+        self.environment.installing_root(path).is_some()
+    }
+
+    /// Where `source` leads from `folder`, if it is local.
+    pub(super) fn local_folder(&self, folder: &Path, source: &str) -> Option<PathBuf> {
+        if !ModuleSource::parse(source).is_local() {
+            return None;
+        }
+        Some(self.follow(folder, Path::new(&source.replace('\\', "/"))))
+    }
+
+    /// Follows links as the system does, but keeps the spelling of `folder` where that leads to
+    /// the same place.
+    pub(super) fn follow(&self, folder: &Path, relative: &Path) -> PathBuf {
+        let real = |path: &Path| Some(self.source().resolve(path).ok()?.path);
+
+        let joined = folder.join(relative);
+        let spelt = normalize_path(&joined);
+        let Some(target) = real(&joined) else {
+            return spelt;
+        };
+        if target == spelt {
+            return spelt;
+        }
+
+        let passes_no_link =
+            real(folder).is_some_and(|base| normalize_path(&base.join(relative)) == target);
+        if passes_no_link && real(&spelt).as_ref() == Some(&target) {
+            spelt
+        } else {
+            target
+        }
+    }
+
+    /// The manifest of a root, if it is initialised. This does not count as consulting it.
+    pub(super) fn manifest(&self, root: &Path) -> Option<Arc<Manifest>> {
+        let folder = self.environment.modules_folder(root);
+        let read = || Manifest::read(self.source(), &folder).map(Arc::new);
+
+        self.cache.remember(&self.cache.manifests, &folder, read)
+    }
+
+    pub(super) fn consult_manifest(&self, root: &Path) {
+        if self.consulted.is_some() {
+            self.consult(&self.environment.modules_folder(root));
+        }
+    }
+
+    /// The folder in which `root` has the module for `call`, whose key is `key` there.
+    pub(super) fn installed_folder(
+        &self,
+        root: &Path,
+        call: Declaration,
+        key: &str,
+    ) -> Result<PathBuf, Unavailable> {
+        let wanted = wanted_by(call);
+
+        self.consult_manifest(root);
+        let manifest = self.manifest(root).ok_or(wanted.when_not_installed())?;
+        let path = normalize_path(&root.join(manifest.folder_of(key, wanted)?));
+
+        self.cache.note_call(&call.module.folder, &path);
+        if !self.folder(&path).exists {
+            return Err(Unavailable::NotInstalled);
+        }
+        Ok(path)
+    }
+}
+
+/// Loads as a run in the root would: only from that root's own manifest.
+impl Loader for Workspace {
+    fn load(
+        &self,
+        root: &Module,
+        call: Declaration,
+        key: &str,
+    ) -> Result<Arc<Module>, Unavailable> {
+        let path = match self.local_source(call) {
+            Some(path) => path,
+            None => self.installed_folder(&root.folder, call, key)?,
+        };
+
+        let folder = self.folder(&path);
+        if !folder.exists {
+            return Err(Unavailable::Missing);
+        }
+        Ok(folder.module(root.engine))
+    }
+}
+
+fn wanted_by(call: Declaration<'_>) -> Wanted<'_> {
+    Wanted {
+        source: call.text(Slot::Source),
+        version: call.text(Slot::Version),
+    }
+}

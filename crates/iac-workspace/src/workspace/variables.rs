@@ -1,0 +1,239 @@
+//! The places that a root's variables get their values from, in the order that Terraform has.
+
+use super::Workspace;
+use crate::assignment::{Assignment, assignments_in};
+use crate::disk::read_source;
+use crate::inputs::{Gathering, InputOrigin, InputProblem, InputProblemKind};
+use iac_model::{AutomaticVariables, FileKind, Kind, Module, Section, Source, SourceFile};
+use iac_sema::{Inputs, normalize_path};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Terraform puts each before the arguments that it has so far, so the general one wins.
+const ARGUMENT_VARIABLES: [&str; 2] = ["TF_CLI_ARGS_plan", "TF_CLI_ARGS"];
+
+impl Workspace {
+    /// The variable files that settings name, which a command must pass on.
+    pub fn configured_var_files(&self, root: &Path) -> Vec<PathBuf> {
+        let mut paths = self.settings(root).var_files.unwrap_or_default();
+        for name in &self.options.var_files {
+            let path = root.join(name);
+            if self.source().resolve(&path).is_ok() {
+                paths.push(path);
+            }
+        }
+
+        paths.iter().map(|path| normalize_path(path)).collect()
+    }
+
+    /// The inputs of a plan, and the sources of values that could not be used.
+    pub(crate) fn inputs(
+        &self,
+        root: &Module,
+        assignments: &[Assignment],
+    ) -> (Inputs, Vec<InputProblem>) {
+        let mut gathering = Gathering::new(root);
+
+        self.add_environment_values(&mut gathering);
+        for path in self.automatic_var_files(&root.folder) {
+            gathering.add_file(&path, self.var_file(&path));
+        }
+
+        // From here on, all are arguments of the command.
+        self.add_environment_arguments(&mut gathering);
+        for path in self.configured_var_files(&root.folder) {
+            gathering.add_file(&path, self.var_file(&path));
+        }
+        gathering.origin = InputOrigin::Assignment;
+        self.add_assignments(&mut gathering, assignments);
+
+        gathering.inputs.workspace = self.selected_workspace(root);
+        (gathering.inputs, gathering.problems)
+    }
+
+    fn add_environment_values(&self, gathering: &mut Gathering) {
+        for variable in gathering.root.of_kind(Kind::Variable) {
+            let name = variable.name();
+            let Some(value) = self.environment.get(&format!("TF_VAR_{name}")) else {
+                continue;
+            };
+
+            match value.to_str() {
+                Some(text) => gathering.add_text(name, text),
+                None => {
+                    let name = name.to_owned();
+                    gathering.lose(variable, InputProblemKind::NotText { name });
+                }
+            }
+        }
+    }
+
+    fn add_environment_arguments(&self, gathering: &mut Gathering) {
+        for name in ARGUMENT_VARIABLES {
+            let Some(arguments) = self.environment.get(name) else {
+                continue;
+            };
+
+            match assignments_in(arguments) {
+                Some(assignments) => self.add_assignments(gathering, &assignments),
+                None => gathering.lose_all(InputProblemKind::UnclearArguments(name)),
+            }
+        }
+    }
+
+    fn add_assignments(&self, gathering: &mut Gathering, assignments: &[Assignment]) {
+        for assignment in assignments {
+            match assignment {
+                Assignment::Value(name, text) => gathering.add_text(name, text),
+                Assignment::File(relative) => {
+                    let path = self.named_file(&gathering.root.folder, relative);
+                    gathering.add_file(&path, self.var_file(&path));
+                }
+            }
+        }
+    }
+
+    /// The file keeps its own name even if it is a link, since the name decides its syntax.
+    fn named_file(&self, root: &Path, relative: &Path) -> PathBuf {
+        match (relative.parent(), relative.file_name()) {
+            (Some(folder), Some(name)) => self.follow(root, folder).join(name),
+            _ => self.follow(root, relative),
+        }
+    }
+
+    fn automatic_var_files(&self, root: &Path) -> Vec<PathBuf> {
+        let folder = self.folder(root);
+        let readable = folder.files.iter().map(|file| file.path());
+        let unreadable = folder.unreadable.iter().map(|file| file.path.as_path());
+
+        let mut ranked: Vec<_> = readable
+            .chain(unreadable)
+            .filter(|path| *path != root)
+            .filter_map(|path| Some((AutomaticVariables::of(path)?, path)))
+            .collect();
+        ranked.sort();
+
+        let paths = ranked.into_iter().map(|(_, path)| path.to_owned());
+        paths.collect()
+    }
+
+    /// A file of any name, read as variables.
+    fn var_file(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+        if let Some(file) = self.file(path)
+            && file.kind == FileKind::Variables
+        {
+            return Ok(file);
+        }
+
+        let source = match self.files.buffer_behind(path) {
+            Some(text) => Source::new(path.to_owned(), text.clone(), false),
+            None => self.source().read_source(path)?,
+        };
+        let file = SourceFile::parse(source, FileKind::Variables, None);
+        Ok(Arc::new(file))
+    }
+
+    fn selected_workspace(&self, root: &Module) -> Option<String> {
+        if let Some(name) = self.environment.non_empty("TF_WORKSPACE") {
+            return name.to_str().map(str::to_owned);
+        }
+
+        // The selection is no part of any commit, so it always comes from the disk.
+        let selection = self
+            .environment
+            .data_folder(&root.folder)
+            .join("environment");
+        if let Ok(recorded) = read_source(&selection)
+            && !recorded.text.trim().is_empty()
+        {
+            return Some(recorded.text.trim().to_owned());
+        }
+
+        // A remote workspace has a name of its own, which only `init` records.
+        if let Some(backend) = root.backend()
+            && backend.section == Section::Cloud
+        {
+            return None;
+        }
+        Some("default".to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::environment::Environment;
+    use crate::testing::Project;
+
+    /// The value of `n` if it is known, and the problems.
+    fn gather(
+        files: &[(&str, &str)],
+        environment: &[(&str, &str)],
+        assignments: &[Assignment],
+    ) -> (Option<String>, Vec<InputProblem>) {
+        let project = Project::with(&[("main.tf", "variable \"n\" {}")]);
+        project.write(files);
+        let workspace = Workspace::new(Environment::from_iter(environment.iter().copied()));
+
+        let (inputs, problems) =
+            workspace.inputs(&workspace.module(&project.path("")), assignments);
+        (inputs.variables["n"].as_str().map(str::to_owned), problems)
+    }
+
+    #[test]
+    fn each_file_wins_over_those_before_it() {
+        let files = [
+            ("terraform.tfvars", "n = \"0\""),
+            ("terraform.tfvars.json", "{\"n\": \"1\"}"),
+            (".local.auto.tfvars", "n = \"2\""),
+            ("a.auto.tfvars.json", "{\"n\": \"3\"}"),
+            ("b.auto.tfvars", "n = \"4\""),
+        ];
+
+        for last in 0..files.len() {
+            let found = gather(&files[..=last], &[("TF_VAR_n", "lowest")], &[]);
+            assert_eq!(found, (Some(last.to_string()), Vec::new()));
+        }
+    }
+
+    #[test]
+    fn arguments_in_the_environment_come_between_files_and_flags() {
+        let files = [("a.auto.tfvars", "n = \"auto\""), ("v", "n = \"all\"")];
+        let plan = ("TF_CLI_ARGS_plan", "-var=n=plan");
+        let all = ("TF_CLI_ARGS", "-var-file v");
+        let flag = Assignment::Value("n".into(), "flag".into());
+
+        assert_eq!(gather(&files, &[plan], &[]).0.unwrap(), "plan");
+        assert_eq!(gather(&files, &[plan, all], &[]).0.unwrap(), "all");
+        assert_eq!(gather(&files, &[plan, all], &[flag]).0.unwrap(), "flag");
+    }
+
+    #[test]
+    fn unclear_arguments_make_variables_unknown_and_are_not_shown() {
+        let files = [("terraform.tfvars", "n = \"file\"")];
+
+        let (value, problems) = gather(&files, &[("TF_CLI_ARGS", "-var 'n=secret")], &[]);
+
+        assert_eq!(value, None);
+        assert!(problems[0].to_string().contains("TF_CLI_ARGS"));
+        assert!(!format!("{problems:?}").contains("secret"));
+    }
+
+    #[test]
+    fn a_problem_says_whether_the_user_named_its_source() {
+        let named = Assignment::File("missing.tfvars".into());
+
+        let (_, problems) = gather(&[("terraform.tfvars", "n = ")], &[], &[named]);
+
+        let origins: Vec<_> = problems.iter().map(|problem| problem.origin).collect();
+        assert_eq!(
+            origins,
+            [InputOrigin::Surroundings, InputOrigin::Assignment]
+        );
+        assert_eq!(
+            problems[0].to_string(),
+            "terraform.tfvars has a syntax error on line 1"
+        );
+    }
+}
