@@ -17,14 +17,17 @@ impl Syntax {
     pub(crate) fn of(source: &Source) -> Self {
         let name = source.name();
         if name.ends_with(".toml") {
-            Self::Toml
-        } else if !name.ends_with(".json") {
-            Self::Native
-        } else if FileKind::of(&source.path) == Some(FileKind::Variables) {
-            Self::Json(JsonDialect::Values)
-        } else {
-            Self::Json(JsonDialect::Configuration)
+            return Self::Toml;
         }
+        if !name.ends_with(".json") {
+            return Self::Native;
+        }
+
+        Self::Json(match FileKind::of(&source.path) {
+            Some(FileKind::Variables) => JsonDialect::Values,
+            Some(FileKind::Test) => JsonDialect::Test,
+            _ => JsonDialect::Configuration,
+        })
     }
 
     pub(crate) fn parse(self, text: &str) -> Tree {

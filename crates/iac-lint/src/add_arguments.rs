@@ -1,35 +1,41 @@
-use crate::Fix;
-use iac_model::Located;
-use iac_syntax::{Body, Edit};
+//! The fix that adds what a block or a module call requires.
 
-/// The fix that adds arguments with empty values. Each comes with its type, and whether it is a block.
-pub(crate) fn add_arguments<'n>(
+use crate::diagnostic::Fix;
+use iac_edit::Change;
+use iac_model::Located;
+use iac_syntax::Body;
+use iac_value::Type;
+
+/// Something that must be set.
+pub(crate) enum Required<'a> {
+    Argument(&'a str, Type),
+    Block(&'a str),
+}
+
+/// The fix that adds each of them, with an empty value.
+pub(crate) fn add_arguments<'a>(
     body: Located<Body>,
-    arguments: impl Iterator<Item = (&'n str, String, bool)>,
+    missing: impl IntoIterator<Item = Required<'a>>,
 ) -> Option<Fix> {
-    let line = |(name, ty, is_block): (&str, String, bool)| {
-        let value = match ty.split('(').next().unwrap_or_default() {
-            _ if is_block => return format!("{name} {{\n}}\n"),
-            "string" => "\"\"",
-            "number" => "0",
-            "bool" => "false",
-            "list" | "set" | "tuple" => "[]",
-            "map" | "object" => "{}",
-            _ => "null",
+    let mut items = String::new();
+    for required in missing {
+        items += &match required {
+            Required::Argument(name, ty) => format!("{name} = {}\n", empty_value(&ty)),
+            Required::Block(name) => format!("{name} {{\n}}\n"),
         };
-        format!("{name} = {value}\n")
-    };
-    let is_whole = !body.file.is_json && body.file.text()[body.node.span].ends_with('}');
-    let lines: String = arguments.map(line).collect();
-    is_whole.then(|| {
-        Fix::choice(
-            "Add the required arguments",
-            body.file,
-            [Edit::append_to_body(
-                body.file.text(),
-                body.node.span,
-                &lines,
-            )],
-        )
-    })
+    }
+
+    let change = Change::add_items(body.file, body.node, &items).ok()?;
+    Some(Fix::choice("Add the required arguments", change))
+}
+
+fn empty_value(ty: &Type) -> &'static str {
+    match ty {
+        Type::Any => "null",
+        Type::String => "\"\"",
+        Type::Number => "0",
+        Type::Bool => "false",
+        Type::List(_) | Type::Set(_) | Type::Tuple(..) => "[]",
+        Type::Map(_) | Type::Object(..) => "{}",
+    }
 }

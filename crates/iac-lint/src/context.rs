@@ -1,7 +1,10 @@
-use crate::{Diagnostic, Rule, Severity};
-use iac_graph::{ModuleTree, Values};
+//! What a check looks at, and how it reports.
+
+use crate::diagnostic::Diagnostic;
+use crate::rule::{Reach, Rule, Severity};
 use iac_model::{Location, Module, Version};
-use iac_workspace::{Folder, ModuleSchemas, Workspace};
+use iac_sema::{ModuleSchemas, ModuleTree, ScopeId, Unit, Values};
+use iac_workspace::{Folder, Settings, Workspace};
 use std::sync::Arc;
 
 /// Each search for a near miss reads every name of its kind.
@@ -9,19 +12,20 @@ const MAX_SUGGESTIONS: u32 = 100;
 
 const FIRST_UNKNOWN_RELEASE: Version = Version([1, 16, 0]);
 
-/// What the rules look at, and what they have found.
+/// One folder under check. A check must keep to what its [`Reach`] allows, or its findings go stale.
 pub(crate) struct Context<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) folder: &'a Folder,
-    pub(crate) module: &'a Module,
-    /// The module as a root, with what it calls.
+    pub(crate) settings: &'a Settings,
+    /// The module as a root whose variables are unknown, since any caller may set them.
+    pub(crate) unit: &'a Unit,
     pub(crate) tree: &'a Arc<ModuleTree>,
-    /// The module's own variables are unknown here, since any caller may set them.
-    pub(crate) values: &'a Values<'a>,
+    pub(crate) module: &'a Module,
     pub(crate) schemas: &'a ModuleSchemas,
-    pub(crate) found: Vec<Diagnostic>,
-    /// Places that a specific rule has explained, where general ones stay silent.
-    pub(crate) claimed: Vec<Location>,
+    pub(crate) values: &'a Values<'a>,
+    found: Vec<Diagnostic>,
+    /// That of the checks that are running.
+    reach: Reach,
     suggestions: u32,
 }
 
@@ -29,32 +33,31 @@ impl<'a> Context<'a> {
     pub(crate) fn new(
         workspace: &'a Workspace,
         folder: &'a Folder,
-        tree: &'a Arc<ModuleTree>,
+        settings: &'a Settings,
+        unit: &'a Unit,
         values: &'a Values<'a>,
-        schemas: &'a ModuleSchemas,
     ) -> Self {
         Self {
             workspace,
             folder,
-            module: tree.root(),
-            tree,
+            settings,
+            unit,
+            tree: unit.tree(),
+            module: unit.root(),
+            schemas: unit.schemas(ScopeId::ROOT),
             values,
-            schemas,
             found: Vec::new(),
-            claimed: Vec::new(),
+            reach: Reach::File,
             suggestions: 0,
         }
     }
 
-    pub(crate) fn report(
-        &mut self,
-        rule: &'static Rule,
-        severity: Severity,
-        location: Location,
-        message: impl AsRef<str>,
-    ) -> &mut Diagnostic {
-        self.found
-            .push_mut(Diagnostic::new(rule, severity, location, message))
+    /// Runs checks of one reach, and gives what they found.
+    pub(crate) fn collect(&mut self, reach: Reach, run: impl FnOnce(&mut Self)) -> Vec<Diagnostic> {
+        self.reach = reach;
+        self.suggestions = 0;
+        run(self);
+        std::mem::take(&mut self.found)
     }
 
     pub(crate) fn error(
@@ -75,13 +78,49 @@ impl<'a> Context<'a> {
         self.report(rule, Severity::Warning, location, message)
     }
 
-    /// A word that we do not know may well be right in a module that asks for a newer release than we know.
+    pub(crate) fn hint(
+        &mut self,
+        rule: &'static Rule,
+        location: Location,
+        message: impl AsRef<str>,
+    ) -> &mut Diagnostic {
+        self.report(rule, Severity::Hint, location, message)
+    }
+
+    pub(crate) fn report(
+        &mut self,
+        rule: &'static Rule,
+        severity: Severity,
+        location: Location,
+        message: impl AsRef<str>,
+    ) -> &mut Diagnostic {
+        self.add(Diagnostic::new(rule, severity, location, message))
+    }
+
+    /// Reports a finding that is made already.
+    pub(crate) fn add(&mut self, finding: Diagnostic) -> &mut Diagnostic {
+        let rule = finding.rule;
+        debug_assert!(
+            finding.severity <= rule.severity,
+            "{} understates its severity",
+            rule.code
+        );
+        debug_assert!(
+            self.reach <= rule.reach,
+            "{} understates its reach",
+            rule.code
+        );
+        self.found.push_mut(finding)
+    }
+
+    /// A word that we do not know may well be right in a module that asks for a newer release.
     pub(crate) fn knows_the_language(&self) -> bool {
         self.module
             .engine_constraints()
             .all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
     }
 
+    /// The candidate that `word` is likely a misspelling of.
     pub(crate) fn closest<'w>(
         &mut self,
         word: &str,
@@ -89,36 +128,8 @@ impl<'a> Context<'a> {
     ) -> Option<&'w str> {
         self.suggestions += 1;
         if self.suggestions > MAX_SUGGESTIONS {
-            None
-        } else {
-            iac_model::closest(word, candidates)
+            return None;
         }
-    }
-
-    pub(crate) fn into_findings(mut self) -> Vec<Diagnostic> {
-        let mut claims: Vec<_> = self
-            .claimed
-            .iter()
-            .map(|claim| (claim.path().as_os_str(), claim.span))
-            .collect();
-        claims.sort();
-        self.found.retain(|diagnostic| {
-            let (path, start) = (
-                diagnostic.location.path().as_os_str(),
-                diagnostic.location.span.start,
-            );
-            let before = &claims[..claims
-                .partition_point(|&(claimed, span)| (claimed, span.start) <= (path, start))];
-            !crate::rules::is_general(diagnostic.rule)
-                || !before
-                    .last()
-                    .is_some_and(|&(claimed, span)| claimed == path && start < span.end)
-        });
-        for diagnostic in &mut self.found {
-            diagnostic
-                .fixes
-                .retain(|fix| fix.edits.iter().all(|each| !each.source.is_lossy));
-        }
-        self.found
+        iac_model::closest(word, candidates)
     }
 }

@@ -1,22 +1,12 @@
-use iac_model::{Location, Source, SourceFile};
-use iac_syntax::{Edit, printable};
+//! Findings and their fixes.
+
+use crate::rule::{Rule, Severity};
+use iac_edit::{Change, EditError};
+use iac_model::Location;
+use iac_syntax::printable;
 use std::sync::Arc;
 
-#[derive(Debug, PartialEq)]
-pub struct Rule {
-    pub code: &'static str,
-    pub summary: &'static str,
-    /// In Markdown.
-    pub explanation: &'static str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Hint,
-    Warning,
-    Error,
-}
-
+/// What a rule found at one place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
@@ -24,60 +14,31 @@ pub struct Diagnostic {
     pub location: Location,
     /// One line, free of control characters.
     pub message: String,
+    /// Other places that bear on it, each with a note.
     pub related: Vec<(Location, String)>,
+    /// The safe ones have passed their check. For the others, see [`crate::check_choices`].
     pub fixes: Vec<Fix>,
+    /// A safe fix that failed its check, and so is not among `fixes`.
+    pub(crate) withdrawn: Option<Box<Withdrawn>>,
+    /// Where rules that give way stay silent because of this finding.
+    pub(crate) explained: Vec<Location>,
 }
 
+/// A change that ends a finding.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
+    /// A command, on one line.
     pub title: String,
     /// The one evident reading of what the author wrote, rather than a choice.
     pub is_safe: bool,
-    pub edits: Vec<FileEdit>,
+    /// Findings that one change ends share it.
+    pub change: Arc<Change>,
 }
 
-#[derive(Clone, Debug)]
-pub struct FileEdit {
-    pub source: Arc<Source>,
-    pub edit: Edit,
-}
-
-impl Rule {
-    /// A check must not turn green on a file that it could not understand.
-    pub(crate) fn can_be_silenced(&self) -> bool {
-        !matches!(
-            self.code,
-            "syntax-error" | "unreadable-file" | "invalid-settings"
-        )
-    }
-
-    /// The rule's page of the manual.
-    pub fn page(&self) -> String {
-        format!(
-            "# {}\n\n{}.\n\n{}\n",
-            self.code,
-            self.summary,
-            self.explanation.trim()
-        )
-    }
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Hint => "hint",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-
-    pub(crate) fn error_if(is_certain: bool) -> Self {
-        if is_certain {
-            Self::Error
-        } else {
-            Self::Warning
-        }
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Withdrawn {
+    pub(crate) title: String,
+    pub(crate) reason: EditError,
 }
 
 impl Diagnostic {
@@ -94,34 +55,50 @@ impl Diagnostic {
             message: printable(message.as_ref()).into_owned(),
             related: Vec::new(),
             fixes: Vec::new(),
+            withdrawn: None,
+            explained: Vec::new(),
         }
     }
 
+    /// The fix that `--fix` applies.
+    pub fn safe_fix(&self) -> Option<&Fix> {
+        self.fixes.iter().find(|fix| fix.is_safe)
+    }
+
+    /// Adds a related place.
     pub(crate) fn see(&mut self, location: Location, note: impl AsRef<str>) -> &mut Self {
-        self.related
-            .push((location, printable(note.as_ref()).into_owned()));
+        let note = printable(note.as_ref()).into_owned();
+        self.related.push((location, note));
         self
     }
 
+    /// Adds fixes: an array of them, or the `Option` or `Result` of an attempt to make one.
     pub(crate) fn fix(&mut self, fixes: impl IntoIterator<Item = Fix>) -> &mut Self {
         self.fixes.extend(fixes);
         self
     }
 
-    /// Adds a near miss to the message, with a fix that writes it at `location`.
+    /// Adds a near miss to the message, with a fix that writes it over the name at `location`.
     pub(crate) fn suggest(&mut self, near: Option<&str>, location: Location) -> &mut Self {
-        if let Some(near) = near {
-            self.message += &format!("; did you mean `{}`?", printable(near));
-            let edit = FileEdit {
-                source: location.source,
-                edit: Edit::replace(location.span, near),
-            };
-            self.fixes.push(Fix {
-                title: format!("Change to `{}`", printable(near)),
-                is_safe: false,
-                edits: vec![edit],
-            });
+        match near {
+            Some(near) => self.suggest_change(near, Ok(Change::replace_name(&location, near))),
+            None => self,
         }
+    }
+
+    /// Like [`Diagnostic::suggest`], where writing the near miss takes more than a new name.
+    pub(crate) fn suggest_change(
+        &mut self,
+        near: &str,
+        change: Result<Change, EditError>,
+    ) -> &mut Self {
+        self.message += &format!("; did you mean `{}`?", printable(near));
+        self.fix(change.map(|change| Fix::choice(format!("Change to `{near}`"), change)))
+    }
+
+    /// Keeps the rules that give way silent about whatever starts within `location`.
+    pub(crate) fn explains(&mut self, location: Location) -> &mut Self {
+        self.explained.push(location);
         self
     }
 
@@ -136,43 +113,21 @@ impl Diagnostic {
 }
 
 impl Fix {
-    pub fn choice(
-        title: impl AsRef<str>,
-        file: &SourceFile,
-        edits: impl IntoIterator<Item = Edit>,
-    ) -> Self {
+    /// A fix that is offered, but never applied unasked.
+    pub fn choice(title: impl AsRef<str>, change: impl Into<Arc<Change>>) -> Self {
         Self {
             title: printable(title.as_ref()).into_owned(),
             is_safe: false,
-            edits: Vec::new(),
+            change: change.into(),
         }
-        .and(file, edits)
     }
 
-    /// Adds edits, which may be to another file.
-    pub(crate) fn and(mut self, file: &SourceFile, edits: impl IntoIterator<Item = Edit>) -> Self {
-        self.edits.extend(edits.into_iter().map(|edit| FileEdit {
-            source: file.source.clone(),
-            edit,
-        }));
-        self
-    }
-
-    pub(crate) fn safe(
-        title: impl AsRef<str>,
-        file: &SourceFile,
-        edits: impl IntoIterator<Item = Edit>,
-    ) -> Self {
-        Self::choice(title, file, edits).safe_if(true)
+    /// A fix that `--fix` applies.
+    pub(crate) fn safe(title: impl AsRef<str>, change: impl Into<Arc<Change>>) -> Self {
+        Self::choice(title, change).safe_if(true)
     }
 
     pub(crate) fn safe_if(self, is_safe: bool) -> Self {
         Self { is_safe, ..self }
-    }
-}
-
-impl PartialEq for FileEdit {
-    fn eq(&self, other: &Self) -> bool {
-        self.edit == other.edit && self.source.path == other.source.path
     }
 }

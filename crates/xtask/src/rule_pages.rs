@@ -1,36 +1,63 @@
-use crate::process::{repository, write};
-use iac_lint::RULES;
+//! `docs/rules`, generated from the rules themselves.
 
-fn pages() -> Vec<(String, String)> {
-    let rows: String = RULES
-        .iter()
-        .map(|rule| format!("| [`{0}`]({0}.md) | {1} |\n", rule.code, rule.summary))
-        .collect();
-    let index = format!(
-        "# Rules\n\n`iac-ls explain CODE` prints the same pages. `cargo xtask docs` generates them.\n\n| Code | Finds |\n| --- | --- |\n{rows}"
-    );
-    RULES
-        .iter()
-        .map(|rule| (format!("{}.md", rule.code), rule.page()))
-        .chain([("README.md".to_owned(), index)])
-        .collect()
+use crate::process::{repository, write};
+use std::fmt::Write;
+use std::path::PathBuf;
+
+struct Page {
+    name: String,
+    text: String,
 }
 
 pub(crate) fn regenerate() -> anyhow::Result<()> {
-    pages()
-        .iter()
-        .try_for_each(|(name, text)| write(&repository().join("docs/rules").join(name), text))
+    for page in pages() {
+        write(&folder().join(page.name), &page.text)?;
+    }
+    Ok(())
+}
+
+fn folder() -> PathBuf {
+    repository().join("docs/rules")
+}
+
+fn pages() -> Vec<Page> {
+    let mut pages = vec![index()];
+    for rule in iac_lint::rules() {
+        pages.push(Page {
+            name: format!("{}.md", rule.code),
+            text: rule.page(),
+        });
+    }
+    pages
+}
+
+fn index() -> Page {
+    let mut text = "\
+# Rules
+
+`iac-ls explain CODE` prints the same pages. `cargo xtask docs` generates them.
+
+| Code | At most | Finds |
+| --- | --- | --- |
+"
+    .to_owned();
+
+    for rule in iac_lint::rules() {
+        let (code, severity, summary) = (rule.code, rule.severity.name(), rule.summary);
+        let _ = writeln!(text, "| [`{code}`]({code}.md) | {severity} | {summary} |");
+    }
+
+    let name = "README.md".to_owned();
+    Page { name, text }
 }
 
 #[test]
 fn the_pages_are_current() {
-    let folder = repository().join("docs/rules");
-    assert_eq!(folder.read_dir().unwrap().count(), pages().len());
-    for (name, text) in pages() {
-        assert_eq!(
-            std::fs::read_to_string(folder.join(name)).unwrap(),
-            text,
-            "run `cargo xtask docs`"
-        );
+    let pages = pages();
+    assert_eq!(folder().read_dir().unwrap().count(), pages.len());
+
+    for page in pages {
+        let written = std::fs::read_to_string(folder().join(page.name)).unwrap();
+        assert_eq!(written, page.text, "run `cargo xtask docs`");
     }
 }

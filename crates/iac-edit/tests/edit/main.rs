@@ -12,7 +12,7 @@ use std::path::PathBuf;
 fn named_file(name: &str, text: &str) -> SourceFile {
     let path = PathBuf::from("/module").join(name);
     let kind = FileKind::of(&path).unwrap();
-    SourceFile::parse(Source::new(path, text.into(), false), kind, None)
+    SourceFile::parse(Source::new(path, text.into()), kind, None)
 }
 
 fn file(text: &str) -> SourceFile {

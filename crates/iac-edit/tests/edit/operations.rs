@@ -277,7 +277,7 @@ fn a_rewrite_may_change_only_its_node() {
 
 #[test]
 fn text_that_was_not_utf8_is_never_changed() {
-    let source = Source::new("/module/main.tf".into(), "a = 1 # \u{fffd}\n".into(), true);
+    let source = Source::from_bytes("/module/main.tf".into(), b"a = 1 # \xe9\n");
     let file = SourceFile::parse(source, FileKind::Configuration, None);
 
     let change = Change::remove_item(&file, item(&file, "a").span());

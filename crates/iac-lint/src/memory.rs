@@ -1,0 +1,286 @@
+//! Running the checks, and skipping those whose reach holds nothing new.
+
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use crate::registry::CHECKS;
+use crate::rule::Reach;
+use crate::silencing;
+use crate::vetting::Verdicts;
+use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
+use iac_sema::{ProviderSetup, Unit, Values};
+use iac_syntax::Block;
+use iac_workspace::{Folder, Workspace};
+use rustc_hash::FxHashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The findings in the files of one folder, in order of file and place.
+pub fn check(workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
+    Memory::default().check(workspace, folder)
+}
+
+/// What the last check of one folder found, so that the next can skip what is the same.
+#[derive(Default)]
+pub struct Memory {
+    last: Option<LastCheck>,
+    /// By the address of the file, which each keeps alive.
+    files: FxHashMap<usize, FileFindings>,
+    verdicts: Verdicts,
+}
+
+struct LastCheck {
+    folder: Arc<Folder>,
+    surroundings: Surroundings,
+    /// Of the checks with [`Reach::Module`].
+    found: Vec<Diagnostic>,
+}
+
+struct FileFindings {
+    _file: Arc<SourceFile>,
+    found: Vec<Diagnostic>,
+}
+
+/// What a check with [`Reach::File`] may read besides its file.
+struct Surroundings {
+    engine: Engine,
+    providers: ProviderSetup,
+    /// The `terraform` and `provider` blocks.
+    blocks: Vec<Arc<Block>>,
+    /// Whether overrides, duplicates or unreadable files make one file bear on another.
+    is_entangled: bool,
+}
+
+impl Memory {
+    /// Like [`check`], but quicker when little has changed since the last call.
+    pub fn check(&mut self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
+        let settings = workspace.settings(folder);
+        let unit = workspace.module_unit(folder);
+        let folder = workspace.folder(folder);
+        let values = Values::new(&unit);
+        let mut cx = Context::new(workspace, &folder, &settings, &unit, &values);
+
+        let mut found = self.run_checks(&mut cx, &folder);
+        silencing::apply(&folder, &settings, &mut found);
+        found.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        found.dedup_by(|left, right| left.sort_key() == right.sort_key());
+
+        self.verdicts.check_safe_fixes(&mut found);
+        found
+    }
+
+    fn run_checks(&mut self, cx: &mut Context, folder: &Arc<Folder>) -> Vec<Diagnostic> {
+        let surroundings = Surroundings::of(cx.unit);
+        let last = self.last.take();
+        let last = last.filter(|last| last.surroundings.is_same_as(&surroundings));
+        if last.is_none() || surroundings.is_entangled {
+            self.files.clear();
+        }
+
+        let mut found = self.check_files(cx, &surroundings);
+
+        let in_module = match last {
+            Some(last) if Arc::ptr_eq(&last.folder, folder) => last.found,
+            _ => cx.collect(Reach::Module, |cx| run_each(cx, &CHECKS.module)),
+        };
+        found.extend_from_slice(&in_module);
+        found.extend(cx.collect(Reach::Unit, |cx| run_each(cx, &CHECKS.unit)));
+
+        self.last = Some(LastCheck {
+            folder: folder.clone(),
+            surroundings,
+            found: in_module,
+        });
+        found
+    }
+
+    fn check_files(&mut self, cx: &mut Context, surroundings: &Surroundings) -> Vec<Diagnostic> {
+        let (module, folder) = (cx.module, cx.folder);
+        let mut earlier = std::mem::take(&mut self.files);
+        let mut found = Vec::new();
+
+        // Declarations are in the order of their files.
+        let mut declarations = module.declarations().peekable();
+        let mut own = Vec::new();
+        for file in &module.files {
+            let is_own = |next: &Declaration| Arc::ptr_eq(next.base().file, file);
+            own.clear();
+            own.extend(std::iter::from_fn(|| declarations.next_if(is_own)));
+
+            // What is wrong in a `provider` block depends on who uses it.
+            let has_provider = own.iter().any(|block| block.section() == Section::Provider);
+            let in_file = match earlier.remove(&address_of(file)) {
+                Some(known) if !has_provider => known.found,
+                _ => cx.collect(Reach::File, |cx| {
+                    check_any_file(cx, file);
+                    check_configuration(cx, file, &own, surroundings);
+                }),
+            };
+            self.remember(file, in_file, &mut found);
+        }
+
+        for file in &folder.files {
+            let is_for_other_engine = file.is_tofu() && module.engine != Engine::Tofu;
+            if is_for_other_engine || self.files.contains_key(&address_of(file)) {
+                continue;
+            }
+
+            // A `.tf` file comes into the module again when the `.tofu` file that hides it goes.
+            if file.kind == FileKind::Configuration {
+                found.extend(cx.collect(Reach::File, |cx| check_any_file(cx, file)));
+                continue;
+            }
+
+            let in_file = match earlier.remove(&address_of(file)) {
+                Some(known) => known.found,
+                None => cx.collect(Reach::File, |cx| check_any_file(cx, file)),
+            };
+            self.remember(file, in_file, &mut found);
+        }
+        found
+    }
+
+    fn remember(
+        &mut self,
+        file: &Arc<SourceFile>,
+        found: Vec<Diagnostic>,
+        all: &mut Vec<Diagnostic>,
+    ) {
+        all.extend_from_slice(&found);
+        let findings = FileFindings {
+            _file: file.clone(),
+            found,
+        };
+        self.files.insert(address_of(file), findings);
+    }
+}
+
+fn address_of(file: &Arc<SourceFile>) -> usize {
+    Arc::as_ptr(file).addr()
+}
+
+fn run_each(cx: &mut Context, checks: &[fn(&mut Context)]) {
+    for check in checks {
+        check(cx);
+    }
+}
+
+fn check_any_file<'a>(cx: &mut Context<'a>, file: &'a Arc<SourceFile>) {
+    for check in &CHECKS.any_file {
+        check(cx, file);
+    }
+}
+
+fn check_configuration<'a>(
+    cx: &mut Context<'a>,
+    file: &'a Arc<SourceFile>,
+    declarations: &[Declaration<'a>],
+    surroundings: &Surroundings,
+) {
+    let checks = &*CHECKS;
+    for check in &checks.file {
+        check(cx, file);
+    }
+
+    // As a rule, the arguments that are written are those in force, and one walk serves both.
+    let all_are_in_force = !surroundings.is_entangled;
+    for &declaration in declarations {
+        for check in &checks.declaration {
+            check(cx, declaration);
+        }
+        declaration.walk_arguments(&mut |file, argument| {
+            for check in &checks.argument {
+                check(cx, declaration, file, argument);
+            }
+            if all_are_in_force {
+                for check in &checks.written_argument {
+                    check(cx, file, argument);
+                }
+            }
+        });
+    }
+
+    if !all_are_in_force {
+        for definition in &file.definitions {
+            definition.walk_arguments(&mut |argument| {
+                for check in &checks.written_argument {
+                    check(cx, file, argument);
+                }
+            });
+        }
+    }
+}
+
+impl Surroundings {
+    fn of(unit: &Unit) -> Self {
+        let module = unit.root();
+        let mut blocks = Vec::new();
+        for definition in module.files.iter().flat_map(|file| &file.definitions) {
+            if matches!(definition.section, Section::Terraform | Section::Provider) {
+                blocks.push(definition.block.clone());
+            }
+        }
+
+        Self {
+            engine: module.engine,
+            providers: unit.providers().clone(),
+            blocks,
+            is_entangled: is_entangled(module),
+        }
+    }
+
+    fn is_same_as(&self, other: &Self) -> bool {
+        let (own_blocks, other_blocks) = (self.blocks.iter(), other.blocks.iter());
+        self.engine == other.engine
+            && self.providers == other.providers
+            && self.is_entangled == other.is_entangled
+            && own_blocks
+                .map(Arc::as_ptr)
+                .eq(other_blocks.map(Arc::as_ptr))
+    }
+}
+
+fn is_entangled(module: &Module) -> bool {
+    module.rejected().next().is_some()
+        || !module.unreadable.is_empty()
+        || module.files.iter().any(|file| file.is_override)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Memory;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_remembering_check_finds_what_a_fresh_one_does() {
+        let mut fixture = Fixture::new(
+            r#"
+variable "a" { newer = 1 }
+resource "aws_vpc" "a" { cidr_blok = "${1}" }
+#- other.tf
+"#,
+        );
+        let mut memory = Memory::default();
+
+        for (name, text) in [
+            ("other.tf", "output \"a\" { value = var.a }"),
+            ("other.tf", "output \"a\" { value = "),
+            ("other.tf", "terraform { required_version = \">= 9\" }"),
+            ("other.tf", "provider \"aws\" { version = \"~> 2.0\" }"),
+            ("other.tf", "resource \"aws_vpc\" \"a\" {}"),
+            ("other.tf", ""),
+            (
+                "override.tf",
+                "resource \"aws_vpc\" \"a\" { cidr_blok = 2 }",
+            ),
+            ("override.tf", ""),
+        ] {
+            let path = fixture.folder().join(name);
+            fixture.workspace.open(&path, text.into());
+
+            for _ in 0..2 {
+                let remembered = memory.check(&fixture.workspace, fixture.folder());
+                assert_eq!(remembered, fixture.check(), "{name}: {text}");
+            }
+        }
+    }
+}
