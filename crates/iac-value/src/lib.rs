@@ -1,48 +1,24 @@
 //! Values, types and the evaluation of one expression. What a name means is left to a [`Scope`].
 //!
-//! Whatever cannot be worked out exactly is [`Value::Unknown`]: a function that is not implemented, a number
-//! beyond 53 bits, a file that cannot be read. Unknown values propagate, so a known result is never a guess.
+//! Every value is Terraform's own, or unknown. Whatever cannot be worked out exactly, such as a
+//! function that is not implemented or a file that cannot be read, is an unknown value with a
+//! [`Type`] and a [`Cause`], and both flow on to whatever is computed from it.
 
-mod convert;
+mod budget;
 mod evaluate;
+mod file_pattern;
 mod functions;
-mod operators;
-mod render;
-mod types;
+mod scope;
+mod signatures;
+mod type_expression;
 mod value;
 
-pub use evaluate::{Budget, NoNames, Scope, constant, evaluate};
-pub use types::{Member, Type};
-pub use value::{Entries, MappingKind, SequenceKind, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
-    /// Terraform would give an error, which `try` and `can` catch.
-    Invalid,
-    /// Too many steps, or too large a value.
-    OverBudget,
-    /// Only known at run time, or beyond what we can compute exactly.
-    Unknown,
-}
-
-pub type Outcome<T = Value> = Result<T, Fault>;
-
-/// The largest value, counted in elements and 16-byte pieces of text.
-pub const MAX_VALUE_SIZE: usize = 1_000_000;
-
-fn require(condition: bool) -> Outcome<()> {
-    if condition {
-        Ok(())
-    } else {
-        Err(Fault::Invalid)
-    }
-}
-
-/// To be called before building something that its inputs do not bound.
-fn afford(size: usize) -> Outcome<()> {
-    if size <= MAX_VALUE_SIZE {
-        Ok(())
-    } else {
-        Err(Fault::OverBudget)
-    }
-}
+pub use budget::{Budget, MAX_VALUE_SIZE};
+pub use evaluate::{constant, evaluate};
+pub use file_pattern::FilePattern;
+pub use scope::{FileError, Found, NoNames, Read, Scope};
+pub use signatures::{Function, Parameter, function, functions};
+pub use value::number::Number;
+pub use value::outcome::{Cause, Fault, Outcome, Problem, Stop};
+pub use value::types::{Member, Members, ObjectType, TupleType, Type};
+pub use value::{Entries, Mapping, Sequence, Unknown, Value};

@@ -1,86 +1,120 @@
-use crate::{Fault, Outcome};
+//! Values, and what can be said of one without looking inside it.
+//!
+//! A value can carry two marks. *Sensitive* is Terraform's own. *Loose* is ours: the content is
+//! right, but the type may differ, because Terraform converts the value to suit another whose type
+//! we do not know. A loose `1` may really be `"1"`, and a loose tuple a list. On an unknown value,
+//! it says that the type is an approximation. The parts of a known collection carry their own marks.
+
+mod access;
+mod convert;
+mod equality;
+pub(crate) mod number;
+pub(crate) mod outcome;
+pub(crate) mod reconcile;
+mod render;
+mod set;
+pub(crate) mod types;
+
+use iac_syntax::MAX_NESTING;
+use number::Number;
+use outcome::Cause;
 use smol_str::SmolStr;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use types::{Member, Type};
 use unicode_normalization::UnicodeNormalization;
 
+/// A type of more nodes than this is not kept for an unknown value.
+const MAX_UNKNOWN_TYPE_NODES: usize = 10_000;
+
+/// The attributes of an object, or the elements of a map.
 pub type Entries = BTreeMap<SmolStr, Value>;
 
-#[derive(Clone, Debug, PartialEq)]
+/// A value, which may be unknown in whole or in part. Cheap to clone.
+///
+/// Make and read values through the methods, which keep track of marks. `==` compares what is
+/// stored, and is not the language's operator.
+#[derive(Clone, PartialEq)]
 pub enum Value {
-    Unknown,
-    Null,
+    Unknown(Arc<Unknown>),
+    Null(Type),
     Bool(bool),
-    Number(f64),
+    Number(Number),
     String(SmolStr),
-    Sequence(SequenceKind, Arc<Measured<Vec<Value>>>),
-    Mapping(MappingKind, Arc<Measured<Entries>>),
+    Sequence(Arc<Sequence>),
+    Mapping(Arc<Mapping>),
+    /// Never directly around another `Sensitive`.
     Sensitive(Arc<Value>),
+    /// Never directly around another mark.
+    Loose(Arc<Value>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SequenceKind {
-    Tuple,
-    List,
-    Set,
+/// What is known of an unknown value.
+#[derive(PartialEq)]
+pub struct Unknown {
+    ty: Type,
+    cause: Cause,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MappingKind {
-    Object,
-    Map,
-    /// An object that has unknown attributes beyond those listed, as a resource has.
-    Partial,
-}
-
-/// A collection with what would otherwise take a deep walk to learn.
-#[derive(Debug, PartialEq)]
-pub struct Measured<T> {
-    items: T,
+/// A tuple, list or set.
+pub struct Sequence {
+    items: Vec<Value>,
+    /// A tuple's is worked out on first use.
+    ty: OnceLock<Type>,
     measure: Measure,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// An object or map.
+pub struct Mapping {
+    entries: Entries,
+    /// An object's is worked out on first use.
+    ty: OnceLock<Type>,
+    /// Set on a partial object: why its other attributes are unknown.
+    rest: Option<Cause>,
+    measure: Measure,
+}
+
+/// What would otherwise take a deep walk to learn.
+#[derive(Clone, Copy, Default)]
 struct Measure {
     size: usize,
     depth: u32,
     has_unknown: bool,
     has_sensitive: bool,
+    has_loose: bool,
+    /// Some unknown part has `any` in its type.
+    has_open_type: bool,
 }
-
-impl<T> Deref for Measured<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.items
-    }
-}
-
-impl Measure {
-    fn of<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
-        values.map(Value::measure).fold(
-            Self {
-                size: 1,
-                depth: 1,
-                ..Self::default()
-            },
-            |sum, each| Self {
-                size: sum.size.saturating_add(each.size),
-                depth: sum.depth.max(each.depth + 1),
-                has_unknown: sum.has_unknown || each.has_unknown,
-                has_sensitive: sum.has_sensitive || each.has_sensitive,
-            },
-        )
-    }
-}
-
-/// Integers up to here are exact in an `f64`.
-const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
 impl Value {
-    /// Text is normalised, as Terraform does.
+    /// A value of which only the type is known.
+    pub fn unknown(ty: Type, cause: Cause) -> Self {
+        // Types can double at each step by sharing, with no value growing to stop them.
+        let summary = ty.summary();
+        let ty = if summary.nodes > MAX_UNKNOWN_TYPE_NODES || summary.depth > MAX_NESTING {
+            Type::Any
+        } else {
+            ty.without_optionals()
+        };
+        Self::Unknown(Arc::new(Unknown { ty, cause }))
+    }
+
+    /// A null of this type. The literal `null` is of type `Any`.
+    pub fn null(ty: Type) -> Self {
+        Self::Null(ty.without_optionals())
+    }
+
+    /// `true` or `false`.
+    pub fn bool(value: bool) -> Self {
+        Self::Bool(value)
+    }
+
+    /// A number such as a count or an index.
+    pub fn integer(value: i64) -> Self {
+        Self::Number(Number::integer(value))
+    }
+
+    /// A string. Its text is normalised, as Terraform does.
     pub fn string(text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
         Self::String(if text.is_ascii() {
@@ -90,76 +124,250 @@ impl Value {
         })
     }
 
-    pub fn number(number: f64) -> Self {
-        if number.abs() < MAX_EXACT {
-            Self::Number(number)
-        } else {
-            Self::Unknown
-        }
-    }
-
+    /// A tuple of these items.
     pub fn tuple(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::sequence(SequenceKind::Tuple, items)
+        Self::sequence(None, items.into_iter().collect())
     }
 
-    pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::sequence(SequenceKind::List, items)
+    /// An object with these attributes.
+    pub fn object(entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
+        Self::mapping(None, entries.into_iter().collect(), None)
     }
 
-    pub(crate) fn sequence(kind: SequenceKind, items: impl IntoIterator<Item = Value>) -> Self {
-        let mut items: Vec<Value> = items.into_iter().collect();
-        if kind == SequenceKind::Set {
-            let whole = Self::tuple(items.clone());
-            if whole.has_unknown() {
-                return Self::Unknown;
-            }
-            if whole.has_sensitive() {
-                return Self::sequence(kind, items.iter().map(Self::revealed)).sensitive_if(true);
-            }
-            items.sort_by(set_order);
-            items.dedup();
-        }
-        Self::Sequence(
-            kind,
-            Arc::new(Measured {
-                measure: Measure::of(items.iter()),
-                items,
-            }),
+    /// An object that exists, of which only `known` is known, such as a resource instance. Any
+    /// other attribute is unknown for `cause`, and never a fault. `ty` may be `Any`.
+    pub fn partial(
+        ty: Type,
+        known: impl IntoIterator<Item = (SmolStr, Value)>,
+        cause: Cause,
+    ) -> Self {
+        Self::mapping(Some(ty), known.into_iter().collect(), Some(cause))
+    }
+
+    /// The items must be of type `element`.
+    pub(crate) fn list(element: Type, items: impl IntoIterator<Item = Value>) -> Self {
+        Self::sequence(Some(Type::list(element)), items.into_iter().collect())
+    }
+
+    /// The values must be of type `element`.
+    pub(crate) fn map(element: Type, entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
+        Self::mapping(
+            Some(Type::map(element)),
+            entries.into_iter().collect(),
+            None,
         )
     }
 
-    pub fn object(entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
-        Self::mapping(MappingKind::Object, entries)
+    fn sequence(ty: Option<Type>, items: Vec<Value>) -> Self {
+        let measure = match &ty {
+            Some(ty) if items.is_empty() => Measure::of_type(ty),
+            _ => Measure::around(&items),
+        };
+        let ty = ty.map(OnceLock::from).unwrap_or_default();
+        Self::Sequence(Arc::new(Sequence { items, ty, measure }))
     }
 
-    pub fn mapping(kind: MappingKind, entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
-        let items: Entries = entries.into_iter().collect();
-        let mut measure = Measure::of(items.values());
-        measure.size = measure
-            .size
-            .saturating_add(items.keys().map(|key| key.len() / 16).sum());
-        measure.has_unknown |= kind == MappingKind::Partial;
-        Self::Mapping(kind, Arc::new(Measured { items, measure }))
-    }
+    fn mapping(ty: Option<Type>, entries: Entries, rest: Option<Cause>) -> Self {
+        let mut measure = match &ty {
+            Some(ty) if entries.is_empty() => Measure::of_type(ty),
+            _ => Measure::around(entries.values()),
+        };
+        let key_size = entries.keys().map(|key| key.len() / 16).sum();
+        measure.size = measure.size.saturating_add(key_size);
 
-    fn measure(&self) -> Measure {
-        match self {
-            Self::Sequence(_, items) => items.measure,
-            Self::Mapping(_, entries) => entries.measure,
-            Self::Sensitive(inner) => Measure {
-                has_sensitive: true,
-                ..inner.measure()
-            },
-            Self::String(text) => Measure {
-                size: 1 + text.len() / 16,
-                ..Measure::default()
-            },
-            _ => Measure {
-                size: 1,
-                has_unknown: *self == Self::Unknown,
-                ..Measure::default()
-            },
+        if rest.is_some() {
+            measure.has_unknown = true;
+            measure.has_open_type = ty.as_ref().is_none_or(Type::has_any);
         }
+
+        let ty = ty.map(OnceLock::from).unwrap_or_default();
+        Self::Mapping(Arc::new(Mapping {
+            entries,
+            ty,
+            rest,
+            measure,
+        }))
+    }
+
+    /// Its type, which a collection remembers.
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Unknown(unknown) => unknown.ty.clone(),
+            Self::Null(ty) => ty.clone(),
+            Self::Bool(_) => Type::Bool,
+            Self::Number(_) => Type::Number,
+            Self::String(_) => Type::String,
+            Self::Sequence(sequence) => sequence.ty().clone(),
+            Self::Mapping(mapping) => mapping.ty().clone(),
+            Self::Sensitive(inner) | Self::Loose(inner) => inner.ty(),
+        }
+    }
+
+    /// Whether the value as a whole is unknown. A partial object is not.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.unmarked(), Self::Unknown(_))
+    }
+
+    /// Whether it is known to be null.
+    pub fn is_null(&self) -> bool {
+        matches!(self.unmarked(), Self::Null(_))
+    }
+
+    /// Whether it is a known set.
+    pub fn is_set(&self) -> bool {
+        matches!(self.collection_type(), Some(Type::Set(_)))
+    }
+
+    /// Whether the value as a whole is marked sensitive.
+    pub fn is_sensitive(&self) -> bool {
+        matches!(self, Self::Sensitive(_))
+    }
+
+    /// Whether its type in Terraform may differ from [`Self::ty`].
+    pub fn is_loose(&self) -> bool {
+        matches!(self.disclosed(), Self::Loose(_))
+    }
+
+    /// Whether any part is unknown.
+    pub fn has_unknown(&self) -> bool {
+        self.measure().has_unknown
+    }
+
+    /// Whether any part is sensitive.
+    pub fn has_sensitive(&self) -> bool {
+        self.measure().has_sensitive
+    }
+
+    /// Why the first unknown part is unknown.
+    pub fn cause(&self) -> Option<&Cause> {
+        if !self.has_unknown() {
+            return None;
+        }
+        match self.unmarked() {
+            Self::Unknown(unknown) => Some(&unknown.cause),
+            Self::Sequence(sequence) => sequence.items.iter().find_map(Self::cause),
+            Self::Mapping(mapping) => {
+                let rest = mapping.rest.as_ref();
+                rest.or_else(|| mapping.entries.values().find_map(Self::cause))
+            }
+            _ => None,
+        }
+    }
+
+    /// The address of a shared collection, by which work on it can be remembered while it lives.
+    pub fn identity(&self) -> Option<usize> {
+        match self {
+            Self::Sequence(sequence) => Some(Arc::as_ptr(sequence).addr()),
+            Self::Mapping(mapping) => Some(Arc::as_ptr(mapping).addr()),
+            Self::Sensitive(inner) | Self::Loose(inner) => {
+                inner.identity().map(|_| Arc::as_ptr(inner).addr())
+            }
+            _ => None,
+        }
+    }
+
+    /// Marks it sensitive.
+    pub fn sensitive_if(self, is_sensitive: bool) -> Self {
+        if is_sensitive && !self.is_sensitive() {
+            return Self::Sensitive(Arc::new(self));
+        }
+        self
+    }
+
+    /// Marks it loose, though not its parts.
+    pub fn loose_if(self, is_loose: bool) -> Self {
+        if !is_loose {
+            return self;
+        }
+        match &self {
+            // Nothing that a string is unified with changes its type.
+            Self::Loose(_) | Self::String(_) => self,
+            Self::Unknown(unknown) if unknown.ty == Type::Any => self,
+            Self::Sensitive(inner) => Self::clone(inner).loose_if(true).sensitive_if(true),
+            _ => Self::Loose(Arc::new(self)),
+        }
+    }
+
+    /// The value under its outer marks.
+    pub fn unmarked(&self) -> &Value {
+        self.disclosed().firm()
+    }
+
+    /// The value under an outer sensitive mark.
+    pub fn disclosed(&self) -> &Value {
+        match self {
+            Self::Sensitive(inner) => inner,
+            _ => self,
+        }
+    }
+
+    /// The value under an outer loose mark, unless it is sensitive.
+    pub(crate) fn firm(&self) -> &Value {
+        match self {
+            Self::Loose(inner) => inner,
+            _ => self,
+        }
+    }
+
+    /// The value with no sensitive mark at any depth.
+    pub(crate) fn revealed(&self) -> Value {
+        if !self.disclosed().has_sensitive() {
+            return self.disclosed().clone();
+        }
+        self.unmarked()
+            .map_parts(Self::revealed)
+            .loose_if(self.is_loose())
+    }
+
+    /// The value with a loose mark at every depth.
+    pub(crate) fn loosened(&self) -> Value {
+        let loosened = self.unmarked().map_parts(Self::loosened).loose_if(true);
+        loosened.sensitive_if(self.is_sensitive())
+    }
+
+    /// A copy of a collection, with its parts changed in a way that keeps their types.
+    fn map_parts(&self, change: impl Fn(&Value) -> Value) -> Value {
+        match self {
+            Self::Sequence(sequence) => {
+                let items = sequence.items.iter().map(change).collect();
+                Self::sequence(sequence.ty.get().cloned(), items)
+            }
+            Self::Mapping(mapping) => {
+                let keys = mapping.entries.keys().cloned();
+                let entries = keys.zip(mapping.entries.values().map(change)).collect();
+                Self::mapping(mapping.ty.get().cloned(), entries, mapping.rest.clone())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The type of a known list, set or map.
+    pub(crate) fn collection_type(&self) -> Option<&Type> {
+        let ty = match self.unmarked() {
+            Self::Sequence(sequence) => sequence.ty.get(),
+            Self::Mapping(mapping) => mapping.ty.get(),
+            _ => None,
+        };
+        ty.filter(|ty| ty.element().is_some())
+    }
+
+    /// Whether it is the literal `null`, which has no type.
+    pub(crate) fn is_bare_null(&self) -> bool {
+        matches!(self.disclosed(), Self::Null(Type::Any))
+    }
+
+    pub(crate) fn is_partial(&self) -> bool {
+        matches!(self.unmarked(), Self::Mapping(mapping) if mapping.rest.is_some())
+    }
+
+    pub(crate) fn has_loose(&self) -> bool {
+        self.measure().has_loose
+    }
+
+    /// Whether any part may have another type in Terraform than it has here.
+    pub(crate) fn has_doubtful_type(&self) -> bool {
+        let measure = self.measure();
+        measure.has_loose || measure.has_open_type
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -170,191 +378,93 @@ impl Value {
         self.measure().depth
     }
 
-    pub fn has_unknown(&self) -> bool {
-        self.measure().has_unknown
-    }
-
-    pub fn has_sensitive(&self) -> bool {
-        self.measure().has_sensitive
-    }
-
-    pub fn sensitive_if(self, is_sensitive: bool) -> Self {
-        if is_sensitive && !matches!(self, Self::Sensitive(_)) {
-            Self::Sensitive(Arc::new(self))
-        } else {
-            self
-        }
-    }
-
-    /// The value under an outer sensitive mark, and whether there was one.
-    pub fn unmarked(&self) -> (&Value, bool) {
-        if let Self::Sensitive(inner) = self {
-            (inner, true)
-        } else {
-            (self, false)
-        }
-    }
-
-    /// The value with no sensitive mark at any depth.
-    pub(crate) fn revealed(&self) -> Value {
+    fn measure(&self) -> Measure {
         match self {
-            _ if !self.has_sensitive() => self.clone(),
-            Self::Sequence(kind, items) => Self::sequence(*kind, items.iter().map(Self::revealed)),
-            Self::Mapping(kind, entries) => Self::mapping(
-                *kind,
-                entries
-                    .iter()
-                    .map(|(key, value)| (key.clone(), value.revealed())),
-            ),
-            _ => self.unmarked().0.revealed(),
+            Self::Unknown(unknown) => Measure {
+                has_unknown: true,
+                has_open_type: unknown.ty.has_any(),
+                ..Measure::of_type(&unknown.ty)
+            },
+            Self::Null(ty) => Measure::of_type(ty),
+            Self::Bool(_) => Measure::leaf(1),
+            Self::Number(number) => Measure::leaf(if number.is_small() { 1 } else { 10 }),
+            Self::String(text) => Measure::leaf(1 + text.len() / 16),
+            Self::Sequence(sequence) => sequence.measure,
+            Self::Mapping(mapping) => mapping.measure,
+            Self::Sensitive(inner) => Measure {
+                has_sensitive: true,
+                ..inner.measure()
+            },
+            Self::Loose(inner) => Measure {
+                has_loose: true,
+                ..inner.measure()
+            },
         }
     }
+}
 
-    /// Why this is not the kind of value that was wanted.
-    pub(crate) fn mismatch(&self) -> Fault {
-        match self {
-            Self::Unknown | Self::Sensitive(_) | Self::Mapping(MappingKind::Partial, _) => {
-                Fault::Unknown
-            }
-            _ => Fault::Invalid,
-        }
+impl Sequence {
+    fn ty(&self) -> &Type {
+        self.ty
+            .get_or_init(|| Type::tuple(self.items.iter().map(Value::ty)))
     }
+}
 
-    pub fn to_text(&self) -> Outcome<SmolStr> {
-        match self {
-            Self::String(text) => Ok(text.clone()),
-            Self::Bool(value) => Ok(value.to_string().into()),
-            // Terraform would print far more digits of a fraction such as a third.
-            Self::Number(number) if number.fract() != 0.0 && tidy(*number) != Some(*number) => {
-                Err(Fault::Unknown)
-            }
-            Self::Number(number) => Ok(number.to_string().into()),
-            _ => Err(self.mismatch()),
-        }
-    }
-
-    pub(crate) fn to_number(&self) -> Outcome<f64> {
-        match self {
-            Self::Number(number) => Ok(*number),
-            Self::String(text) if !text.eq_ignore_ascii_case("nan") => {
-                let number = text.parse().map_err(|_| Fault::Invalid)?;
-                if let Self::Number(number) = Self::number(number) {
-                    Ok(number)
-                } else {
-                    Err(Fault::Unknown)
-                }
-            }
-            _ => Err(self.mismatch()),
-        }
-    }
-
-    pub fn to_integer(&self) -> Outcome<i64> {
-        let number = self.to_number()?;
-        crate::require(number.fract() == 0.0).map(|()| number as i64)
-    }
-
-    pub fn to_bool(&self) -> Outcome<bool> {
-        match self {
-            Self::Bool(value) => Ok(*value),
-            Self::String(text) if matches!(text.as_str(), "true" | "1") => Ok(true),
-            Self::String(text) if matches!(text.as_str(), "false" | "0") => Ok(false),
-            _ => Err(self.mismatch()),
-        }
-    }
-
-    pub fn items(&self) -> Outcome<&[Value]> {
-        if let Self::Sequence(_, items) = self {
-            Ok(items)
-        } else {
-            Err(self.mismatch())
-        }
-    }
-
-    pub fn entries(&self) -> Outcome<&Entries> {
-        match self {
-            Self::Mapping(MappingKind::Object | MappingKind::Map, entries) => Ok(entries),
-            _ => Err(self.mismatch()),
-        }
-    }
-
-    /// Keys and values, as a `for` sees them.
-    pub(crate) fn pairs(&self) -> Outcome<Vec<(Value, Value)>> {
-        Ok(match self {
-            Self::Sequence(SequenceKind::Set, items) => items
-                .iter()
-                .map(|item| (item.clone(), item.clone()))
-                .collect(),
-            Self::Sequence(_, items) => (0..)
-                .map(|index| Self::Number(index.into()))
-                .zip(items.iter().cloned())
-                .collect(),
-            _ => self
-                .entries()?
-                .iter()
-                .map(|(key, value)| (Self::String(key.clone()), value.clone()))
-                .collect(),
+impl Mapping {
+    fn ty(&self) -> &Type {
+        self.ty.get_or_init(|| {
+            let members = self
+                .entries
+                .values()
+                .map(|value| Member::required(value.ty()));
+            Type::object(self.entries.keys().cloned().zip(members))
         })
     }
+}
 
-    pub fn attribute(&self, name: &str) -> Outcome {
-        match self {
-            Self::Sensitive(inner) => Ok(inner.attribute(name)?.sensitive_if(true)),
-            Self::Mapping(_, entries) => entries.get(name).cloned().ok_or(self.mismatch()),
-            _ => Err(self.mismatch()),
+impl PartialEq for Sequence {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.items == other.items && self.ty() == other.ty())
+    }
+}
+
+impl PartialEq for Mapping {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.entries == other.entries && self.rest == other.rest && self.ty() == other.ty())
+    }
+}
+
+impl Measure {
+    fn leaf(size: usize) -> Self {
+        Self {
+            size,
+            ..Self::default()
         }
     }
 
-    pub(crate) fn index(&self, key: &Value) -> Outcome {
-        let ((collection, hidden), (key, hidden_key)) = (self.unmarked(), key.unmarked());
-        let found = match collection {
-            Self::Sequence(SequenceKind::Tuple | SequenceKind::List, items) => {
-                usize::try_from(key.to_integer()?)
-                    .ok()
-                    .and_then(|index| items.get(index))
-                    .cloned()
-                    .ok_or(Fault::Invalid)?
-            }
-            Self::Mapping(..) => collection.attribute(&key.to_text()?)?,
-            _ => return Err(collection.mismatch()),
+    /// For a value that has nothing but its type, so that the limits on values bound types too.
+    fn of_type(ty: &Type) -> Self {
+        let summary = ty.summary();
+        Self {
+            depth: summary.depth,
+            ..Self::leaf(1 + summary.nodes / 16)
+        }
+    }
+
+    fn around<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Self {
+        let mut whole = Self {
+            depth: 1,
+            ..Self::leaf(1)
         };
-        Ok(found.sensitive_if(hidden || hidden_key))
-    }
-}
-
-/// The short decimal that `number` is within rounding error of, if there is one.
-pub(crate) fn tidy(number: f64) -> Option<f64> {
-    let rounded: f64 = format!("{number:.11e}").parse().ok()?;
-    ((rounded - number).abs() <= number.abs() * 1e-15).then_some(rounded)
-}
-
-fn set_order(left: &Value, right: &Value) -> Ordering {
-    match (left, right) {
-        (Value::String(left), Value::String(right)) => left.cmp(right),
-        (Value::Number(left), Value::Number(right)) => left.total_cmp(right),
-        (Value::Null, _) | (_, Value::Null) => (*left == Value::Null).cmp(&(*right == Value::Null)),
-        _ => sort_key(left).cmp(&sort_key(right)),
-    }
-}
-
-/// Text whose order is the one in which Terraform lists a set of collections.
-fn sort_key(value: &Value) -> String {
-    let joined = |values: &mut dyn Iterator<Item = &Value>| {
-        values.map(|each| sort_key(each) + ";").collect::<String>()
-    };
-    match value {
-        Value::Bool(value) => if *value { "T" } else { "F" }.to_owned(),
-        Value::Number(number) => number.to_string(),
-        Value::String(text) => format!("{text:?}"),
-        Value::Sequence(SequenceKind::Tuple, items) => format!("<{}>", joined(&mut items.iter())),
-        Value::Sequence(_, items) => format!("[{}]", joined(&mut items.iter())),
-        Value::Mapping(MappingKind::Map, entries) => {
-            let pairs: String = entries
-                .iter()
-                .map(|(key, value)| format!("{key:?}:{};", sort_key(value)))
-                .collect();
-            format!("{{{pairs}}}")
+        for part in parts.into_iter().map(Value::measure) {
+            whole.size = whole.size.saturating_add(part.size);
+            whole.depth = whole.depth.max(part.depth + 1);
+            whole.has_unknown |= part.has_unknown;
+            whole.has_sensitive |= part.has_sensitive;
+            whole.has_loose |= part.has_loose;
+            whole.has_open_type |= part.has_open_type;
         }
-        Value::Mapping(_, entries) => format!("<{}>", joined(&mut entries.values())),
-        _ => "~".to_owned(),
+        whole
     }
 }

@@ -1,326 +1,268 @@
-use super::{count, texts};
-use crate::convert::unified;
-use crate::operators::equal;
-use crate::{Entries, Fault, MappingKind, Outcome, SequenceKind, Type, Value, afford, require};
-use SequenceKind::{List, Set, Tuple};
+//! Conversions, and functions of lists and maps.
+
+use super::{count, element_type, ordered, sequence_like, string_list, texts};
+use crate::value::outcome::{Outcome, Problem, Stop, require};
+use crate::value::reconcile::CommonType;
+use crate::value::types::Type;
+use crate::value::{Entries, Value};
 use smol_str::SmolStr;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
-    let any = || Box::new(Type::Any);
     Ok(Some(match (name, arguments) {
         ("tobool", [value]) => value.convert(&Type::Bool)?,
         ("tonumber", [value]) => value.convert(&Type::Number)?,
         ("tostring", [value]) => value.convert(&Type::String)?,
-        ("tolist", [value]) => value.convert(&Type::List(any()))?,
-        ("toset", [value]) => value.convert(&Type::Set(any()))?,
-        ("tomap", [value]) => value.convert(&Type::Map(any()))?,
-        ("alltrue", [list]) => Value::Bool(!truths(list)?.contains(&false)),
-        ("anytrue", [list]) => Value::Bool(truths(list)?.contains(&true)),
-        ("chunklist", [list, size]) => {
-            let size = Some(count(size)?)
-                .filter(|&size| size > 0)
-                .unwrap_or(usize::MAX);
-            Value::list(
-                unified(list.items()?)?
-                    .chunks(size)
-                    .map(|chunk| Value::list(chunk.to_vec())),
-            )
-        }
-        ("coalesce", _) => {
-            let is_set = |value: &Value| {
-                *value.unmarked().0 != Value::Null && *value.unmarked().0 != Value::string("")
-            };
-            unified(arguments)?
-                .into_iter()
-                .find(is_set)
-                .ok_or(Fault::Invalid)?
-        }
-        ("coalescelist", _) => {
-            // A null list is passed over and a bare null refused, and we do not track which this is.
-            if arguments.contains(&Value::Null) {
-                return Err(Fault::Unknown);
-            }
-            let is_empty = |list: &&Value| list.items().is_ok_and(<[_]>::is_empty);
-            let first = arguments
-                .iter()
-                .find(|list| !is_empty(list))
-                .ok_or(Fault::Invalid)?;
-            ordered(first).map(|_| first.clone())?
-        }
+        ("tolist", [value]) => value.convert(&Type::list(Type::Any))?,
+        ("toset", [value]) => value.convert(&Type::set(Type::Any))?,
+        ("tomap", [value]) => value.convert(&Type::map(Type::Any))?,
+        ("alltrue", [list]) => Value::Bool(list.items()?.iter().all(is_true)),
+        ("anytrue", [list]) => Value::Bool(list.items()?.iter().any(is_true)),
+        ("chunklist", [list, size]) => chunks(list, count(size)?)?,
+        ("coalesce", _) => coalesce(arguments)?,
+        ("coalescelist", _) => coalesce_lists(arguments)?,
         ("compact", [list]) => {
-            let present = list
-                .items()?
-                .iter()
-                .filter(|item| **item != Value::Null && **item != Value::string(""));
-            Value::list(
-                present
-                    .map(|item| item.convert(&Type::String))
-                    .collect::<Outcome<Vec<_>>>()?,
-            )
+            let texts = list.items()?.iter().filter_map(Value::as_str);
+            string_list(texts.filter(|text| !text.is_empty()))
         }
-        ("concat", [_, ..]) => concat(arguments)?,
+        ("concat", _) => concat(arguments)?,
+        // Releases differ on whether a null can be looked for.
+        ("contains" | "index", [_, wanted]) if wanted.is_null() => {
+            return Err(Stop::not_computed(name));
+        }
         ("contains", [list, wanted]) => Value::Bool(position(list.items()?, wanted)?.is_some()),
-        ("distinct", [list]) => {
-            let mut seen = HashSet::new();
-            Value::list(
-                unified(list.items()?)?
-                    .into_iter()
-                    .filter(|item| seen.insert(format!("{item:?}"))),
-            )
-        }
+        ("index", [list, wanted]) => match position(ordered(list)?, wanted)? {
+            Some(index) => Value::integer(index),
+            None => return Err(Stop::bad_argument("the list does not have this item")),
+        },
         ("element", [list, index]) => {
             let items = ordered(list)?;
-            require(!items.is_empty())?;
+            require(!items.is_empty(), "the list is empty")?;
             items[index.to_integer()?.rem_euclid(items.len() as i64) as usize].clone()
         }
         ("flatten", [list]) => {
-            let mut flat = Vec::new();
-            let is_sensitive = flatten(list.items()?, &mut flat)?;
-            Value::tuple(flat).sensitive_if(is_sensitive)
+            let mut flat = Flattened::default();
+            flat.add(list.items()?)?;
+            Value::tuple(flat.items).sensitive_if(flat.is_sensitive)
         }
-        ("index", [list, wanted]) => {
-            Value::Number(position(ordered(list)?, wanted)?.ok_or(Fault::Invalid)? as f64)
-        }
-        ("keys", [map]) => Value::sequence(
-            listing_kind(map),
-            map.entries()?.keys().cloned().map(Value::String),
-        ),
-        ("values", [map]) => Value::sequence(listing_kind(map), map.entries()?.values().cloned()),
-        ("length", [Value::String(text)]) => Value::Number(text.graphemes(true).count() as f64),
-        ("length", [Value::Sequence(_, items)]) => Value::Number(items.len() as f64),
-        ("length", [map]) => Value::Number(map.entries()?.len() as f64),
-        ("lookup", [map, key]) => map.attribute(&key.to_text()?)?,
-        ("lookup", [map @ Value::Mapping(kind, entries), key, default]) => {
-            let default = match entries
-                .values()
-                .next()
-                .filter(|_| *kind == MappingKind::Map)
-            {
-                Some(sample) => default.convert(&Type::of(sample))?,
-                None => default.clone(),
-            };
-            match map.attribute(&key.to_text()?) {
-                Err(Fault::Invalid) => default,
-                found => found?,
+        ("keys", [map]) => {
+            let keys = map.entries()?.keys().cloned().map(Value::String);
+            match map.collection_type() {
+                Some(_) => Value::list(Type::String, keys),
+                None => Value::tuple(keys),
             }
         }
-        ("lookup", [other, _, _]) => return Err(other.mismatch()),
-        ("matchkeys", [values, keys, wanted]) => {
-            let (values, length) = (unified(values.items()?)?, keys.items()?.len());
-            require(values.len() == length)?;
-            let all = unified(&[keys.items()?, wanted.items()?].concat())?;
-            afford(length * (all.len() - length) / 100)?;
-            Value::list(
-                values
-                    .into_iter()
-                    .zip(&all)
-                    .filter(|(_, key)| all[length..].contains(key))
-                    .map(|(value, _)| value),
-            )
-        }
+        ("values", [map]) => sequence_like(map, map.entries()?.values().cloned()),
+        ("length", [value]) => Value::integer(length(value)? as i64),
+        ("lookup", [map, key]) => lookup(map, key, None)?,
+        ("lookup", [map, key, default]) => lookup(map, key, Some(default))?,
+        ("lookup", _) => return Err(Problem::ArgumentCount.into()),
         ("merge", _) => merge(arguments)?,
         ("one", [list]) => match list.items()? {
-            [] => Value::Null,
+            [] => Value::null(element_type(list).unwrap_or(Type::Any)).loose_if(list.is_loose()),
             [only] => only.clone(),
-            _ => return Err(Fault::Invalid),
+            _ => return Err(Stop::bad_argument("the list has more than one item")),
         },
-        ("reverse", [list]) => Value::sequence(
-            if is_kind(list, Tuple) { Tuple } else { List },
-            list.items()?.iter().rev().cloned(),
-        ),
-        ("setintersection" | "setunion", [_, ..]) | ("setsubtract", [_, _]) => {
-            set_operation(name, arguments)?
-        }
-        ("setproduct", [_, _, ..]) => product(arguments)?,
-        ("slice", [list, start, end]) => {
-            let part = ordered(list)?
-                .get(count(start)?..count(end)?)
-                .ok_or(Fault::Invalid)?;
-            Value::sequence(
-                if is_kind(list, List) { List } else { Tuple },
-                part.to_vec(),
-            )
-        }
+        ("reverse", [list]) => sequence_like(list, list.items()?.iter().rev().cloned()),
+        ("slice", [list, start, end]) => match ordered(list)?.get(count(start)?..count(end)?) {
+            Some(part) => sequence_like(list, part.iter().cloned()),
+            None => return Err(Problem::IndexOutOfRange.into()),
+        },
         ("sort", [list]) => {
             let mut sorted = texts(list)?;
             sorted.sort();
-            Value::list(sorted.into_iter().map(Value::String))
+            string_list(sorted)
         }
-        ("transpose", [map]) => {
-            let mut transposed: BTreeMap<SmolStr, Vec<Value>> = BTreeMap::new();
-            for (key, list) in map.entries()? {
-                texts(list)?.into_iter().for_each(|item| {
-                    transposed
-                        .entry(item)
-                        .or_default()
-                        .push(Value::String(key.clone()))
-                });
-            }
-            Value::mapping(
-                MappingKind::Map,
-                transposed
-                    .into_iter()
-                    .map(|(key, list)| (key, Value::list(list))),
-            )
-        }
-        ("zipmap", [keys, values]) => {
-            let kind = if is_kind(values, List) {
-                MappingKind::Map
-            } else {
-                MappingKind::Object
-            };
-            require(keys.items()?.len() == ordered(values)?.len())?;
-            Value::mapping(
-                kind,
-                texts(keys)?
-                    .into_iter()
-                    .zip(values.items()?.iter().cloned()),
-            )
-        }
+        ("transpose", [map]) => transpose(map)?,
+        ("zipmap", [keys, values]) => zip(keys, values)?,
         _ => return Ok(None),
     }))
 }
 
-fn is_kind(value: &Value, wanted: SequenceKind) -> bool {
-    matches!(value, Value::Sequence(kind, _) if *kind == wanted)
+fn is_true(value: &Value) -> bool {
+    matches!(value, Value::Bool(true))
 }
 
-/// The items of a list or tuple; a set has no positions.
-fn ordered(list: &Value) -> Outcome<&[Value]> {
-    require(!is_kind(list, Set)).and(list.items())
+fn chunks(list: &Value, size: usize) -> Outcome {
+    let size = if size == 0 { usize::MAX } else { size };
+    let chunks = list.items()?.chunks(size);
+    let chunks = chunks.map(|chunk| sequence_like(list, chunk.to_vec()).loose_if(list.is_loose()));
+    Ok(Value::list(list.ty(), chunks))
 }
 
-fn listing_kind(map: &Value) -> SequenceKind {
-    if matches!(map, Value::Mapping(MappingKind::Map, _)) {
-        List
-    } else {
-        Tuple
+fn coalesce(arguments: &[Value]) -> Outcome {
+    let common = CommonType::of(arguments)?;
+    for argument in arguments {
+        if let Some(cause) = argument.cause()
+            && argument.is_unknown()
+        {
+            return Err(Stop::Unknown(cause.clone()));
+        }
+        if !argument.is_null() && argument.as_str() != Some("") {
+            return common.apply(argument);
+        }
     }
+    Err(Stop::bad_argument("every argument is null or empty"))
 }
 
-fn truths(list: &Value) -> Outcome<Vec<bool>> {
-    list.items()?
+fn coalesce_lists(lists: &[Value]) -> Outcome {
+    for list in lists.iter().take_while(|list| !list.is_unknown()) {
+        if !matches!(list.ty(), Type::List(_) | Type::Tuple(_)) {
+            return Err(list
+                .not_of_kind("a list or tuple")
+                .uncertain_if(list.is_loose()));
+        }
+    }
+
+    for list in lists.iter().filter(|list| !list.is_null()) {
+        if !list.items()?.is_empty() {
+            return Ok(list.clone());
+        }
+    }
+    Err(Stop::bad_argument("every list is null or empty"))
+}
+
+fn concat(lists: &[Value]) -> Outcome {
+    require(!lists.is_empty(), "there is nothing to join")?;
+    let parts: Vec<&[Value]> = lists.iter().map(ordered).collect::<Outcome<_>>()?;
+    let joined = || Value::tuple(parts.concat());
+
+    // Lists are converted to one type, and anything else makes a tuple.
+    let is_tuple = |list: &Value| list.collection_type().is_none();
+    if lists.iter().any(|list| is_tuple(list) && !list.is_loose()) {
+        return Ok(joined());
+    }
+    if lists.iter().any(Value::has_doubtful_type) {
+        return Ok(joined().loosened());
+    }
+    let Ok(common) = CommonType::of(lists) else {
+        return Ok(joined());
+    };
+
+    let converted: Vec<Value> = lists
         .iter()
-        .map(|item| {
-            if *item == Value::Null {
-                Ok(false)
-            } else {
-                item.to_bool()
-            }
-        })
-        .collect()
+        .map(|list| common.apply(list))
+        .collect::<Outcome<_>>()?;
+    let mut items = Vec::new();
+    for list in &converted {
+        items.extend_from_slice(list.items()?);
+    }
+    let is_loose = converted.iter().any(Value::is_loose);
+    Ok(sequence_like(&converted[0], items).loose_if(is_loose))
 }
 
-fn position(items: &[Value], wanted: &Value) -> Outcome<Option<usize>> {
-    // Whether a null is accepted depends on its type, which we do not track.
-    if *wanted == Value::Null {
-        return Err(Fault::Unknown);
-    }
-    for (index, item) in items.iter().enumerate() {
-        if equal(item, wanted)? {
+fn position(items: &[Value], wanted: &Value) -> Outcome<Option<i64>> {
+    for (index, item) in (0..).zip(items) {
+        if item.equals(wanted)? {
             return Ok(Some(index));
         }
     }
     Ok(None)
 }
 
-fn concat(lists: &[Value]) -> Outcome {
-    let items = lists
-        .iter()
-        .map(ordered)
-        .collect::<Outcome<Vec<_>>>()?
-        .concat();
-    if lists.iter().all(|list| is_kind(list, List))
-        && let Ok(items) = unified(&items)
-    {
-        return Ok(Value::list(items));
-    }
-    Ok(Value::tuple(items))
+#[derive(Default)]
+struct Flattened {
+    items: Vec<Value>,
+    /// Whether a list on the way was sensitive.
+    is_sensitive: bool,
 }
 
-/// Says whether it went through a sensitive list.
-fn flatten(items: &[Value], flat: &mut Vec<Value>) -> Outcome<bool> {
-    let mut is_sensitive = false;
-    for item in items {
-        match item.unmarked() {
-            (Value::Unknown, _) => return Err(Fault::Unknown),
-            (Value::Sequence(_, inner), is_marked) => {
-                is_sensitive |= flatten(inner, flat)? || is_marked
+impl Flattened {
+    fn add(&mut self, items: &[Value]) -> Outcome<()> {
+        for item in items {
+            let may_be_sequence = match item.unmarked() {
+                Value::Sequence(_) => true,
+                Value::Unknown(_) => {
+                    item.is_loose() || item.ty() == Type::Any || item.ty().is_sequence()
+                }
+                _ => false,
+            };
+
+            if may_be_sequence {
+                self.is_sensitive |= item.is_sensitive();
+                self.add(item.unmarked().items()?)?;
+            } else {
+                self.items.push(item.clone());
             }
-            _ => flat.push(item.clone()),
         }
+        Ok(())
     }
-    Ok(is_sensitive)
+}
+
+fn length(value: &Value) -> Outcome<usize> {
+    match value.firm() {
+        Value::String(text) => Ok(text.graphemes(true).count()),
+        Value::Sequence(_) => Ok(value.items()?.len()),
+        Value::Mapping(_) => Ok(value.entries()?.len()),
+        _ => Err(value.not_of_kind("a string or collection")),
+    }
+}
+
+fn lookup(map: &Value, key: &Value, default: Option<&Value>) -> Outcome {
+    if !matches!(map.firm(), Value::Mapping(_)) {
+        return Err(map.not_of_kind("a map or object"));
+    }
+    let name = key.to_text()?;
+
+    // A map's default must suit its elements, even if it is not needed.
+    let default = match (default, element_type(map)) {
+        (Some(default), _) if map.is_loose() => Some(default.loosened()),
+        (Some(default), Some(element)) => Some(default.convert(&element)?),
+        _ => default.cloned(),
+    };
+
+    match (map.attribute(&name), default) {
+        (Ok(found), _) => Ok(found),
+        (Err(_), Some(default)) => Ok(default),
+        (Err(_), None) => Err(Problem::NoSuchKey.into()),
+    }
 }
 
 fn merge(maps: &[Value]) -> Outcome {
     let mut merged = Entries::new();
-    for map in maps.iter().filter(|map| **map != Value::Null) {
-        merged.extend(
-            map.entries()?
-                .iter()
-                .map(|(key, value)| (key.clone(), value.clone())),
-        );
-    }
-    let are_alike = !maps.is_empty()
-        && maps
-            .iter()
-            .all(|map| listing_kind(map) == List && Type::of(map) == Type::of(&maps[0]));
-    Ok(Value::mapping(
-        if are_alike {
-            MappingKind::Map
-        } else {
-            MappingKind::Object
-        },
-        merged,
-    ))
-}
-
-fn set_operation(name: &str, sets: &[Value]) -> Outcome {
-    let set_of = |value: &Value| value.convert(&Type::Set(Type::Any.into()));
-    let sets = unified(&sets.iter().map(set_of).collect::<Outcome<Vec<_>>>()?)?;
-    let mut result = sets[0].items()?.to_vec();
-    for other in &sets[1..] {
-        if name == "setunion" {
-            result.extend_from_slice(other.items()?);
-        } else {
-            let members: HashSet<String> = other
-                .items()?
-                .iter()
-                .map(|item| format!("{item:?}"))
-                .collect();
-            result.retain(|item| {
-                members.contains(&format!("{item:?}")) == (name == "setintersection")
-            });
+    for map in maps {
+        if !map.is_null() {
+            merged.extend(map.entries()?.clone());
+        } else if map.ty().is_primitive() || map.ty().is_sequence() {
+            // It is refused, unless a bare null comes before it.
+            return Err(Stop::not_computed("merge"));
         }
     }
-    Ok(Value::sequence(Set, result))
+
+    // Only maps of one type give a map.
+    if let Some(first) = maps.first()
+        && (first.is_null() || first.collection_type().is_some())
+        && let Type::Map(element) = first.ty()
+        && maps.iter().all(|map| map.ty() == first.ty())
+    {
+        return Ok(Value::map(Type::clone(&element), merged));
+    }
+    Ok(Value::object(merged))
 }
 
-fn product(factors: &[Value]) -> Outcome {
-    let mut rows = vec![Vec::new()];
-    for factor in factors {
-        let items = unified(factor.items()?)?;
-        afford(
-            rows.len()
-                .saturating_mul(items.len())
-                .saturating_mul(factors.len()),
-        )?;
-        rows = rows
-            .iter()
-            .flat_map(|row: &Vec<Value>| {
-                items
-                    .iter()
-                    .map(move |item| [row, std::slice::from_ref(item)].concat())
-            })
-            .collect();
+fn transpose(map: &Value) -> Outcome {
+    let mut transposed: BTreeMap<SmolStr, Vec<&SmolStr>> = BTreeMap::new();
+    for (key, list) in map.entries()? {
+        for item in texts(list)? {
+            transposed.entry(item).or_default().push(key);
+        }
     }
-    let kind = if factors.iter().any(|factor| is_kind(factor, Set)) {
-        Set
-    } else {
-        List
+
+    let entries = transposed
+        .into_iter()
+        .map(|(key, list)| (key, string_list(list)));
+    Ok(Value::map(Type::list(Type::String), entries))
+}
+
+fn zip(keys: &Value, values: &Value) -> Outcome {
+    let (names, items) = (texts(&keys.revealed())?, ordered(values)?);
+    require(names.len() == items.len(), "the lists differ in length")?;
+
+    let entries = names.into_iter().zip(items.iter().cloned());
+    let zipped = match element_type(values) {
+        Some(element) => Value::map(element, entries),
+        None => Value::object(entries),
     };
-    Ok(Value::sequence(kind, rows.into_iter().map(Value::tuple)))
+    Ok(zipped.sensitive_if(keys.has_sensitive()))
 }

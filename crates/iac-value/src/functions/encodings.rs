@@ -1,37 +1,27 @@
-use super::yaml;
-use crate::{Fault, Outcome, Value, require};
+//! Encodings and hashes.
+
+use super::{json, yaml};
+use crate::value::Value;
+use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::types::{Member, Type};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::Value as Json;
 use sha2::Digest;
+use smol_str::SmolStr;
+use std::collections::BTreeSet;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
     let [argument] = arguments else {
         return Ok(None);
     };
+
     let text = || argument.to_text();
     Ok(Some(match name {
         "base64encode" => Value::string(BASE64_STANDARD.encode(&*text()?)),
-        "base64decode" => {
-            let bytes = BASE64_STANDARD
-                .decode(text()?.replace(['\r', '\n'], ""))
-                .map_err(|_| Fault::Invalid)?;
-            Value::string(String::from_utf8(bytes).map_err(|_| Fault::Invalid)?)
-        }
-        "csvdecode" => csv_rows(&text()?)?,
-        "jsondecode" => match serde_json::from_str(&text()?) {
-            Ok(json) => from_json(&json),
-            // These are limits of serde_json, not faults of the text.
-            Err(error)
-                if ["recursion", "range", "escape"]
-                    .iter()
-                    .any(|word| error.to_string().contains(word)) =>
-            {
-                Value::Unknown
-            }
-            Err(_) => return Err(Fault::Invalid),
-        },
-        "jsonencode" => Value::string(json_text(argument)?),
+        "base64decode" => Value::string(decode_base64(&text()?)?),
+        "csvdecode" => decode_csv(&text()?)?,
+        "jsondecode" => json::decode(&text()?)?,
+        "jsonencode" => Value::string(json::encode(argument)?),
         "yamldecode" => yaml::decode(&text()?)?,
         "urlencode" => {
             let encoded: String = form_urlencoded::byte_serialize(text()?.as_bytes()).collect();
@@ -45,76 +35,62 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
     }))
 }
 
-fn from_json(json: &Json) -> Value {
-    match json {
-        Json::Null => Value::Null,
-        Json::Bool(value) => Value::Bool(*value),
-        Json::Number(number) => number.as_f64().map_or(Value::Unknown, Value::number),
-        Json::String(text) => Value::string(text),
-        Json::Array(items) => Value::tuple(items.iter().map(from_json)),
-        Json::Object(entries) => Value::object(
-            entries
-                .iter()
-                .map(|(key, value)| (key.into(), from_json(value))),
-        ),
-    }
-}
-
-/// JSON exactly as Terraform writes it, which escapes some characters for HTML.
-pub(super) fn json_text(value: &Value) -> Outcome<String> {
-    let string = |text: &str| {
-        let escape =
-            |json: String, each: char| json.replace(each, &format!("\\u{:04x}", each as u32));
-        ['<', '>', '&', '\u{2028}', '\u{2029}']
-            .into_iter()
-            .fold(Json::from(text).to_string(), escape)
+fn decode_base64(text: &str) -> Outcome<String> {
+    let bytes = match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
+        Ok(bytes) => bytes,
+        // Terraform overlooks stray bits at the end.
+        Err(base64::DecodeError::InvalidLastSymbol(..)) => {
+            return Err(Stop::not_computed("base64decode"));
+        }
+        Err(_) => return Err(Stop::bad_argument("the text is not Base64")),
     };
-    Ok(match value {
-        Value::Null => "null".to_owned(),
-        Value::String(text) => string(text),
-        Value::Sequence(_, items) => {
-            format!(
-                "[{}]",
-                items
-                    .iter()
-                    .map(json_text)
-                    .collect::<Outcome<Vec<_>>>()?
-                    .join(",")
-            )
-        }
-        Value::Mapping(_, entries) => {
-            let members = entries
-                .iter()
-                .map(|(key, value)| Ok(format!("{}:{}", string(key), json_text(value)?)));
-            format!("{{{}}}", members.collect::<Outcome<Vec<_>>>()?.join(","))
-        }
-        _ => value.to_text()?.into(),
-    })
+    String::from_utf8(bytes).map_err(|_| Stop::bad_argument("the decoded text is not UTF-8"))
 }
 
-fn csv_rows(text: &str) -> Outcome {
-    // Terraform keeps a byte order mark in the first name, and refuses stray quotes; the library does neither.
-    if text.starts_with('\u{feff}') || text.matches('"').count() % 2 == 1 {
-        return Err(Fault::Unknown);
+fn decode_csv(text: &str) -> Outcome {
+    // Terraform keeps a byte order mark and a lone carriage return, and refuses stray quotes. The
+    // library does none of that.
+    let text = text.replace("\r\n", "\n");
+    if text.starts_with('\u{feff}') || text.contains('\r') || has_stray_quote(&text) {
+        return Err(Stop::not_computed("csvdecode"));
     }
+
+    let malformed = |_| Stop::bad_argument("the text is not CSV");
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let names = reader.headers().map_err(|_| Fault::Invalid)?.clone();
+    let names: Vec<SmolStr> = reader
+        .headers()
+        .map_err(malformed)?
+        .iter()
+        .map(Into::into)
+        .collect();
+    require(!names.is_empty(), "there is no header line")?;
     require(
-        !names.is_empty()
-            && names
-                .iter()
-                .collect::<std::collections::BTreeSet<_>>()
-                .len()
-                == names.len(),
+        BTreeSet::from_iter(&names).len() == names.len(),
+        "two columns have the same name",
     )?;
-    let rows = reader.records().map(|row| {
-        let row = row.map_err(|_| Fault::Invalid)?;
-        Ok(Value::object(
-            names
-                .iter()
-                .map(Into::into)
-                .zip(row.iter().map(Value::string)),
-        ))
-    });
-    Ok(Value::list(rows.collect::<Outcome<Vec<_>>>()?))
+
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record.map_err(malformed)?;
+        rows.push(Value::object(
+            names.iter().cloned().zip(record.iter().map(Value::string)),
+        ));
+    }
+
+    let members = names
+        .into_iter()
+        .map(|name| (name, Member::required(Type::String)));
+    Ok(Value::list(Type::object(members), rows))
+}
+
+/// Whether some quote neither opens a field, closes one, nor is doubled within one.
+fn has_stray_quote(text: &str) -> bool {
+    let pieces: Vec<&str> = text.split('"').collect();
+    let last = pieces.len() - 1;
+    let is_stray = |(index, unquoted): (usize, &&str)| {
+        let follows_field = index == 0 || unquoted.starts_with([',', '\n']);
+        let precedes_field = index == last || unquoted.ends_with([',', '\n']);
+        !(unquoted.is_empty() || (follows_field && precedes_field))
+    };
+    last % 2 == 1 || pieces.iter().enumerate().step_by(2).any(is_stray)
 }

@@ -1,8 +1,10 @@
 //! `format` and `formatlist`.
 
-use super::encodings::json_text;
-use crate::{Fault, Outcome, Value, afford, require};
-use regex_lite::Regex;
+use super::{json, string_list};
+use crate::budget::afford;
+use crate::value::Value;
+use crate::value::outcome::{Outcome, Stop, require};
+use regex_lite::{Captures, Regex};
 use std::sync::LazyLock;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,131 +15,183 @@ static VERB: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn format(mut pattern: &str, arguments: &[Value]) -> Outcome<String> {
     let mut result = String::new();
-    let (mut next, mut highest) = (0, 0);
-    while let Some(at) = pattern.find('%') {
-        result += &pattern[..at];
-        pattern = &pattern[at..];
+    let (mut position, mut highest) = (0, 0);
+    while let Some(start) = pattern.find('%') {
+        result += &pattern[..start];
+        pattern = &pattern[start..];
         if let Some(rest) = pattern.strip_prefix("%%") {
             result.push('%');
             pattern = rest;
             continue;
         }
-        let verb = VERB.captures(pattern).ok_or(Fault::Invalid)?;
-        let number = |group: usize| {
-            verb.get(group)
-                .map(|digits| digits.as_str().parse::<usize>().unwrap_or(0))
-        };
-        let (flags, width, precision) = (&verb[1], number(2).unwrap_or(0), number(3));
-        afford(result.len() / 16 + width + precision.unwrap_or(0) * 100)?;
-        next = number(4).unwrap_or(next + 1);
-        highest = highest.max(next);
-        let argument = arguments.get(next.wrapping_sub(1)).ok_or(Fault::Invalid)?;
-        let text = convert(argument, &verb[5], flags, precision)?;
-        result += &pad(&text, flags, width, !matches!(&verb[5], "s" | "q" | "v"));
-        pattern = &pattern[verb[0].len()..];
-    }
-    require(highest == arguments.len()).map(|()| result + pattern)
-}
 
-fn convert(argument: &Value, verb: &str, flags: &str, precision: Option<usize>) -> Outcome<String> {
-    let signed = |is_negative: bool, digits: String| {
-        let sign = if is_negative {
-            "-"
-        } else {
-            ["+", " "]
-                .into_iter()
-                .find(|sign| flags.contains(sign))
-                .unwrap_or("")
+        let Some(captures) = VERB.captures(pattern) else {
+            return Err(Stop::bad_argument("the format is malformed"));
         };
-        format!("{sign}{digits}")
-    };
-    match (verb, argument) {
-        // Large and small numbers get an exponent.
-        ("v", Value::Number(number)) if *number != 0.0 && !(1e-4..1e6).contains(&number.abs()) => {
-            Err(Fault::Unknown)
-        }
-        ("v", Value::String(_) | Value::Number(_)) if !flags.contains('#') => {
-            Ok(argument.to_text()?.into())
-        }
-        ("v", _) => json_text(argument),
-        ("t", _) => Ok(argument.to_bool()?.to_string()),
-        ("s" | "q", _) => {
-            let limit = precision.filter(|&limit| limit > 0).unwrap_or(usize::MAX);
-            let text: String = argument.to_text()?.graphemes(true).take(limit).collect();
-            if verb == "q" {
-                json_text(&Value::string(text))
-            } else {
-                Ok(text)
-            }
-        }
-        ("d" | "b" | "o" | "x" | "X", _) if !flags.contains('#') => {
-            let number = argument.to_integer()?;
-            let (size, digits) = (number.unsigned_abs(), precision.unwrap_or(0));
-            let digits = match verb {
-                "b" => format!("{size:0digits$b}"),
-                "o" => format!("{size:0digits$o}"),
-                "x" => format!("{size:0digits$x}"),
-                "X" => format!("{size:0digits$X}"),
-                _ => format!("{size:0digits$}"),
-            };
-            Ok(signed(number < 0, digits))
-        }
-        ("f", _) => {
-            let (number, digits) = (argument.to_number()?, precision.unwrap_or(6));
-            // A tie such as 2.675 falls either way, depending on the bits that it is held in.
-            let is_tie = number
-                .to_string()
-                .split_once('.')
-                .is_some_and(|(_, decimals)| {
-                    decimals.len() == digits + 1 && decimals.ends_with('5')
-                });
-            if is_tie || digits > 9 {
-                Err(Fault::Unknown)
-            } else {
-                Ok(signed(number < 0.0, format!("{:.digits$}", number.abs())))
-            }
-        }
-        ("d" | "b" | "o" | "x" | "X" | "e" | "E" | "g" | "G", _) => Err(Fault::Unknown),
-        _ => Err(Fault::Invalid),
-    }
-}
+        let verb = Verb::new(&captures);
+        afford(result.len() / 16 + verb.width + verb.precision.unwrap_or(0) * 100)?;
 
-fn pad(text: &str, flags: &str, width: usize, is_number: bool) -> String {
-    let missing = width.saturating_sub(text.graphemes(true).count());
-    if flags.contains('-') {
-        return format!(
-            "{text}{}",
-            if flags.contains('0') && !is_number {
-                "0"
-            } else {
-                " "
-            }
-            .repeat(missing)
-        );
+        position = verb.position.unwrap_or(position + 1);
+        highest = highest.max(position);
+        let Some(argument) = arguments.get(position.wrapping_sub(1)) else {
+            return Err(Stop::bad_argument("the format needs more arguments"));
+        };
+        result += &verb.apply(argument)?;
+        pattern = &pattern[captures[0].len()..];
     }
-    if !flags.contains('0') {
-        return " ".repeat(missing) + text;
-    }
-    let (sign, digits) = text.split_at(usize::from(is_number && text.starts_with(['-', '+', ' '])));
-    format!("{sign}{}{digits}", "0".repeat(missing))
+
+    require(
+        highest == arguments.len(),
+        "the format leaves arguments unused",
+    )?;
+    Ok(result + pattern)
 }
 
 pub(super) fn format_list(pattern: &str, arguments: &[Value]) -> Outcome {
-    let lengths: Vec<usize> = arguments
+    let lists = arguments
         .iter()
-        .filter_map(|each| each.items().ok())
-        .map(<[_]>::len)
-        .collect();
-    require(lengths.windows(2).all(|pair| pair[0] == pair[1]))?;
+        .filter_map(|argument| argument.items().ok());
+    let lengths: Vec<usize> = lists.map(<[_]>::len).collect();
+    require(
+        lengths.windows(2).all(|pair| pair[0] == pair[1]),
+        "the lists differ in length",
+    )?;
+
+    let mut lines = Vec::new();
     let mut size = 0;
-    let rows = (0..lengths.first().copied().unwrap_or(1)).map(|row| {
-        let row: Vec<Value> = arguments
-            .iter()
-            .map(|each| each.items().map_or(each, |items| &items[row]).clone())
-            .collect();
-        let text = format(pattern, &row)?;
-        size += text.len() / 16;
-        afford(size).map(|()| Value::string(text))
-    });
-    Ok(Value::list(rows.collect::<Outcome<Vec<_>>>()?))
+    for index in 0..lengths.first().copied().unwrap_or(1) {
+        let pick = |argument: &Value| {
+            argument
+                .items()
+                .map_or(argument, |items| &items[index])
+                .clone()
+        };
+        let line = format(pattern, &arguments.iter().map(pick).collect::<Vec<_>>())?;
+        size += line.len() / 16;
+        afford(size)?;
+        lines.push(line);
+    }
+    Ok(string_list(lines))
+}
+
+/// One `%` sequence.
+struct Verb<'a> {
+    flags: &'a str,
+    width: usize,
+    precision: Option<usize>,
+    /// Which argument it takes, counted from 1, if not the next.
+    position: Option<usize>,
+    letter: &'a str,
+}
+
+impl<'a> Verb<'a> {
+    fn new(captures: &'a Captures) -> Self {
+        let number = |group: usize| match captures.get(group)?.as_str() {
+            "" => Some(0),
+            digits => Some(digits.parse().unwrap_or(u32::MAX) as usize),
+        };
+        Self {
+            flags: &captures[1],
+            width: number(2).unwrap_or(0),
+            precision: number(3),
+            position: number(4),
+            letter: &captures[5],
+        }
+    }
+
+    fn apply(&self, argument: &Value) -> Outcome<String> {
+        match self.letter {
+            "v" => Ok(self.pad_text(self.as_it_is(argument)?)),
+            // Terraform does not pad a bool.
+            "t" => Ok(argument.to_bool()?.to_string()),
+            "s" => Ok(self.pad_text(self.shortened(argument)?)),
+            "q" => Ok(self.pad_text(json::encode_string(&self.shortened(argument)?))),
+            "d" | "b" | "o" | "x" | "X" if !self.flags.contains('#') => self.integer(argument),
+            "f" => {
+                let number = argument.to_number()?;
+                let digits = number.to_fixed(self.precision.unwrap_or(6));
+                Ok(self.pad_number(self.sign(number.has_minus()), &digits))
+            }
+            "d" | "b" | "o" | "x" | "X" | "e" | "E" | "g" | "G" => {
+                Err(Stop::not_computed("format"))
+            }
+            _ => Err(Stop::bad_argument("the format has an unknown verb")),
+        }
+    }
+
+    fn as_it_is(&self, argument: &Value) -> Outcome<String> {
+        match argument {
+            Value::String(text) if !self.flags.contains('#') => Ok(text.to_string()),
+            Value::Number(number) if !self.flags.contains('#') => Ok(number.to_general(None)),
+            _ => json::encode(argument),
+        }
+    }
+
+    fn shortened(&self, argument: &Value) -> Outcome<String> {
+        let text = argument.to_text()?;
+        Ok(match self.precision {
+            Some(limit @ 1..) => text.graphemes(true).take(limit).collect(),
+            _ => text.into(),
+        })
+    }
+
+    fn integer(&self, argument: &Value) -> Outcome<String> {
+        let number = argument.to_number()?;
+        let magnitude = number.absolute().to_big_integer()?;
+        let digits = match self.letter {
+            "b" => format!("{magnitude:b}"),
+            "o" => format!("{magnitude:o}"),
+            "x" => format!("{magnitude:x}"),
+            "X" => format!("{magnitude:X}"),
+            _ => magnitude.to_string(),
+        };
+
+        let sign = self.sign(number.has_minus() && !number.is_zero());
+        match self.precision {
+            None => Ok(self.pad_number(sign, &digits)),
+            Some(0) if number.is_zero() => Ok(String::new()),
+            Some(least) => {
+                let zeros = "0".repeat(least.saturating_sub(digits.len()));
+                Ok(self.pad(format!("{sign}{zeros}{digits}"), " "))
+            }
+        }
+    }
+
+    fn sign(&self, is_negative: bool) -> &'static str {
+        if is_negative {
+            return "-";
+        }
+        ["+", " "]
+            .into_iter()
+            .find(|sign| self.flags.contains(sign))
+            .unwrap_or("")
+    }
+
+    fn pad_number(&self, sign: &str, digits: &str) -> String {
+        if !self.flags.contains('0') {
+            return self.pad(format!("{sign}{digits}"), " ");
+        }
+        // For a float, zeros win over `-`.
+        if self.flags.contains('-') && self.letter != "f" {
+            return self.pad(format!("{sign}{digits}"), " ");
+        }
+        let zeros = "0".repeat(self.width.saturating_sub(sign.len() + digits.len()));
+        format!("{sign}{zeros}{digits}")
+    }
+
+    fn pad_text(&self, text: String) -> String {
+        self.pad(text, if self.flags.contains('0') { "0" } else { " " })
+    }
+
+    fn pad(&self, text: String, filler: &str) -> String {
+        if self.width == 0 {
+            return text;
+        }
+        let padding = filler.repeat(self.width.saturating_sub(text.graphemes(true).count()));
+        if self.flags.contains('-') {
+            text + &padding
+        } else {
+            padding + &text
+        }
+    }
 }

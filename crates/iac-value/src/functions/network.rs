@@ -1,83 +1,102 @@
-use super::count;
-use crate::{Fault, Outcome, Value, require};
+//! The `cidr` functions.
+
+use super::{count, string_list};
+use crate::value::Value;
+use crate::value::outcome::{Outcome, Stop, require};
 use ipnet::IpNet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+const NO_ROOM: &str = "the prefix has no room for this";
+
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
     Ok(Some(match (name, arguments) {
-        ("cidrhost", [prefix, host]) => {
-            let (network, host) = (parse(prefix)?, host.to_integer()?);
-            let last = last_offset(network, network.prefix_len());
-            let offset = if host < 0 {
-                last.checked_sub(u128::from(host.unsigned_abs()) - 1)
-            } else {
-                Some(host as u128)
-            };
-            Value::string(
-                address(
-                    network,
-                    offset
-                        .filter(|&offset| offset <= last)
-                        .ok_or(Fault::Invalid)?,
-                )
-                .to_string(),
-            )
+        ("cidrhost", [prefix, number]) => {
+            Value::string(host(parse(prefix)?, number.to_integer()?)?)
         }
         ("cidrnetmask", [prefix]) => match parse(prefix)? {
             IpNet::V4(network) => Value::string(network.netmask().to_string()),
-            IpNet::V6(_) => return Err(Fault::Invalid),
+            IpNet::V6(_) => return Err(Stop::bad_argument("only IPv4 has netmasks")),
         },
         ("cidrsubnet", [prefix, bits, number]) => {
             let network = parse(prefix)?;
-            let number = u128::try_from(number.to_integer()?).map_err(|_| Fault::Unknown)?;
+            let number =
+                u128::try_from(number.to_integer()?).map_err(|_| Stop::not_computed(name))?;
             let length = extended(network, bits)?;
             let offset = number.checked_mul(last_offset(network, length).saturating_add(1));
-            subnet(network, offset.ok_or(Fault::Invalid)?, length)?
+            Value::string(subnet(network, offset.ok_or_else(no_room)?, length)?)
         }
-        ("cidrsubnets", [prefix, sizes @ ..]) => {
-            let network = parse(prefix)?;
-            let mut free = 0u128;
-            let subnets = sizes.iter().map(|bits| {
-                require((1..=32).contains(&count(bits)?))?;
-                let length = extended(network, bits)?;
-                let size = last_offset(network, length) + 1;
-                let offset = free.checked_next_multiple_of(size).ok_or(Fault::Invalid)?;
-                free = offset.saturating_add(size);
-                subnet(network, offset, length)
-            });
-            Value::list(subnets.collect::<Outcome<Vec<_>>>()?)
-        }
+        ("cidrsubnets", [prefix, sizes @ ..]) => string_list(subnets(parse(prefix)?, sizes)?),
         _ => return Ok(None),
     }))
 }
 
 fn parse(prefix: &Value) -> Outcome<IpNet> {
     let text = prefix.to_text()?;
-    // Terraform also takes octets with leading zeros.
-    let has_padding = text
-        .split(['.', '/'])
-        .any(|part| part.len() > 1 && part.starts_with('0'));
-    text.parse::<IpNet>()
-        .map(|network| network.trunc())
-        .map_err(|_| {
-            if has_padding {
-                Fault::Unknown
-            } else {
-                Fault::Invalid
-            }
-        })
+    let is_padded = |part: &str| part.len() > 1 && part.starts_with('0');
+    match text.parse::<IpNet>() {
+        // Terraform prints an IPv4 address within IPv6 as plain IPv4.
+        Ok(IpNet::V6(network)) if network.addr().to_ipv4_mapped().is_some() => {
+            Err(Stop::not_computed("cidr"))
+        }
+        Ok(network) => Ok(network.trunc()),
+        // Terraform also takes octets with leading zeros.
+        Err(_) if text.split(['.', '/']).any(is_padded) => Err(Stop::not_computed("cidr")),
+        Err(_) => Err(Stop::bad_argument("the text is not an address prefix")),
+    }
 }
 
+/// A negative number counts back from the end.
+fn host(network: IpNet, number: i64) -> Outcome<String> {
+    let last = last_offset(network, network.prefix_len());
+    let distance = u128::from(number.unsigned_abs());
+    let offset = if number < 0 {
+        last.checked_sub(distance - 1).ok_or_else(no_room)?
+    } else {
+        distance
+    };
+
+    require(offset <= last, NO_ROOM)?;
+    Ok(address(network, offset).to_string())
+}
+
+fn subnets(network: IpNet, sizes: &[Value]) -> Outcome<Vec<String>> {
+    let mut subnets = Vec::new();
+    let mut free = 0u128;
+    for bits in sizes {
+        require(
+            (1..=32).contains(&count(bits)?),
+            "a subnet must add from 1 to 32 bits",
+        )?;
+        let length = extended(network, bits)?;
+        let size = last_offset(network, length) + 1;
+        let offset = free.checked_next_multiple_of(size).ok_or_else(no_room)?;
+
+        subnets.push(subnet(network, offset, length)?);
+        free = offset.saturating_add(size);
+    }
+    Ok(subnets)
+}
+
+fn subnet(network: IpNet, offset: u128, length: u8) -> Outcome<String> {
+    require(
+        offset <= last_offset(network, network.prefix_len()),
+        NO_ROOM,
+    )?;
+    Ok(format!("{}/{length}", address(network, offset)))
+}
+
+/// The length of the prefix with `bits` more.
 fn extended(network: IpNet, bits: &Value) -> Outcome<u8> {
-    let length = usize::from(network.prefix_len()) + count(bits)?;
-    require(length <= network.max_prefix_len().into()).map(|()| length as u8)
+    let bits = usize::try_from(bits.to_integer()?).map_err(|_| Stop::not_computed("cidr"))?;
+    let length = usize::from(network.prefix_len()) + bits;
+    require(length <= network.max_prefix_len().into(), NO_ROOM)?;
+    Ok(length as u8)
 }
 
 /// One less than the number of addresses under a prefix of this length.
 fn last_offset(network: IpNet, length: u8) -> u128 {
-    u128::MAX
-        .checked_shr(128 - u32::from(network.max_prefix_len() - length))
-        .unwrap_or(0)
+    let host_bits = u32::from(network.max_prefix_len() - length);
+    u128::MAX.checked_shr(128 - host_bits).unwrap_or(0)
 }
 
 fn address(network: IpNet, offset: u128) -> IpAddr {
@@ -87,10 +106,6 @@ fn address(network: IpNet, offset: u128) -> IpAddr {
     }
 }
 
-fn subnet(network: IpNet, offset: u128, length: u8) -> Outcome {
-    require(offset <= last_offset(network, network.prefix_len()))?;
-    Ok(Value::string(format!(
-        "{}/{length}",
-        address(network, offset)
-    )))
+fn no_room() -> Stop {
+    Stop::bad_argument(NO_ROOM)
 }

@@ -1,188 +1,199 @@
-use super::{count, format, texts};
-use crate::{Fault, Outcome, Value, afford, require};
-use regex_lite::{Captures, Regex};
+//! Functions of strings, paths and regular expressions.
+
+use super::{count, format, string_list, texts};
+use crate::budget::afford;
+use crate::value::Value;
+use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::types::Type;
+use regex_lite::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
     let text = |index: usize| arguments[index].to_text();
-    Ok(Some(match (name, arguments.len()) {
-        ("chomp", 1) => Value::string(text(0)?.trim_end_matches(['\r', '\n'])),
-        ("startswith", 2) => Value::Bool(text(0)?.starts_with(&*text(1)?)),
-        ("endswith", 2) => Value::Bool(text(0)?.ends_with(&*text(1)?)),
-        ("strcontains", 2) => Value::Bool(text(0)?.contains(&*text(1)?)),
-        ("format", 1..) => Value::string(format::format(&text(0)?, &arguments[1..])?),
-        ("formatlist", 1..) => format::format_list(&text(0)?, &arguments[1..])?,
-        ("indent", 2) => {
-            afford(count(&arguments[0])?)?;
-            Value::string(replace_all(
-                &text(1)?,
-                "\n",
-                &format!("\n{}", " ".repeat(count(&arguments[0])?)),
-            )?)
+    Ok(Some(match name {
+        "basename" => Value::string(base_name(&text(0)?)),
+        "chomp" => Value::string(text(0)?.trim_end_matches(['\r', '\n'])),
+        "dirname" => Value::string(folder_name(&text(0)?)),
+        "endswith" => Value::Bool(text(0)?.ends_with(&*text(1)?)),
+        "format" => Value::string(format::format(&text(0)?, &arguments[1..])?),
+        "formatlist" => format::format_list(&text(0)?, &arguments[1..])?,
+        "indent" => Value::string(indent(count(&arguments[0])?, &text(1)?)?),
+        "join" => Value::string(join(&text(0)?, &arguments[1..])?),
+        "lower" => Value::string(text(0)?.chars().map(lower).collect::<String>()),
+        "regex" => first_match(&text(0)?, &text(1)?)?,
+        "regexall" => all_matches(&text(0)?, &text(1)?)?,
+        "replace" => Value::string(replace(&text(0)?, &text(1)?, &text(2)?)?),
+        "split" if text(0)?.is_empty() => string_list(text(1)?.chars().map(String::from)),
+        "split" => string_list(text(1)?.split(&*text(0)?)),
+        "startswith" => Value::Bool(text(0)?.starts_with(&*text(1)?)),
+        "strcontains" => Value::Bool(text(0)?.contains(&*text(1)?)),
+        "strrev" => Value::string(text(0)?.graphemes(true).rev().collect::<String>()),
+        "substr" => {
+            let (offset, length) = (arguments[1].to_integer()?, arguments[2].to_integer()?);
+            Value::string(substring(&text(0)?, offset, length))
         }
-        ("join", 2..) => {
-            let parts = arguments[1..]
-                .iter()
-                .map(texts)
-                .collect::<Outcome<Vec<_>>>()?
-                .concat();
-            afford(parts.len() * text(0)?.len() / 16)?;
-            Value::string(parts.join(&*text(0)?))
+        "title" => Value::string(title(&text(0)?)?),
+        "trim" => {
+            let unwanted: Vec<char> = text(1)?.chars().collect();
+            Value::string(text(0)?.trim_matches(&unwanted[..]))
         }
-        ("lower", 1) => Value::string(
-            text(0)?
-                .chars()
-                .map(|each| each.to_lowercase().next().unwrap_or(each))
-                .collect::<String>(),
-        ),
-        ("upper", 1) => Value::string(text(0)?.chars().map(upper).collect::<String>()),
-        ("title", 1) => Value::string(title(&text(0)?)?),
-        ("regex", 2) => {
-            let regex = capturing_regex(&text(0)?)?;
-            captured(&regex, &regex.captures(&text(1)?).ok_or(Fault::Invalid)?)
+        "trimprefix" => {
+            let whole = text(0)?;
+            Value::string(whole.strip_prefix(&*text(1)?).unwrap_or(&whole))
         }
-        ("regexall", 2) => {
-            let regex = capturing_regex(&text(0)?)?;
-            Value::list(
-                regex
-                    .captures_iter(&text(1)?)
-                    .map(|found| captured(&regex, &found)),
-            )
+        "trimspace" => Value::string(text(0)?.trim()),
+        "trimsuffix" => {
+            let whole = text(0)?;
+            Value::string(whole.strip_suffix(&*text(1)?).unwrap_or(&whole))
         }
-        ("replace", 3) => Value::string(replace(&text(0)?, &text(1)?, &text(2)?)?),
-        ("split", 2) if text(0)?.is_empty() => {
-            Value::list(text(1)?.chars().map(|each| Value::string(each.to_string())))
-        }
-        ("split", 2) => Value::list(text(1)?.split(&*text(0)?).map(Value::string)),
-        ("strrev", 1) => Value::string(text(0)?.graphemes(true).rev().collect::<String>()),
-        ("substr", 3) => Value::string(substring(
-            &text(0)?,
-            arguments[1].to_integer()?,
-            arguments[2].to_integer()?,
-        )),
-        ("trim", 2) => {
-            Value::string(text(0)?.trim_matches(&text(1)?.chars().collect::<Vec<_>>()[..]))
-        }
-        ("trimprefix", 2) => text(0)?
-            .strip_prefix(&*text(1)?)
-            .map_or(Value::String(text(0)?), Value::string),
-        ("trimsuffix", 2) => text(0)?
-            .strip_suffix(&*text(1)?)
-            .map_or(Value::String(text(0)?), Value::string),
-        ("trimspace", 1) => Value::string(text(0)?.trim()),
-        ("basename", 1) => Value::string(base_name(&text(0)?)),
-        ("dirname", 1) => Value::string(folder_name(&text(0)?)),
+        "upper" => Value::string(text(0)?.chars().map(upper).collect::<String>()),
         _ => return Ok(None),
     }))
+}
+
+fn indent(width: usize, text: &str) -> Outcome<String> {
+    afford(width)?;
+    replace_all(text, "\n", &format!("\n{}", " ".repeat(width)))
+}
+
+fn join(separator: &str, lists: &[Value]) -> Outcome<String> {
+    require(!lists.is_empty(), "there is nothing to join")?;
+    let mut parts = Vec::new();
+    for list in lists {
+        parts.extend(texts(list)?);
+    }
+
+    afford(parts.len() * separator.len() / 16)?;
+    Ok(parts.join(separator))
+}
+
+fn lower(character: char) -> char {
+    character.to_lowercase().next().unwrap_or(character)
 }
 
 /// One character for one: `ß` stays as it is.
 fn upper(character: char) -> char {
     let mut upper = character.to_uppercase();
-    if upper.len() == 1 {
-        upper.next().unwrap_or(character)
-    } else {
-        character
+    match (upper.next(), upper.next()) {
+        (Some(only), None) => only,
+        _ => character,
     }
 }
 
 fn title(text: &str) -> Outcome<String> {
-    // These digraphs have a title case that is not their upper case.
-    if text.contains(|each| matches!(each, '\u{1c4}'..='\u{1cc}' | '\u{1f1}'..='\u{1f3}')) {
-        return Err(Fault::Unknown);
-    }
-    let separates = |each: char| {
-        if each.is_ascii() {
-            !each.is_alphanumeric() && each != '_'
-        } else {
-            each.is_whitespace()
+    let mut result = String::new();
+    let mut starts_word = true;
+    for character in text.chars() {
+        // These digraphs have a title case that is not their upper case.
+        if matches!(character, '\u{1c4}'..='\u{1cc}' | '\u{1f1}'..='\u{1f3}') {
+            return Err(Stop::not_computed("title"));
         }
-    };
-    let previous = std::iter::once(' ').chain(text.chars());
-    Ok(previous
-        .zip(text.chars())
-        .map(|(previous, each)| {
-            if separates(previous) {
-                upper(each)
-            } else {
-                each
-            }
-        })
-        .collect())
+
+        result.push(if starts_word {
+            upper(character)
+        } else {
+            character
+        });
+        starts_word = if character.is_ascii() {
+            !character.is_alphanumeric() && character != '_'
+        } else {
+            character.is_whitespace()
+        };
+    }
+    Ok(result)
 }
 
-fn substring(text: &str, offset: i64, length: i64) -> String {
-    // Terraform's own quirk: after a negative offset, a length of 0 takes the rest.
-    let length = if offset < 0 && length == 0 {
-        -1
-    } else {
-        length
-    };
-    let offset = if offset < 0 {
-        offset + text.graphemes(true).count() as i64
-    } else {
-        offset
-    };
-    text.graphemes(true)
-        .skip(offset.max(0) as usize)
-        .take(usize::try_from(length).unwrap_or(usize::MAX))
+fn substring(text: &str, mut offset: i64, mut length: i64) -> String {
+    if offset < 0 {
+        offset += text.graphemes(true).count() as i64;
+        // Terraform's own quirk: after a negative offset, a length of 0 takes the rest.
+        if length == 0 {
+            length = -1;
+        }
+    }
+
+    let rest = text.graphemes(true).skip(offset.max(0) as usize);
+    rest.take(usize::try_from(length).unwrap_or(usize::MAX))
         .collect()
 }
 
 fn base_name(path: &str) -> &str {
-    path.rsplit('/')
-        .find(|part| !part.is_empty())
-        .unwrap_or(if path.is_empty() { "." } else { "/" })
+    let last = path.rsplit('/').find(|part| !part.is_empty());
+    last.unwrap_or(if path.is_empty() { "." } else { "/" })
 }
 
 fn folder_name(path: &str) -> String {
-    let root = if path.starts_with('/') { "/" } else { "" };
+    let is_absolute = path.starts_with('/');
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+
     let mut parts = Vec::new();
-    for part in path
-        .rsplit_once('/')
-        .map_or("", |(folder, _)| folder)
-        .split('/')
-    {
+    for part in folder.split('/') {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") || !root.is_empty() => {
-                _ = parts.pop()
+            ".." if is_absolute || parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
             }
             _ => parts.push(part),
         }
     }
-    if parts.is_empty() && root.is_empty() {
+
+    if is_absolute {
+        format!("/{}", parts.join("/"))
+    } else if parts.is_empty() {
         ".".to_owned()
     } else {
-        format!("{root}{}", parts.join("/"))
+        parts.join("/")
     }
 }
 
-/// A pattern that we cannot compile may still be one that Go can. Case folding here is ASCII only.
-fn regex(pattern: &str) -> Outcome<Regex> {
-    let folds_unicode = pattern.contains("(?i") && !pattern.is_ascii();
-    Regex::new(pattern)
-        .ok()
-        .filter(|_| !folds_unicode)
-        .ok_or(Fault::Unknown)
+fn first_match(pattern: &str, text: &str) -> Outcome {
+    let regex = capturing_regex(pattern, text)?;
+    match regex.captures(text) {
+        Some(found) => Ok(match_value(&regex, |group| {
+            Some(found.get(group)?.as_str())
+        })),
+        None => Err(Stop::bad_argument("the pattern does not match")),
+    }
 }
 
-fn capturing_regex(pattern: &str) -> Outcome<Regex> {
-    let regex = regex(pattern)?;
-    let named = regex.capture_names().flatten().count();
-    require(named == 0 || named + 1 == regex.captures_len()).map(|()| regex)
+fn all_matches(pattern: &str, text: &str) -> Outcome {
+    let regex = capturing_regex(pattern, text)?;
+    let element = match_value(&regex, |_| None).ty();
+    let matches = regex.captures_iter(text);
+    let values = matches.map(|found| match_value(&regex, |group| Some(found.get(group)?.as_str())));
+    Ok(Value::list(element, values))
 }
 
-fn captured(regex: &Regex, found: &Captures) -> Value {
-    let groups = found
-        .iter()
-        .skip(1)
-        .map(|group| group.map_or(Value::Null, |group| Value::string(group.as_str())));
+/// A string, a tuple or an object, as the pattern has no groups, unnamed ones or named ones.
+fn match_value<'a>(regex: &Regex, text_of: impl Fn(usize) -> Option<&'a str>) -> Value {
+    let group = |index| text_of(index).map_or(Value::null(Type::String), Value::string);
+    let groups = (1..regex.captures_len()).map(group);
     match regex.capture_names().nth(1) {
-        None => Value::string(&found[0]),
+        None => group(0),
         Some(None) => Value::tuple(groups),
         Some(Some(_)) => Value::object(regex.capture_names().flatten().map(Into::into).zip(groups)),
     }
+}
+
+fn capturing_regex(pattern: &str, text: &str) -> Outcome<Regex> {
+    let regex = compile(pattern, text)?;
+    let named = regex.capture_names().flatten().count();
+    require(
+        named == 0 || named + 1 == regex.captures_len(),
+        "the pattern mixes named and unnamed groups",
+    )?;
+    Ok(regex)
+}
+
+/// Compiles a pattern for use on `text`, unless Go could read it in another way.
+fn compile(pattern: &str, text: &str) -> Outcome<Regex> {
+    // Case folding here is ASCII only, and `\s` takes in the vertical tab.
+    let folds_unicode = pattern.contains("(?i") && !(pattern.is_ascii() && text.is_ascii());
+    let differs = ["\\<", "\\>", "\\b{", "(?x", "(?R", "\\u", "\\U"];
+    if folds_unicode || text.contains('\x0b') || differs.iter().any(|form| pattern.contains(form)) {
+        return Err(Stop::not_computed("regex"));
+    }
+    Regex::new(pattern).map_err(|_| Stop::not_computed("regex"))
 }
 
 fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
@@ -192,16 +203,15 @@ fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
     else {
         return replace_all(text, pattern, replacement);
     };
-    let regex = regex(pattern)?;
-    afford(
-        (regex.find_iter(text).count() * replacement.len()
-            + replacement.matches('$').count() * text.len())
-            / 16,
-    )?;
+
+    let regex = compile(pattern, text)?;
+    let inserted = regex.find_iter(text).count() * replacement.len();
+    let copied = replacement.matches('$').count() * text.len();
+    afford((inserted + copied) / 16)?;
     Ok(regex.replace_all(text, replacement).into_owned())
 }
 
 fn replace_all(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
-    afford(text.matches(pattern).count() * replacement.len() / 16)
-        .map(|()| text.replace(pattern, replacement))
+    afford(text.matches(pattern).count() * replacement.len() / 16)?;
+    Ok(text.replace(pattern, replacement))
 }

@@ -1,0 +1,163 @@
+//! `for` expressions, and the iteration that they share with templates.
+
+use super::{Evaluation, Taint};
+use crate::value::Value;
+use crate::value::outcome::{Cause, Outcome, Problem, Stop};
+use crate::value::reconcile::one_of;
+use crate::value::types::Type;
+use iac_syntax::{ExprKind, For, Loop};
+use smol_str::SmolStr;
+use std::collections::BTreeMap;
+
+/// What the rounds of a `for` expression have given so far.
+#[derive(Default)]
+struct Collected {
+    /// The values that have no key, or none that is known.
+    items: Vec<Value>,
+    groups: BTreeMap<SmolStr, Vec<Value>>,
+    taint: Taint,
+}
+
+impl Evaluation<'_> {
+    pub(super) fn for_expression(&mut self, clause: &For) -> Outcome {
+        if matches!(clause.value.kind, ExprKind::Invalid(_)) {
+            return Err(Stop::Unknown(Cause::Error));
+        }
+
+        let collection = self.value(&clause.head.collection)?;
+        let mut collected = Collected::default();
+        collected.taint.read(&collection);
+
+        self.iterate(&clause.head, &collection, &mut |this| {
+            this.round(clause, &mut collected)
+        })?;
+        Ok(collected.finish(clause))
+    }
+
+    /// Runs `body` for each element. If they are unknown, runs it once and forgives its faults.
+    pub(super) fn iterate(
+        &mut self,
+        head: &Loop,
+        collection: &Value,
+        body: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let collection = collection.disclosed();
+        if collection.is_unknown() || collection.is_partial() {
+            let (key, value) = collection.any_element();
+            return forgive(self.tentatively(|this| this.with_iterators(head, key, value, body)));
+        }
+
+        if let Ok(entries) = collection.entries() {
+            for (key, value) in entries {
+                self.with_iterators(head, Value::String(key.clone()), value.clone(), body)?;
+            }
+        } else if let Ok(items) = collection.items() {
+            let is_set = collection.is_set();
+            for (index, item) in (0..).zip(items) {
+                let key = if is_set {
+                    item.clone()
+                } else {
+                    Value::integer(index)
+                };
+                self.with_iterators(head, key, item.clone(), body)?;
+            }
+        } else {
+            let stop = collection.firm().not_of_kind("a collection");
+            self.settle(Err(stop), &head.collection)?;
+        }
+        Ok(())
+    }
+
+    fn with_iterators(
+        &mut self,
+        head: &Loop,
+        key: Value,
+        value: Value,
+        body: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        self.budget.spend(1)?;
+
+        let outer = self.iterators.len();
+        if let Some(name) = &head.key {
+            self.iterators.push((name.text.clone(), key));
+        }
+        self.iterators.push((head.value.text.clone(), value));
+
+        let outcome = body(self);
+        self.iterators.truncate(outer);
+        outcome
+    }
+
+    fn round(&mut self, clause: &For, collected: &mut Collected) -> Outcome<()> {
+        let Some(condition) = &clause.condition else {
+            return self.collect(clause, collected);
+        };
+
+        let condition = self.primitive(condition, &Type::Bool)?;
+        match collected.taint.read(&condition) {
+            Some(Value::Bool(false)) => Ok(()),
+            Some(_) => self.collect(clause, collected),
+            None => forgive(self.tentatively(|this| this.collect(clause, collected))),
+        }
+    }
+
+    fn collect(&mut self, clause: &For, collected: &mut Collected) -> Outcome<()> {
+        let Some(key_expr) = &clause.key else {
+            collected.items.push(self.value(&clause.value)?);
+            return Ok(());
+        };
+
+        let key = self.primitive(key_expr, &Type::String)?;
+        let value = self.value(&clause.value)?;
+        let key = collected.taint.read(&key);
+        let (Some(key), None) = (key, &collected.taint.cause) else {
+            collected.items.push(value);
+            return Ok(());
+        };
+
+        let group = collected.groups.entry(key.to_text()?).or_default();
+        if !clause.groups && !group.is_empty() {
+            self.settle(Err(Problem::DuplicateKey.into()), key_expr)?;
+        }
+        group.push(value);
+        Ok(())
+    }
+}
+
+impl Collected {
+    fn finish(self, clause: &For) -> Value {
+        let result = if let Some(cause) = self.taint.cause {
+            // It is really a tuple or an object, of a size that is not known.
+            let values = self.items.iter().chain(self.groups.values().flatten());
+            let element = one_of(values, cause.clone());
+            let ty = match clause.key {
+                None => Type::list(element.ty()),
+                Some(_) if clause.groups => Type::map(Type::list(element.ty())),
+                Some(_) => Type::map(element.ty()),
+            };
+            Value::unknown(ty, cause)
+                .loose_if(true)
+                .sensitive_if(element.is_sensitive())
+        } else if clause.key.is_none() {
+            Value::tuple(self.items)
+        } else {
+            Value::object(self.groups.into_iter().map(|(key, mut group)| {
+                let value = if clause.groups {
+                    Value::tuple(group)
+                } else {
+                    group.swap_remove(0)
+                };
+                (key, value)
+            }))
+        };
+        result.sensitive_if(self.taint.is_sensitive)
+    }
+}
+
+/// Drops the fault of a part that may not run.
+pub(super) fn forgive(outcome: Outcome<()>) -> Outcome<()> {
+    match outcome {
+        Err(Stop::OverBudget) => Err(Stop::OverBudget),
+        _ => Ok(()),
+    }
+}

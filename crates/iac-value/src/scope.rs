@@ -1,0 +1,70 @@
+//! What evaluation needs from its surroundings: the meaning of names, and files.
+
+use crate::value::Value;
+use crate::value::outcome::Cause;
+use crate::value::types::Type;
+use iac_syntax::Step;
+
+/// What the names in an expression mean, and the files that it may read.
+pub trait Scope {
+    /// The value of `root` and of as many of `steps` as name one thing.
+    fn lookup(&self, root: &str, steps: &[Step]) -> Found;
+
+    /// The text of a file.
+    fn read_file(&self, _path: &str) -> Result<String, FileError> {
+        Err(FileError::Unknown)
+    }
+
+    /// The files below `folder`, relative to it and with `/` between names. A `max_depth` of 1
+    /// asks only for the folder's own files.
+    fn list_files(
+        &self,
+        _folder: &str,
+        _max_depth: Option<usize>,
+    ) -> Result<Vec<String>, FileError> {
+        Err(FileError::Unknown)
+    }
+
+    /// Hears of every use of a file function that could run, whether or not it is implemented
+    /// and its arguments are known.
+    fn observe(&self, _read: Read) {}
+}
+
+/// What a name stands for.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub value: Value,
+    /// How many of the steps after the root were part of the name.
+    pub steps_used: usize,
+}
+
+/// Why a file or folder gave nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    #[error("it does not exist")]
+    Missing,
+    #[error("it cannot be read here")]
+    Unknown,
+}
+
+/// A use of a file function. Its values may be unknown or sensitive.
+#[derive(Clone, Copy, Debug)]
+pub enum Read<'a> {
+    File(&'a Value),
+    Listing {
+        folder: &'a Value,
+        pattern: &'a Value,
+    },
+}
+
+/// A scope in which every name is unknown.
+pub struct NoNames;
+
+impl Scope for NoNames {
+    fn lookup(&self, root: &str, _: &[Step]) -> Found {
+        Found {
+            value: Value::unknown(Type::Any, Cause::NoValue(root.into())),
+            steps_used: 0,
+        }
+    }
+}

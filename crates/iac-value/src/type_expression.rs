@@ -1,0 +1,65 @@
+//! Types as they are written in a variable's `type`.
+
+use crate::evaluate::constant;
+use crate::value::Value;
+use crate::value::types::{Member, Members, Type};
+use iac_syntax::Expr;
+
+impl Type {
+    /// Reads a type constraint.
+    pub fn parse(expr: &Expr) -> Option<Self> {
+        let Some(call) = expr.as_call() else {
+            return parse_keyword(expr.as_keyword()?);
+        };
+        let [inner] = &call.arguments[..] else {
+            return None;
+        };
+
+        match call.name.text.as_str() {
+            "list" => Self::parse(inner).map(Self::list),
+            "set" => Self::parse(inner).map(Self::set),
+            "map" => Self::parse(inner).map(Self::map),
+            "tuple" => {
+                let elements: Option<Vec<_>> = inner.as_tuple()?.iter().map(Self::parse).collect();
+                elements.map(Self::tuple)
+            }
+            "object" => {
+                let mut members = Members::new();
+                for (key, value) in inner.as_object()? {
+                    let name = key.as_str().or(key.as_keyword())?;
+                    members.insert(name.into(), parse_member(value)?);
+                }
+                Some(Self::object(members))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn parse_keyword(keyword: &str) -> Option<Type> {
+    match keyword {
+        "any" => Some(Type::Any),
+        "string" => Some(Type::String),
+        "number" => Some(Type::Number),
+        "bool" => Some(Type::Bool),
+        "list" => Some(Type::list(Type::Any)),
+        "map" => Some(Type::map(Type::Any)),
+        _ => None,
+    }
+}
+
+fn parse_member(expr: &Expr) -> Option<Member> {
+    let Some(optional) = expr.as_call().filter(|call| call.name.text == "optional") else {
+        return Type::parse(expr).map(Member::required);
+    };
+
+    let ty = Type::parse(optional.arguments.first()?)?;
+    let default = match optional.arguments.get(1) {
+        Some(default) => constant(default),
+        None => Value::null(Type::Any),
+    };
+    Some(Member {
+        default: Some(default),
+        ..Member::required(ty)
+    })
+}
