@@ -55,6 +55,9 @@ impl<'a> Evaluation<'a> {
 
     fn run(mut self, expr: &Expr) -> Outcome {
         let value = self.value(expr)?;
+
+        // The budget may have run out in a part that was forgiven, leaving reads unobserved.
+        self.budget.spend(0)?;
         match self.suspected {
             Some(fault) => Err(Stop::Fault(fault)),
             None => Ok(value),

@@ -220,14 +220,21 @@ fn lookup(map: &Value, key: &Value, default: Option<&Value>) -> Outcome {
 }
 
 fn merge(maps: &[Value]) -> Outcome {
+    // Terraform is irregular on null objects alone, and on other things beside a bare null.
+    let is_null_object = |map: &Value| map.is_null() && matches!(map.ty(), Type::Object(_));
+    let is_other = |map: &Value| {
+        !matches!(map.unmarked(), Value::Mapping(_))
+            && (map.ty().is_primitive() || map.ty().is_sequence())
+    };
+    if (!maps.is_empty() && maps.iter().all(is_null_object))
+        || (maps.iter().any(Value::is_null) && maps.iter().any(is_other))
+    {
+        return Err(Stop::not_computed("merge"));
+    }
+
     let mut merged = Entries::new();
-    for map in maps {
-        if !map.is_null() {
-            merged.extend(map.entries()?.clone());
-        } else if map.ty().is_primitive() || map.ty().is_sequence() {
-            // It is refused, unless a bare null comes before it.
-            return Err(Stop::not_computed("merge"));
-        }
+    for map in maps.iter().filter(|map| !map.is_null()) {
+        merged.extend(map.entries()?.clone());
     }
 
     // Only maps of one type give a map.

@@ -37,7 +37,7 @@ pub(super) fn unknown_result(function: &Function, arguments: &[Value], cause: Ca
             exactly(Type::list(element(source).ty())).loose_if(!is_collection(source))
         }
         ("lookup", [map, ..]) if is_collection(map) => element(map),
-        ("lookup", [map, key, default @ ..]) => {
+        ("lookup", [map, key, default @ ..]) if map.ty().members().is_some() => {
             let found = map.index(key).ok();
             one_of(found.iter().chain(default), cause.clone())
         }

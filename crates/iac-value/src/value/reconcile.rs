@@ -2,7 +2,7 @@
 
 use super::Value;
 use super::outcome::{Cause, Outcome, Problem, Stop};
-use super::types::{Type, unify, unify_in_doubt};
+use super::types::{Member, Type, unify, unify_in_doubt};
 
 /// Values of one type.
 pub(crate) struct Reconciled {
@@ -37,7 +37,7 @@ pub(crate) fn one_of<'a>(values: impl IntoIterator<Item = &'a Value>, cause: Cau
         is_loose |= value.has_loose() || value.is_bare_null();
         is_sensitive |= value.has_sensitive();
         if !value.is_bare_null() {
-            types.push(value.ty());
+            types.push(type_to_unify(value));
         }
     }
 
@@ -145,12 +145,7 @@ impl CommonType {
         if is_tuple && !items.is_empty() && matches!(ty, Type::Any | Type::Set(_)) {
             let cause = value.cause().cloned();
             let cause = cause.unwrap_or_else(|| Cause::NotComputed("conversion".into()));
-            let ty = if *ty == Type::Any {
-                value.ty()
-            } else {
-                ty.clone()
-            };
-            return Ok(Value::unknown(ty, cause).sensitive_if(value.has_sensitive()));
+            return Ok(Value::unknown(ty.clone(), cause).sensitive_if(value.has_sensitive()));
         }
 
         let mut converted = Vec::with_capacity(items.len());
@@ -174,11 +169,22 @@ fn kept_type(value: &Value, ty: &Type) -> Option<Type> {
     }
 }
 
-/// A loose empty tuple may be any kind of sequence, even a set.
+/// The type of `value`, with `any` for each loose `[]` or `{}`, which may be of any collection
+/// type. That matters since it may be a set, or hold sets.
 fn type_to_unify(value: &Value) -> Type {
-    let ty = value.ty();
-    if value.is_loose() && matches!(&ty, Type::Tuple(elements) if elements.is_empty()) {
-        return Type::Any;
+    if !value.has_loose() || value.collection_type().is_some() {
+        return value.ty();
     }
-    ty
+
+    let value = value.unmarked();
+    match (value.items(), value.entries()) {
+        (Ok([]), _) => Type::Any,
+        (Ok(items), _) => Type::tuple(items.iter().map(type_to_unify)),
+        (_, Ok(entries)) if entries.is_empty() => Type::Any,
+        (_, Ok(entries)) => {
+            let members = entries.values().map(type_to_unify).map(Member::required);
+            Type::object(entries.keys().cloned().zip(members))
+        }
+        _ => value.ty(),
+    }
 }

@@ -14,13 +14,22 @@ impl Value {
 
         let set = if let Some(cause) = items.iter().find_map(Self::cause) {
             Self::unknown(ty, cause.clone())
-        } else if items.iter().any(Self::has_loose) {
+        } else if items.iter().any(Self::has_doubtful_identity) {
             Self::unknown(ty, Cause::NotComputed("toset".into()))
         } else {
             let items = in_set_order(items.iter().map(Self::revealed).collect(), &ty);
             Self::sequence(Some(ty), items)
         };
         set.sensitive_if(is_sensitive)
+    }
+
+    /// Whether we cannot tell which elements a set takes this to be the same as. Terraform keeps
+    /// both zeros in a set, though they are equal.
+    fn has_doubtful_identity(&self) -> bool {
+        match self.unmarked() {
+            Self::Number(number) if number.is_zero() && number.has_minus() => true,
+            _ => self.has_loose(),
+        }
     }
 
     /// Text that equal values of one type share. Its order is that of a set of collections.
