@@ -3,7 +3,7 @@
 //! A value can carry two marks. *Sensitive* is Terraform's own. *Loose* is ours: the content is
 //! right, but the type may differ, because Terraform converts the value to suit another whose type
 //! we do not know. A loose `1` may really be `"1"`, and a loose tuple a list. On an unknown value,
-//! it says that the type is an approximation. The parts of a known collection carry their own marks.
+//! it says that the type is an approximation. The parts of a known collection have their own marks.
 
 mod access;
 mod convert;
