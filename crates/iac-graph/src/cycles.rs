@@ -1,103 +1,134 @@
 //! Dependency cycles that belong to the root module.
 
-use crate::graph::{Edge, Link};
-use crate::{Graph, Hop, ModuleTree, Node, ScopeId};
-use iac_model::{DeclarationId, Kind, Module, Role};
+use crate::graph::{Edge, Graph, Hop, Link, Node};
+use iac_model::{Declaration, DeclarationId, Kind, Module, Role};
+use iac_sema::{ModuleTree, ScopeId};
 use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graph::DiGraph;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 /// The references around a cycle, starting with one in the root module.
 pub struct Cycle {
+    /// The address that the last hop leads back to.
     pub start: String,
     pub hops: Vec<Hop>,
 }
 
+/// A shortest cycle of each group of blocks that depend on each other.
 pub fn cycles(tree: &Arc<ModuleTree>) -> Vec<Cycle> {
     let suspects = suspects(tree.root());
     if suspects.is_empty() {
         return Vec::new();
     }
+
     let graph = Graph::build_part(tree.clone(), |declaration| {
         suspects.contains(&declaration.id) || declaration.kind() == Kind::Unnamed
     });
     if toposort(&graph.edges, None).is_ok() {
         return Vec::new();
     }
-    let components = kosaraju_scc(&EdgeFiltered::from_fn(&graph.edges, |edge| {
+
+    let mut cycles = Vec::new();
+    for component in kosaraju_scc(&EdgeFiltered::from_fn(&graph.edges, |edge| {
         orders(&graph, edge)
-    }));
-    let is_loop =
-        |nodes: &&Vec<Node>| nodes.len() > 1 || graph.edges.contains_edge(nodes[0], nodes[0]);
-    components
-        .iter()
-        .filter(is_loop)
-        .filter_map(|nodes| shortest_cycle(&graph, &nodes.iter().copied().collect()))
-        .collect()
+    })) {
+        if is_cyclic(&graph.edges, &component) {
+            cycles.extend(shortest_cycle(&graph, &component.into_iter().collect()));
+        }
+    }
+    cycles
 }
 
-/// The declarations that may be on a cycle. Each module call counts as one node that needs every provider, which can
-/// add cycles but hide none. That spares most modules the graph of all that they call.
+fn is_cyclic<N, E>(graph: &DiGraph<N, E>, component: &[Node]) -> bool {
+    component.len() > 1 || graph.contains_edge(component[0], component[0])
+}
+
+/// The declarations that may be on a cycle. Each module call counts as one node that needs every
+/// provider, which can add cycles but hide none. That spares most modules the graph of all that
+/// they call.
 fn suspects(module: &Module) -> FxHashSet<DeclarationId> {
     let mut graph = DiGraph::<(), ()>::new();
-    let nodes: Vec<Node> = module.declarations().map(|_| graph.add_node(())).collect();
+    for _ in module.declarations() {
+        graph.add_node(());
+    }
     let any_provider = graph.add_node(());
+    let node = |declaration: Declaration| Node::from(declaration.id.0);
+
     for declaration in module.declarations() {
-        let mut user = nodes[declaration.id.0 as usize];
+        let mut user = node(declaration);
         match declaration.kind() {
-            Kind::Provider => _ = graph.add_edge(any_provider, user, ()),
-            Kind::Module => _ = graph.add_edge(user, any_provider, ()),
-            Kind::Unnamed => {
-                let mut mentioned = declaration
-                    .references()
-                    .filter(|(_, reference)| reference.role == Role::Mention);
-                let Some(imported) =
-                    mentioned.find_map(|(_, reference)| module.get(&reference.target))
-                else {
-                    continue;
-                };
-                user = nodes[imported.id.0 as usize];
+            Kind::Provider => {
+                graph.add_edge(any_provider, user, ());
             }
-            kind if kind.is_typed() => {
-                module
-                    .get(&declaration.provider())
-                    .map(|provider| graph.add_edge(user, nodes[provider.id.0 as usize], ()));
+            Kind::Module => {
+                graph.add_edge(user, any_provider, ());
+            }
+            Kind::Unnamed => match first_mentioned(declaration) {
+                Some(imported) => user = node(imported),
+                None => continue,
+            },
+            kind if kind.is_typed()
+                && let Some(provider) = module.get(&declaration.provider()) =>
+            {
+                graph.add_edge(user, node(provider), ());
             }
             _ => {}
         }
-        for (_, reference) in declaration.references().filter(|(_, reference)| {
-            reference.role != Role::Mention && reference.target.kind != Kind::Builtin
-        }) {
-            let needed = module
-                .get(&reference.target)
-                .filter(|needed| needed.id != declaration.id || needed.kind() != Kind::Variable);
-            needed.map(|needed| graph.add_edge(user, nodes[needed.id.0 as usize], ()));
+
+        for reference in declaration.references() {
+            if reference.node.role == Role::Mention || reference.node.target.kind == Kind::Builtin {
+                continue;
+            }
+            let Some(needed) = reference.declaration() else {
+                continue;
+            };
+
+            let is_own_validation = needed.id == declaration.id && needed.kind() == Kind::Variable;
+            if !is_own_validation {
+                graph.add_edge(user, node(needed), ());
+            }
         }
     }
-    let components = kosaraju_scc(&graph)
+
+    let cyclic = kosaraju_scc(&graph)
         .into_iter()
-        .filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    components
+        .filter(|component| is_cyclic(&graph, component));
+    cyclic
         .flatten()
         .map(|node| DeclarationId(node.index() as u32))
         .collect()
 }
 
+fn first_mentioned(block: Declaration) -> Option<Declaration> {
+    block
+        .references()
+        .filter(|reference| reference.node.role == Role::Mention)
+        .find_map(|reference| reference.declaration())
+}
+
 /// Whether Terraform is sure to order the two ends of this edge.
 fn orders(graph: &Graph, edge: Edge) -> bool {
-    let is_doubtful = graph.reference(*edge.weight()).is_some_and(|found| {
-        let target = &found.node.target;
-        // An action may run after its trigger, and an output may be lost in damage.
-        target.kind == Kind::Action
-            || matches!(found.node.role, Role::Salvaged | Role::ProviderFunction)
-            || (target.kind == Kind::Module
-                && found.node.member.is_some()
-                && is_damaged_call(graph, edge.target()))
-    });
-    !is_doubtful && !matches!(edge.weight(), Link::Possible(..))
+    if matches!(edge.weight(), Link::Possible(..)) {
+        return false;
+    }
+    let Some(reference) = graph.reference(*edge.weight()) else {
+        return true;
+    };
+    if reference.node.is_doubtful() || reference.node.role == Role::ProviderFunction {
+        return false;
+    }
+
+    match reference.node.target.kind {
+        // An action may run after its trigger.
+        Kind::Action => false,
+        // The output that it reads may be lost in damage.
+        Kind::Module => reference.node.member().is_none() || !is_damaged_call(graph, edge.target()),
+        _ => true,
+    }
 }
 
 fn is_damaged_call(graph: &Graph, node: Node) -> bool {
@@ -110,7 +141,7 @@ fn is_damaged_call(graph: &Graph, node: Node) -> bool {
 }
 
 fn shortest_cycle(graph: &Graph, members: &FxHashSet<Node>) -> Option<Cycle> {
-    let inner = |node: Node| {
+    let inner_edges = |node: Node| {
         graph
             .edges
             .edges(node)
@@ -119,27 +150,34 @@ fn shortest_cycle(graph: &Graph, members: &FxHashSet<Node>) -> Option<Cycle> {
     let is_in_root = |edge: &Edge| matches!(edge.weight(), Link::Reference(ScopeId::ROOT, _));
     let first = members
         .iter()
-        .flat_map(|&node| inner(node))
+        .flat_map(|&node| inner_edges(node))
         .filter(is_in_root)
         .min_by_key(|edge| edge.id())?;
+
+    // Search from the end of the first reference until its start is reached again.
     let mut arrivals = FxHashMap::from_iter([(first.target(), first)]);
     let mut queue = VecDeque::from([first.target()]);
-    while let Some(node) = queue.pop_front().filter(|&node| node != first.source()) {
-        for edge in inner(node) {
-            arrivals.entry(edge.target()).or_insert_with(|| {
+    while let Some(node) = queue.pop_front()
+        && node != first.source()
+    {
+        for edge in inner_edges(node) {
+            if let Entry::Vacant(arrival) = arrivals.entry(edge.target()) {
+                arrival.insert(edge);
                 queue.push_back(edge.target());
-                edge
-            });
+            }
         }
     }
-    let backwards = std::iter::successors(arrivals.get(&first.source()), |edge| {
-        arrivals
-            .get(&edge.source())
-            .filter(|_| edge.id() != first.id())
-    });
-    let mut hops: Vec<Hop> = backwards
-        .filter_map(|edge| graph.hop(edge.source(), edge.target(), *edge.weight()))
-        .collect();
+
+    let mut hops = Vec::new();
+    let mut edge = arrivals.get(&first.source())?;
+    loop {
+        hops.extend(graph.hop(edge.source(), edge.target(), *edge.weight()));
+        if edge.id() == first.id() {
+            break;
+        }
+        edge = arrivals.get(&edge.source())?;
+    }
+
     hops.reverse();
     Some(Cycle {
         start: hops.last()?.address.clone(),

@@ -1,32 +1,22 @@
-//! A root module with the modules that it calls: the dependency graph, instances, targeting and explanations.
+//! The dependency graph of a unit: what a targeted plan takes, what has changed, and what a real
+//! plan means.
 //!
-//! Modules and files come through [`Loader`] and [`Files`]; this crate reads nothing itself.
+//! Answers are data. Putting them into words and commands is left to `iac-wording`.
 
 mod changes;
 mod cycles;
+mod gap;
 mod graph;
-mod origins;
-mod paths;
 mod plan;
-mod shell;
-mod target;
 mod targeting;
-mod tree;
-mod values;
 
-pub use changes::{Changes, changed_targets};
+pub use changes::{Changes, Version, changed_targets};
 pub use cycles::{Cycle, cycles};
-pub use graph::{Direction, Graph, Hop, Node};
-pub use origins::{MapEntry, MapOrigins, Referent, Written};
-pub use paths::{normalize_path, relative_path};
-pub use plan::{PlannedChange, explain_plan};
-pub use shell::Shell;
-pub use target::{Key, Target};
+pub use gap::{Gap, GapReason, GapSubject};
+pub use graph::{Graph, Hop, Node};
+pub use petgraph::Direction;
+pub use plan::{Drift, ExplainedPlan, PlanError, PlannedChange, explain_plan};
 pub use targeting::{
-    Affected, Gap, Impact, Mode, Note, Unmatched, dependencies_among, impact, matching_targets,
-    whole_graph,
+    Affected, Impact, Mode, Note, UnknownInstances, Unmatched, WholeGraph, dependencies_among,
+    impact, matching_targets, targets_for, whole_graph,
 };
-pub use tree::{
-    Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
-};
-pub use values::{Files, Inputs, InstanceId, MAX_INSTANCES, NoFiles, Values};

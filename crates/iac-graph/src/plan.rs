@@ -1,31 +1,83 @@
 //! Explaining a real plan, from the output of `show -json`.
 
-use crate::{Impact, Target};
-use iac_model::Engine;
+use crate::gap::{Gap, GapReason, GapSubject};
+use crate::targeting::Impact;
+use iac_model::{Engine, Kind, Target};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
+
+/// The changes of a plan, each tied to its block. No value from the plan is passed on, since any
+/// may be sensitive.
+pub struct ExplainedPlan {
+    pub changes: Vec<PlannedChange>,
+    /// Why the plan may lack changes.
+    pub incomplete: Vec<Gap>,
+}
+
+/// What a plan does to one object.
+pub struct PlannedChange {
+    pub address: String,
+    /// As the plan spells them. A move or an import may have only `no-op`.
+    pub actions: Vec<String>,
+    /// Where it is moved from.
+    pub previous_address: Option<String>,
+    pub is_import: bool,
+    /// The key of a deposed object, which an interrupted replacement left beside the current one.
+    pub deposed: Option<String>,
+    /// Whether a target names it, at either address.
+    pub requested: bool,
+    pub is_managed: bool,
+    /// Its block's place in [`Impact::explained`], unless the configuration does not account for it.
+    pub block: Option<usize>,
+    /// The change made outside Terraform that the plan undoes.
+    pub reverts: Option<Drift>,
+}
+
+/// A change made outside Terraform.
+pub enum Drift {
+    Deleted,
+    /// The names of the attributes.
+    Changed(Vec<String>),
+}
+
+/// Why a text is no plan. It never quotes the text, which may hold secrets.
+#[derive(Debug, thiserror::Error)]
+pub enum PlanError {
+    #[error("it is not valid JSON, from line {line}, column {column}")]
+    NotJson { line: usize, column: usize },
+    #[error("it holds no plan")]
+    NotAPlan,
+}
 
 #[derive(Deserialize)]
 struct Plan {
     // A state has no planned values, and must not pass for a plan with no changes.
     #[serde(rename = "planned_values")]
-    _planned_values: serde::de::IgnoredAny,
+    _planned_values: IgnoredAny,
     #[serde(default)]
     resource_changes: Vec<ResourceChange>,
     #[serde(default)]
     resource_drift: Vec<ResourceChange>,
+    #[serde(default)]
+    deferred_changes: Vec<IgnoredAny>,
+    #[serde(default)]
+    errored: bool,
 }
 
 #[derive(Deserialize)]
 struct ResourceChange {
     address: String,
+    previous_address: Option<String>,
+    deposed: Option<String>,
     change: Change,
 }
 
 #[derive(Deserialize)]
 struct Change {
     actions: Vec<String>,
+    importing: Option<IgnoredAny>,
     #[serde(default)]
     before: Value,
     #[serde(default)]
@@ -34,24 +86,23 @@ struct Change {
     after_unknown: Value,
 }
 
-pub struct PlannedChange {
-    pub address: String,
-    pub actions: Vec<String>,
-    pub requested: bool,
-    pub is_managed: bool,
-    /// Its block's place in [`Impact::explained`], unless the configuration does not account for it.
-    pub block: Option<usize>,
-    /// If the plan undoes a change made outside Terraform: the attributes, or none when the object was deleted.
-    pub reverts: Option<Vec<String>>,
-}
+/// Ties each change of a plan to the targets and chains of an answer.
+pub fn explain_plan(json: &str, impact: &Impact) -> Result<ExplainedPlan, PlanError> {
+    let plan: Plan = serde_json::from_str(json).map_err(|error| {
+        if error.is_data() {
+            PlanError::NotAPlan
+        } else {
+            PlanError::NotJson {
+                line: error.line(),
+                column: error.column(),
+            }
+        }
+    })?;
 
-/// No value from the plan is passed on, since any may be sensitive.
-pub fn explain_plan(json: &str, impact: &Impact) -> serde_json::Result<Vec<PlannedChange>> {
-    let plan: Plan = serde_json::from_str(json)?;
-    let drift: FxHashMap<&str, &Change> = plan
+    let drifts: FxHashMap<_, _> = plan
         .resource_drift
         .iter()
-        .map(|each| (each.address.as_str(), &each.change))
+        .map(|drift| (drift.object(), &drift.change))
         .collect();
     let blocks: FxHashMap<&str, usize> = impact
         .explained()
@@ -59,60 +110,113 @@ pub fn explain_plan(json: &str, impact: &Impact) -> serde_json::Result<Vec<Plann
         .enumerate()
         .map(|(place, block)| (block.address.as_str(), place))
         .collect();
-    let changes = plan
-        .resource_changes
-        .iter()
-        .filter(|each| each.change.actions != ["no-op"])
-        .map(|ResourceChange { address, change }| {
-            let instance = Target::parse(address, Engine::Tofu).unwrap_or_default();
-            PlannedChange {
-                address: address.clone(),
-                actions: change.actions.clone(),
-                requested: impact
-                    .targets
-                    .iter()
-                    .any(|target| target.contains(&instance)),
-                is_managed: instance
-                    .resource
-                    .as_ref()
-                    .is_none_or(|(block, _)| block.kind == iac_model::Kind::Resource),
-                block: blocks
-                    .get(instance.without_keys().to_string().as_str())
-                    .copied(),
-                reverts: drift
-                    .get(address.as_str())
-                    .and_then(|drift| reverted(drift, change)),
-            }
+    let is_requested = |instance: &Target| {
+        impact
+            .targets
+            .iter()
+            .any(|target| target.contains(instance))
+    };
+
+    let mut changes = Vec::new();
+    for planned in &plan.resource_changes {
+        if planned.does_nothing() {
+            continue;
+        }
+
+        let instance = parse_instance(&planned.address);
+        let previous = planned.previous_address.as_deref().map(parse_instance);
+        changes.push(PlannedChange {
+            address: planned.address.clone(),
+            actions: planned.change.actions.clone(),
+            previous_address: planned.previous_address.clone(),
+            is_import: planned.change.importing.is_some(),
+            deposed: planned.deposed.clone(),
+            requested: is_requested(&instance) || previous.as_ref().is_some_and(is_requested),
+            is_managed: instance
+                .resource
+                .as_ref()
+                .is_none_or(|resource| resource.address.kind == Kind::Resource),
+            block: blocks
+                .get(instance.without_keys().to_string().as_str())
+                .copied(),
+            reverts: drifts
+                .get(&planned.object())
+                .and_then(|drift| reverted(drift, &planned.change)),
         });
-    Ok(changes.collect())
+    }
+
+    let mut incomplete = Vec::new();
+    if plan.errored {
+        incomplete.push(Gap {
+            subject: GapSubject::RootModule,
+            reason: GapReason::PlanFailed,
+        });
+    }
+    if !plan.deferred_changes.is_empty() {
+        incomplete.push(Gap {
+            subject: GapSubject::RootModule,
+            reason: GapReason::PlanDeferred(plan.deferred_changes.len()),
+        });
+    }
+    Ok(ExplainedPlan {
+        changes,
+        incomplete,
+    })
 }
 
-fn reverted(drift: &Change, planned: &Change) -> Option<Vec<String>> {
-    if drift.actions == ["delete"] {
-        return planned
-            .actions
-            .iter()
-            .any(|action| action == "create")
-            .then(Vec::new);
+impl ResourceChange {
+    /// An instance may have deposed objects beside its current one.
+    fn object(&self) -> (&str, Option<&str>) {
+        (&self.address, self.deposed.as_deref())
     }
-    let undone = planned.after.as_object()?.iter().filter(|&(name, after)| {
-        planned.after_unknown[name] != true
-            && undoes(&drift.before[name], &drift.after[name], after)
-    });
-    Some(undone.map(|(name, _)| name.clone()).collect::<Vec<_>>()).filter(|names| !names.is_empty())
+
+    fn does_nothing(&self) -> bool {
+        self.change.actions == ["no-op"]
+            && self.previous_address.is_none()
+            && self.change.importing.is_none()
+    }
+}
+
+/// OpenTofu's syntax takes every address that either engine prints.
+fn parse_instance(address: &str) -> Target {
+    Target::parse(address, Engine::Tofu).unwrap_or_default()
+}
+
+fn reverted(drift: &Change, planned: &Change) -> Option<Drift> {
+    if drift.actions == ["delete"] {
+        let is_made_again = planned.actions.iter().any(|action| action == "create");
+        return if is_made_again {
+            Some(Drift::Deleted)
+        } else {
+            None
+        };
+    }
+
+    let mut undone = Vec::new();
+    for (name, after) in planned.after.as_object()? {
+        let is_known = planned.after_unknown[name] != true;
+        if is_known && undoes(&drift.before[name], &drift.after[name], after) {
+            undone.push(name.clone());
+        }
+    }
+
+    if undone.is_empty() {
+        None
+    } else {
+        Some(Drift::Changed(undone))
+    }
 }
 
 /// Whether the plan overwrites some part that was changed outside.
 fn undoes(recorded: &Value, drifted: &Value, planned: &Value) -> bool {
-    let is_blank = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-    match (recorded.as_object(), drifted.as_object()) {
-        (None, None) => {
-            recorded != drifted && drifted != planned && !(is_blank(recorded) && is_blank(drifted))
-        }
-        (old, new) => old
-            .into_iter()
-            .chain(new)
+    if recorded.is_object() || drifted.is_object() {
+        let maps = recorded.as_object().into_iter().chain(drifted.as_object());
+        return maps
             .flat_map(|map| map.keys())
-            .any(|key| undoes(&recorded[key], &drifted[key], &planned[key])),
+            .any(|key| undoes(&recorded[key], &drifted[key], &planned[key]));
     }
+
+    // Providers often read a null back as an empty list.
+    let is_blank = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+    recorded != drifted && drifted != planned && !(is_blank(recorded) && is_blank(drifted))
 }

@@ -92,7 +92,8 @@ impl Unit {
         })
     }
 
-    pub(crate) fn files(&self) -> &dyn Files {
+    /// The files that its functions read.
+    pub fn files(&self) -> &dyn Files {
         &*self.files
     }
 }

@@ -1,7 +1,10 @@
 //! A hash of what code means, blind to layout, comments, the order of arguments, and `"${x}"` for `x`.
 
-use iac_syntax::{Expr, ExprKind, Item, Loop, StepKind, TemplatePart};
+use iac_model::{Declaration, Slot};
+use iac_syntax::{Expr, ExprKind, Item, Loop, Step, StepKind, TemplatePart};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::discriminant;
 
 #[derive(Default)]
 pub(super) struct Fingerprint(DefaultHasher);
@@ -15,81 +18,117 @@ impl Fingerprint {
         text.hash(&mut self.0);
     }
 
+    /// What a declaration has in each of these slots.
+    pub(super) fn slots(&mut self, declaration: Declaration, slots: &[Slot]) {
+        for &slot in slots {
+            self.optional(declaration.expression(slot));
+        }
+    }
+
+    pub(super) fn optional(&mut self, expr: Option<&Expr>) {
+        match expr {
+            Some(expr) => self.expression(expr),
+            None => self.text("absent"),
+        }
+    }
+
     pub(super) fn items<'a>(&mut self, items: impl IntoIterator<Item = &'a Item>) {
-        let mut items: Vec<&Item> = items.into_iter().collect();
         // The sort is stable, since the order of blocks of one type does matter.
+        let mut items: Vec<&Item> = items.into_iter().collect();
         items.sort_by_key(|item| &item.effective_name().text);
+
         items.len().hash(&mut self.0);
         for item in items {
             self.text(&item.name().text);
             match item {
                 Item::Attribute(attribute) => self.expression(&attribute.value),
                 Item::Block(block) => {
-                    block.labels.iter().for_each(|label| self.text(&label.text));
+                    for label in &block.labels {
+                        self.text(&label.text);
+                    }
                     self.items(&block.body.items);
                 }
             }
         }
     }
 
-    pub(super) fn expression(&mut self, expr: &Expr) {
+    fn expression(&mut self, expr: &Expr) {
         let expr = expr.unwrapped();
-        std::mem::discriminant(&expr.kind).hash(&mut self.0);
+        discriminant(&expr.kind).hash(&mut self.0);
+
         match &expr.kind {
             ExprKind::Bool(value) => value.hash(&mut self.0),
             ExprKind::Number(text) | ExprKind::String(text) => self.text(text),
             ExprKind::Template(parts) => self.template(parts),
-            ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => {
-                expr.as_path().inspect(|(root, _)| self.text(&root.text));
-                for step in steps {
-                    match &step.kind {
-                        StepKind::Index(_) => self.text("[]"),
-                        other => self.text(&format!("{other:?}")),
-                    }
-                }
+            ExprKind::Path(root, steps) => {
+                self.text(&root.text);
+                self.steps(steps);
             }
+            ExprKind::Access(_, steps) => self.steps(steps),
             ExprKind::Call(call) => (&call.name.text, call.expands_last).hash(&mut self.0),
             ExprKind::Object(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => {
-                let sorted: std::collections::BTreeMap<_, _> = entries
-                    .iter()
-                    .map(|(key, value)| (key.as_str(), value))
-                    .collect();
-                sorted.len().hash(&mut self.0);
-                for (key, value) in sorted {
-                    key.hash(&mut self.0);
-                    self.expression(value);
-                }
-                return;
+                return self.plain_object(entries);
             }
             ExprKind::For(clause) => {
-                self.names(&clause.head);
+                self.iterators(&clause.head);
                 (clause.key.is_some(), clause.groups).hash(&mut self.0);
             }
             ExprKind::Binary(operator, _) => self.text(operator.as_str()),
             ExprKind::Unary(operator, _) => self.text(operator.as_str()),
             _ => {}
         }
+
         expr.for_each_child(&mut Vec::new(), &mut |child, _| self.expression(child));
         self.text("end");
     }
 
-    fn names(&mut self, head: &Loop) {
-        head.names().for_each(|name| self.text(&name.text));
+    /// An object whose keys are all literal, so that their order does not matter.
+    fn plain_object(&mut self, entries: &[(Expr, Expr)]) {
+        let sorted: BTreeMap<_, _> = entries
+            .iter()
+            .map(|(key, value)| (key.as_str(), value))
+            .collect();
+
+        sorted.len().hash(&mut self.0);
+        for (key, value) in sorted {
+            key.hash(&mut self.0);
+            self.expression(value);
+        }
+    }
+
+    /// The keys of indexes follow as children.
+    fn steps(&mut self, steps: &[Step]) {
+        for step in steps {
+            discriminant(&step.kind).hash(&mut self.0);
+            match &step.kind {
+                StepKind::Attribute(name) => self.text(name),
+                StepKind::LegacyIndex(index) => index.hash(&mut self.0),
+                StepKind::Index(_) | StepKind::AttributeSplat | StepKind::FullSplat => {}
+            }
+        }
+    }
+
+    fn iterators(&mut self, head: &Loop) {
+        for name in head.names() {
+            self.text(&name.text);
+        }
     }
 
     /// The literal text and the shape; the expressions follow as children.
     fn template(&mut self, parts: &[TemplatePart]) {
         parts.len().hash(&mut self.0);
+
         for part in parts {
-            std::mem::discriminant(part).hash(&mut self.0);
+            discriminant(part).hash(&mut self.0);
             match part {
-                TemplatePart::Text(text) => self.text(&text.replace("\r\n", "\n")),
+                TemplatePart::Text(text) => self.text(text),
                 TemplatePart::Interpolation(_) => {}
-                TemplatePart::If(_, then, otherwise) => [then, otherwise]
-                    .into_iter()
-                    .for_each(|branch| self.template(branch)),
+                TemplatePart::If(_, then, otherwise) => {
+                    self.template(then);
+                    self.template(otherwise);
+                }
                 TemplatePart::For(head, body) => {
-                    self.names(head);
+                    self.iterators(head);
                     self.template(body);
                 }
             }

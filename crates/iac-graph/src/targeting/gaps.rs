@@ -1,127 +1,130 @@
-//! What could be hiding more from an answer.
+//! Finding what could be hiding more from a targeting answer.
 
+use super::answer::Mode;
 use super::chains::Reached;
-use super::{Gap, Mode};
-use crate::{Graph, ScopeId, Values};
-use iac_model::{Module, Role};
+use crate::gap::{Gap, GapReason, GapSubject};
+use crate::graph::Graph;
+use iac_model::{Kind, Module};
+use iac_sema::{ScopeId, Values};
 use std::collections::BTreeSet;
 use std::path::Path;
 
 const MAX_GAPS: usize = 200;
 
 pub(super) fn gaps(graph: &Graph, values: &Values, mode: Mode, reached: &Reached) -> Vec<Gap> {
-    let tree = &graph.tree;
-    let touched: BTreeSet<ScopeId> = reached
-        .order
-        .iter()
-        .map(|&node| graph.scope(node))
-        .chain([ScopeId::ROOT])
-        .collect();
     let mut gaps = Vec::new();
-    let mut seen_folders = BTreeSet::new();
-    for id in tree.ids() {
-        match &tree.scope(id).module {
-            // An unseen module may also inherit a provider that depends on what is destroyed.
-            Err(reason)
-                if mode == Mode::Exclude
-                    || touched.contains(&id)
-                    || (mode == Mode::Destroy && has_provider(graph, reached)) =>
-            {
-                gaps.push(Gap {
-                    address: tree.scope(id).address().to_owned(),
-                    reason: reason.to_string(),
-                });
-            }
-            // A dependent could be anywhere, but a dependency only in a module on the way.
-            Ok(module)
-                if (mode != Mode::Target || touched.contains(&id))
-                    && seen_folders.insert(module.folder.as_os_str()) =>
-            {
-                damage(module, &tree.root().folder, &mut gaps);
-            }
-            _ => {}
-        }
+    add_modules(graph, mode, reached, &mut gaps);
+    if mode == Mode::Target {
+        add_undeclared(graph, reached, &mut gaps);
     }
-    for &(node, scope, id) in graph
-        .dangling
-        .iter()
-        .filter(|(node, ..)| mode == Mode::Target && reached.contains(*node))
-    {
-        if let Some(found) = tree
-            .module(scope)
-            .map(|module| module.reference(id))
-            .filter(|found| found.node.role != Role::Salvaged)
-        {
-            gaps.push(Gap {
-                address: graph.address(node),
-                reason: format!(
-                    "it refers to `{}`, which is not declared",
-                    found.node.target
-                ),
-            });
-        }
+    if let Some(limit) = values.passed_limit() {
+        gaps.push(Gap {
+            subject: GapSubject::Instances,
+            reason: GapReason::Limit(limit),
+        });
     }
-    gaps.extend(values.passed_limit.borrow().iter().map(|reason| Gap {
-        address: "instances".to_owned(),
-        reason: reason.to_string(),
-    }));
+
     gaps.dedup();
     if gaps.len() > MAX_GAPS {
-        let reason = format!("{} more could not be read either", gaps.len() - MAX_GAPS);
-        gaps.splice(
-            MAX_GAPS..,
-            [Gap {
-                address: "others".to_owned(),
-                reason,
-            }],
-        );
+        let reason = GapReason::More(gaps.len() - MAX_GAPS);
+        gaps.truncate(MAX_GAPS);
+        gaps.push(Gap {
+            subject: GapSubject::Others,
+            reason,
+        });
     }
     gaps
 }
 
-fn has_provider(graph: &Graph, reached: &Reached) -> bool {
-    graph
-        .tree
+fn add_modules(graph: &Graph, mode: Mode, reached: &Reached, gaps: &mut Vec<Gap>) {
+    let tree = &graph.tree;
+    let mut touched: BTreeSet<ScopeId> = reached
+        .order
+        .iter()
+        .map(|&node| graph.scope(node))
+        .collect();
+    touched.insert(ScopeId::ROOT);
+
+    // An unseen module may inherit a provider that depends on what is destroyed.
+    let is_provider_reached = tree
         .root()
-        .of_kind(iac_model::Kind::Provider)
-        .any(|provider| reached.contains(graph.node(ScopeId::ROOT, provider.id)))
+        .of_kind(Kind::Provider)
+        .any(|provider| reached.contains(graph.node(ScopeId::ROOT, provider.id)));
+    let any_unseen_matters =
+        mode == Mode::Exclude || (mode == Mode::Destroy && is_provider_reached);
+    // A dependent could be in any damaged file, but a dependency only in a module on the way.
+    let any_damage_matters = mode != Mode::Target;
+
+    let mut seen_folders = BTreeSet::new();
+    for id in tree.ids() {
+        let scope = tree.scope(id);
+        let is_touched = touched.contains(&id);
+
+        match &scope.module {
+            Err(reason) if is_touched || any_unseen_matters => {
+                gaps.push(Gap {
+                    subject: GapSubject::module(scope.address()),
+                    reason: GapReason::Module(reason.clone()),
+                });
+            }
+            Ok(module)
+                if (is_touched || any_damage_matters)
+                    && seen_folders.insert(module.folder.as_os_str()) =>
+            {
+                add_damage(module, gaps)
+            }
+            _ => {}
+        }
+    }
 }
 
-fn damage(module: &Module, root: &Path, gaps: &mut Vec<Gap>) {
+fn add_damage(module: &Module, gaps: &mut Vec<Gap>) {
     let mut add = |path: &Path, reason| {
         gaps.push(Gap {
-            address: crate::relative_path(root, path),
+            subject: GapSubject::File(path.to_owned()),
             reason,
         })
     };
-    for (path, reason) in &module.unreadable {
-        add(path, format!("the file cannot be read: {reason}"));
+
+    for file in &module.unreadable {
+        add(&file.path, GapReason::Unreadable(file.reason.clone()));
     }
+
     for file in &module.files {
         if let Some(error) = file.tree.errors.first() {
-            let what = if error.is_limit {
-                "passes a limit of the parser"
-            } else {
-                "does not parse: it has a syntax error"
-            };
+            let line = file.at(error.span).line();
             add(
                 file.path(),
-                format!("the file {what} on line {}", file.at(error.span).line()),
+                if error.is_limit {
+                    GapReason::ParserLimit { line }
+                } else {
+                    GapReason::SyntaxError { line }
+                },
             );
         }
     }
+
     for rejected in module.rejected() {
-        let fault = if rejected.file.is_override {
-            "overrides nothing"
+        let address = rejected.node.address.clone();
+        let reason = if rejected.file.is_override {
+            GapReason::OverridesNothing(address)
         } else {
-            "is declared a second time"
+            GapReason::Duplicate(address)
         };
-        add(
-            rejected.file.path(),
-            format!(
-                "`{}` {fault} here, and that block was left out",
-                rejected.node.address
-            ),
-        );
+        add(rejected.file.path(), reason);
+    }
+}
+
+fn add_undeclared(graph: &Graph, reached: &Reached, gaps: &mut Vec<Gap>) {
+    for &(node, link) in &graph.dangling {
+        if reached.contains(node)
+            && let Some(reference) = graph.reference(link)
+            && !reference.node.is_doubtful()
+        {
+            gaps.push(Gap {
+                subject: GapSubject::Block(graph.address(node)),
+                reason: GapReason::Undeclared(reference.node.target.clone()),
+            });
+        }
     }
 }

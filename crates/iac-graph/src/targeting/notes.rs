@@ -1,116 +1,113 @@
-//! The surprising things about an answer.
+//! Finding the surprising things about an answer.
 
+use super::answer::{Mode, Note};
+use super::chains::Outcome;
 use super::request::Request;
-use super::{Mode, Note, Outcome};
-use crate::{Key, Node, ScopeId, Target};
-use iac_model::{Declaration, Kind, plural};
-
+use crate::graph::Node;
+use iac_model::{Declaration, Key, Kind, Module, Repetition, Resolved, Target};
+use iac_sema::ScopeId;
+use iac_syntax::line_span;
+use smol_str::SmolStr;
 use std::collections::BTreeSet;
 
 /// Of each kind.
 const MAX_NOTES: usize = 5;
-const MAX_KEYS_SHOWN: usize = 12;
 
 pub(super) fn notes(request: &Request, outcome: &Outcome) -> Vec<Note> {
+    let targets = request.targets.iter();
     let mut notes = Vec::new();
-    let mut add = |code, messages: &mut dyn Iterator<Item = String>| {
-        notes.extend(
-            messages
-                .take(MAX_NOTES)
-                .map(|message| Note { code, message }),
-        )
-    };
-    add(
-        "missing-module-key",
-        &mut request
-            .targets
-            .iter()
-            .filter_map(|target| missing_module_key(request, target)),
+
+    notes.extend(
+        targets
+            .clone()
+            .filter_map(|target| missing_module_key(request, target))
+            .take(MAX_NOTES),
     );
-    add(
-        "no-such-key",
-        &mut request
-            .targets
-            .iter()
-            .filter_map(|target| no_such_key(request, target)),
+    notes.extend(
+        targets
+            .filter_map(|target| no_such_key(request, target))
+            .take(MAX_NOTES),
     );
+    for (target, block) in request.former.iter().take(MAX_NOTES) {
+        notes.push(Note::OldAddress {
+            target: (*target).clone(),
+            location: block.location(),
+        });
+    }
+
     if request.mode == Mode::Target {
-        add(
-            "key-does-not-narrow",
-            &mut key_does_not_narrow(request, outcome).into_iter(),
-        );
-        add(
-            "whole-module",
-            &mut outcome
-                .reached
-                .order
-                .iter()
-                .filter_map(|&node| whole_module(request, outcome, node)),
+        notes.extend(key_does_not_narrow(request, outcome));
+        notes.extend(depends_on_state(outcome));
+
+        let reached = outcome.reached.order.iter();
+        notes.extend(
+            reached
+                .filter_map(|&node| whole_module(request, outcome, node))
+                .take(MAX_NOTES),
         );
     }
-    add("pending-move", &mut pending_moves(request).into_iter());
-    let workspace = request
-        .values
-        .inputs
-        .workspace
-        .as_ref()
-        .filter(|_| request.values.used_workspace.get());
-    add(
-        "workspace",
-        &mut workspace.iter().map(|name| {
-            format!("Instances are those of the selected workspace, `{name}`; `TF_WORKSPACE` picks another.")
-        }),
-    );
+
+    notes.extend(pending_move(request));
+    if let Some(name) = request.values.used_workspace() {
+        notes.push(Note::Workspace(name.to_owned()));
+    }
     notes
 }
 
-fn deepest_scope(request: &Request, target: &Target) -> Option<ScopeId> {
-    request
-        .graph
-        .locate(ScopeId::ROOT, target)
-        .map(|node| request.graph.scope(node))
-}
+/// Rule 19.
+fn missing_module_key(request: &Request, target: &Target) -> Option<Note> {
+    let (depth, scope) = request.missing_key(target)?;
+    let call = request.graph.tree.call(scope)?.block;
 
-fn missing_module_key(request: &Request, target: &Target) -> Option<String> {
-    let calls = request.graph.tree.calls_to(deepest_scope(request, target)?);
-    let depth = (0..calls.len()).find(|&depth| request.lacks_key(target, depth, calls[depth].1))?;
-    let (scope, call) = calls[depth];
     let instances = request.values.module_instances(scope).unwrap_or_default();
-    let mut meant = target.clone();
-    let placeholder = if call.attribute("count").is_some() {
-        Key::Index(0)
-    } else {
-        Key::Name("KEY".into())
-    };
-    meant.modules[depth].1 = instances
+    let real_key = instances
         .first()
-        .and_then(|&first| request.values.repetition(first).key)
-        .or(Some(placeholder));
-    Some(format!(
-        "`{target}` selects nothing, because `{}` is repeated and needs a key here, as in `{meant}`.",
-        call.address()
-    ))
+        .and_then(|&first| request.values.key(first));
+    let mut meant = target.clone();
+    meant.modules[depth].key = real_key.or_else(|| example_key(call));
+
+    Some(Note::MissingModuleKey {
+        target: target.clone(),
+        call: call.address().clone(),
+        meant,
+    })
 }
 
-fn no_such_key(request: &Request, target: &Target) -> Option<String> {
+fn example_key(call: Declaration) -> Option<Key> {
+    match call.repetition() {
+        Repetition::Count(_) => Some(Key::Index(0)),
+        Repetition::ForEach(_) => Some(Key::Name("KEY".into())),
+        Repetition::Single | Repetition::Enabled(_) => None,
+    }
+}
+
+/// Rule 18.
+fn no_such_key(request: &Request, target: &Target) -> Option<Note> {
+    if !target.has_keys() {
+        return None;
+    }
     let graph = request.graph;
-    let node = graph
-        .locate(ScopeId::ROOT, target)
-        .filter(|_| target.has_keys())?;
-    let calls = graph.tree.calls_to(graph.scope(node));
-    let modules = calls
+    let node = graph.locate(ScopeId::ROOT, target)?;
+
+    for (call, step) in graph
+        .tree
+        .calls_to(graph.scope(node))
         .iter()
         .zip(&target.modules)
-        .filter_map(|(&(scope, call), (_, key))| {
-            Some((graph.tree.scope(scope).parent?.0, call, key))
-        });
-    let resource = graph
-        .declaration(node)
-        .zip(target.resource.as_ref())
-        .map(|(block, (_, key))| (graph.scope(node), block, key));
-    modules
-        .chain(resource)
-        .find_map(|(scope, block, key)| absent_key(request, target, scope, block, key.as_ref()?))
+    {
+        if let Some(key) = &step.key
+            && let Some(note) = absent_key(request, target, call.caller, call.block, key)
+        {
+            return Some(note);
+        }
+    }
+    absent_key(
+        request,
+        target,
+        graph.scope(node),
+        graph.declaration(node)?,
+        target.resource_key()?,
+    )
 }
 
 fn absent_key(
@@ -119,153 +116,141 @@ fn absent_key(
     scope: ScopeId,
     block: Declaration,
     key: &Key,
-) -> Option<String> {
-    let modules = request
-        .selected_modules(scope, target)
-        .ok()
-        .filter(|modules| !modules.is_empty())?;
-    let expansions = modules
-        .iter()
-        .map(|&module| request.values.expansion(module, block).ok())
-        .collect::<Option<Vec<_>>>()?;
-    if expansions.iter().any(|all| {
-        all.binary_search_by(|each| each.key.as_ref().cmp(&Some(key)))
-            .is_ok()
-    }) {
+) -> Option<Note> {
+    let modules = request.selected_modules(scope, target).ok()?;
+    if modules.is_empty() {
         return None;
     }
-    let keys: BTreeSet<&Key> = expansions
-        .iter()
-        .flat_map(|all| all.iter())
-        .filter_map(|each| each.key.as_ref())
-        .collect();
-    let shown: Vec<String> = keys
-        .iter()
-        .take(MAX_KEYS_SHOWN)
-        .map(|key| format!("`{}{key}`", block.address()))
-        .collect();
-    let existing = match keys.len() {
-        0 if block.is_repeated() => "It has no instances".to_owned(),
-        0 => "It takes no key".to_owned(),
-        count if count > shown.len() => format!(
-            "It has {} and {} more",
-            shown.join(", "),
-            count - shown.len()
-        ),
-        _ => format!("It has {}", shown.join(", ")),
-    };
-    Some(format!(
-        "`{target}` selects nothing: `{}` has no key `{key}`. {existing}.",
-        block.address()
-    ))
+    for &module in &modules {
+        if request.has_key(module, block, key).ok()? {
+            return None;
+        }
+    }
+
+    let mut existing = BTreeSet::new();
+    for &module in &modules {
+        let instances = request.values.expansion(module, block).ok()?;
+        existing.extend(instances.iter().filter_map(|instance| instance.key.clone()));
+    }
+
+    Some(Note::NoSuchKey {
+        target: target.clone(),
+        block: block.address().clone(),
+        key: key.clone(),
+        existing: existing.into_iter().collect(),
+        is_repeated: block.is_repeated(),
+    })
 }
 
-fn key_does_not_narrow(request: &Request, outcome: &Outcome) -> Option<String> {
-    request.targets.iter().find(|target| target.has_keys())?;
-    let counts = outcome
+/// Rule 16.
+fn key_does_not_narrow(request: &Request, outcome: &Outcome) -> Option<Note> {
+    if !request.targets.iter().any(Target::has_keys) {
+        return None;
+    }
+
+    let dependencies = outcome
         .resources
         .iter()
-        .filter(|each| !each.requested)
-        .filter_map(|each| Some((each, each.instances.as_ref().ok()?.len())));
-    let (widest, count) = counts
-        .filter(|&(_, count)| count > 1)
-        .min_by_key(|&(each, _)| each.kind)?;
-    Some(format!(
-        "A key narrows the target, but not its dependencies: all {count} instances of `{}` are planned.",
-        widest.address
-    ))
+        .filter(|block| !block.requested && !block.depends_on_state);
+    let repeated = dependencies.filter(|block| {
+        block
+            .instances
+            .as_ref()
+            .is_ok_and(|instances| instances.len() > 1)
+    });
+    let example = repeated.min_by_key(|block| block.kind)?;
+
+    Some(Note::KeyDoesNotNarrow {
+        address: example.address.clone(),
+        instances: example.instances.as_ref().ok()?.len(),
+    })
+}
+
+fn depends_on_state(outcome: &Outcome) -> Option<Note> {
+    let narrowed = outcome
+        .resources
+        .iter()
+        .filter(|block| block.depends_on_state);
+    let addresses: Vec<String> = narrowed.map(|block| block.address.clone()).collect();
+
+    if addresses.is_empty() {
+        None
+    } else {
+        Some(Note::DependsOnState { addresses })
+    }
 }
 
 /// Rule 14.
-fn whole_module(request: &Request, outcome: &Outcome, node: Node) -> Option<String> {
+fn whole_module(request: &Request, outcome: &Outcome, node: Node) -> Option<Note> {
     let graph = request.graph;
-    let call = graph
-        .declaration(node)
-        .filter(|call| call.kind() == Kind::Module)?;
-    let child = graph.tree.child(graph.scope(node), call.id)?;
-    let (_, edge) = outcome.reached.arrivals[&node].from?;
-    let found = graph.reference(graph.edges[edge])?;
-    let module = graph.tree.module(child)?;
-    let inside = super::request::resources_under(graph, child).len();
-    if inside == 0 {
+    let call = graph.declaration(node)?;
+    if call.kind() != Kind::Module {
         return None;
     }
-    let line = &found.file.text()[found.node.span.end as usize
-        ..iac_syntax::line_span(found.file.text(), found.node.span.end).end as usize];
-    let mut words = line.split(|each: char| !each.is_alphanumeric() && !"_-".contains(each));
-    let output = words
-        .find(|word| module.named(Kind::Output, word).is_some())
-        .unwrap_or("OUTPUT");
-    let key = if call.attribute("count").is_some() {
-        "[0]"
-    } else if call.is_repeated() {
-        "[\"KEY\"]"
-    } else {
-        ""
-    };
-    Some(format!(
-        "The reference to `{}` in `{}` ({}:{}) takes the whole module, with its {}. `{}{key}.{output}` would take only what that output needs.",
-        graph.address(node),
-        found.node.argument,
-        crate::relative_path(&graph.tree.root().folder, found.file.path()),
-        found.file.at(found.node.span).line(),
-        plural(inside, "resource"),
-        call.address(),
-    ))
+
+    let child = graph.tree.child(graph.scope(node), call.id)?;
+    let called = graph.tree.module(child)?;
+    let (_, edge) = outcome.reached.arrivals[&node].from?;
+    let reference = graph.reference(graph.edges[edge])?;
+
+    let resources = graph.resources_under(child).len();
+    if resources == 0 {
+        return None;
+    }
+
+    Some(Note::WholeModule {
+        address: graph.address(node),
+        argument: reference.node.place.name.clone(),
+        location: reference.location(),
+        resources,
+        call: call.address().clone(),
+        example_key: example_key(call),
+        output: likely_output(reference, called),
+    })
 }
 
-/// Only the state knows whether a move has been applied, so this can only say "if".
-fn pending_moves(request: &Request) -> Option<String> {
+/// An output to use as the example: the first that the rest of the line names, as it does in
+/// `[for m in module.m : m.id]`.
+fn likely_output(reference: Resolved, called: &Module) -> Option<SmolStr> {
+    let text = reference.file.text();
+    let start = reference.node.span.end;
+    let rest = &text[start as usize..line_span(text, start).end as usize];
+
+    let mut words =
+        rest.split(|character: char| !character.is_alphanumeric() && !"_-".contains(character));
+    words
+        .find(|word| called.named(Kind::Output, word).is_some())
+        .map(SmolStr::from)
+}
+
+/// Only the state knows whether a move has been applied, so any of them may be pending.
+fn pending_move(request: &Request) -> Option<Note> {
     let tree = &request.graph.tree;
-    let mut at_risk = Vec::new();
+    let is_covered = |end: &Target| request.targets.iter().any(|target| target.contains(end));
+    let mut first = None;
+    let mut at_risk = 0;
+
     for (scope, module) in tree.modules() {
-        for block in module.unnamed("moved") {
-            let [Some(from), Some(to)] =
-                ["from", "to"].map(|end| block.expression(end).and_then(Target::from_expression))
-            else {
-                continue;
+        for moved in module.moves() {
+            let from = tree.target_from_root(scope, moved.from);
+            let to = tree.target_from_root(scope, moved.to);
+
+            let is_safe = match request.mode {
+                Mode::Exclude => !is_covered(&from) && !is_covered(&to),
+                Mode::Target | Mode::Destroy => is_covered(&from) && is_covered(&to),
             };
-            let outer: Vec<_> = request
-                .graph
-                .tree
-                .calls_to(scope)
-                .iter()
-                .map(|(_, call)| (call.name().into(), None))
-                .collect();
-            let [from, to] = [from, to].map(|end| Target {
-                modules: [outer.clone(), end.modules].concat(),
-                ..end
-            });
-            let is_covered =
-                |end: &Target| request.targets.iter().any(|target| target.contains(end));
-            let is_safe = if request.mode == Mode::Exclude {
-                !is_covered(&from) && !is_covered(&to)
-            } else {
-                is_covered(&from) && is_covered(&to)
-            };
-            at_risk.extend((!is_safe).then(|| (from, to, block.location())));
+            if !is_safe {
+                at_risk += 1;
+                first.get_or_insert((from, to, moved.block));
+            }
         }
     }
-    let (from, to, location) = at_risk.first()?;
-    let place = format!(
-        "{}:{}",
-        crate::relative_path(&tree.root().folder, location.path()),
-        location.line()
-    );
-    let condition = if request.mode == Mode::Exclude {
-        "neither is excluded"
-    } else {
-        "both are targeted"
-    };
-    let others = if at_risk.len() > 1 {
-        format!(
-            " The same goes for {}.",
-            plural(at_risk.len() - 1, "other `moved` block")
-        )
-    } else {
-        String::new()
-    };
-    Some(format!(
-        "If the `moved` block from `{from}` to `{to}` ({place}) is not yet applied, the plan fails unless {condition}.{others}"
-    ))
+
+    let (from, to, block) = first?;
+    Some(Note::PendingMove {
+        from,
+        to,
+        location: block.location(),
+        others: at_risk - 1,
+    })
 }

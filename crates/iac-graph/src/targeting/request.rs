@@ -1,12 +1,15 @@
 //! Which blocks and instances the addresses of a request select.
 
-use crate::values::Reason;
-use crate::{Graph, InstanceId, Key, Mode, Node, ScopeId, Target, Values};
-use iac_model::Declaration;
+use super::answer::{Mode, UnknownInstances};
+use crate::graph::{Graph, Node};
+use iac_model::{Declaration, Key, Target};
+use iac_sema::{InstanceId, ScopeId, Values};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::rc::Rc;
 
-/// Instances of one block.
-pub(super) type Instances = Result<BTreeSet<(InstanceId, Option<Key>)>, Reason>;
+/// Instances of one block, each as its module instance and its key.
+pub(super) type Instances = Result<BTreeSet<(InstanceId, Option<Key>)>, UnknownInstances>;
 
 pub(super) struct Request<'a> {
     pub(super) graph: &'a Graph,
@@ -14,7 +17,9 @@ pub(super) struct Request<'a> {
     pub(super) mode: Mode,
     pub(super) targets: &'a [Target],
     /// The resources and unseen modules that targets match when keys are left aside (rule 16).
-    pub(super) matched: BTreeMap<Node, Vec<&'a Target>>,
+    pub(super) matched: Rc<BTreeMap<Node, Vec<&'a Target>>>,
+    /// The targets that only a `moved` or `removed` block knows, each with that block.
+    pub(super) former: Vec<(&'a Target, Declaration<'a>)>,
     pub(super) unmatched: Vec<&'a Target>,
 }
 
@@ -25,47 +30,132 @@ impl<'a> Request<'a> {
         mode: Mode,
         targets: &'a [Target],
     ) -> Self {
+        let mut matched: BTreeMap<Node, Vec<&Target>> = BTreeMap::new();
+        let mut absent = Vec::new();
+
+        for target in targets {
+            let nodes = match graph.locate(ScopeId::ROOT, target) {
+                Some(node) if graph.declaration(node).is_some() => vec![node],
+                Some(entry) => graph.resources_under(graph.scope(entry)),
+                None => {
+                    absent.push(target);
+                    continue;
+                }
+            };
+            for node in nodes {
+                matched.entry(node).or_default().push(target);
+            }
+        }
+
         let mut request = Self {
             graph,
             values,
             mode,
             targets,
-            matched: BTreeMap::new(),
+            matched: Rc::new(matched),
+            former: Vec::new(),
             unmatched: Vec::new(),
         };
-        for target in targets {
-            let Some(node) = graph.locate(ScopeId::ROOT, target) else {
-                request.unmatched.push(target);
-                continue;
-            };
-            let nodes = if graph.declaration(node).is_some() {
-                vec![node]
-            } else {
-                resources_under(graph, graph.scope(node))
-            };
-            nodes
-                .into_iter()
-                .for_each(|node| request.matched.entry(node).or_default().push(target));
+        if !absent.is_empty() {
+            request.sort_absent(absent);
         }
         request
     }
 
-    pub(super) fn all_instances(&self, node: Node) -> Instances {
-        self.instances_in(node, &self.values.module_instances(self.graph.scope(node))?)
+    /// An address that has been moved or removed may still be in the state, so it is no mistake.
+    fn sort_absent(&mut self, absent: Vec<&'a Target>) {
+        let tree = &self.graph.tree;
+        let mut old_addresses = Vec::new();
+        for (scope, module) in tree.modules() {
+            for (block, from) in module.old_addresses() {
+                old_addresses.push((tree.target_from_root(scope, from.without_keys()), block));
+            }
+        }
+
+        for target in absent {
+            let wanted = target.without_keys();
+            match old_addresses
+                .iter()
+                .find(|(old, _)| old.contains(&wanted) || wanted.contains(old))
+            {
+                Some(&(_, block)) => self.former.push((target, block)),
+                None => self.unmatched.push(target),
+            }
+        }
     }
 
-    pub(super) fn instances_in(&self, node: Node, modules: &[InstanceId]) -> Instances {
+    /// The same question, answered from other values.
+    pub(super) fn with_values<'b>(&self, values: &'b Values<'b>) -> Request<'b>
+    where
+        'a: 'b,
+    {
+        Request {
+            graph: self.graph,
+            values,
+            mode: self.mode,
+            targets: self.targets,
+            matched: self.matched.clone(),
+            former: self.former.clone(),
+            unmatched: self.unmatched.clone(),
+        }
+    }
+
+    /// Whether some target may select only some instances of a block that it matches.
+    pub(super) fn selects_partly(&self) -> bool {
+        self.targets
+            .iter()
+            .any(|target| target.has_keys() || self.missing_key(target).is_some())
+    }
+
+    /// The depth of the first repeated call that a target passes through without a key, and its scope.
+    pub(super) fn missing_key(&self, target: &Target) -> Option<(usize, ScopeId)> {
+        let node = self.graph.locate(ScopeId::ROOT, target)?;
+        let calls = self.graph.tree.calls_to(self.graph.scope(node));
+
+        let depth =
+            (0..calls.len()).find(|&depth| self.lacks_key(target, depth, calls[depth].block))?;
+        Some((depth, calls[depth].callee))
+    }
+
+    /// Only the last step of a target may leave out its key (rule 19), except in an `-exclude` with
+    /// no key at all.
+    fn lacks_key(&self, target: &Target, depth: usize, call: Declaration) -> bool {
+        let Some(step) = target.modules.get(depth) else {
+            return false;
+        };
+
+        let is_last = target.resource.is_none() && depth + 1 == target.modules.len();
+        let needs_keys = self.mode != Mode::Exclude || target.has_keys();
+        !is_last && step.key.is_none() && needs_keys && call.is_repeated()
+    }
+
+    /// What `-target` plans of a block that it keeps (rule 16).
+    pub(super) fn planned_instances(&self, node: Node) -> Instances {
+        if self.matched.contains_key(&node) {
+            self.selected_instances(node)
+        } else {
+            self.all_instances(node)
+        }
+    }
+
+    pub(super) fn all_instances(&self, node: Node) -> Instances {
+        self.instances_in(node, self.values.module_instances(self.graph.scope(node))?)
+    }
+
+    pub(super) fn instances_in(
+        &self,
+        node: Node,
+        modules: impl IntoIterator<Item = InstanceId>,
+    ) -> Instances {
         let mut found = BTreeSet::new();
         let Some(block) = self.graph.declaration(node) else {
             return Ok(found);
         };
-        for &module in modules {
-            found.extend(
-                self.values
-                    .expansion(module, block)?
-                    .iter()
-                    .map(|each| (module, each.key.clone())),
-            );
+
+        for module in modules {
+            for instance in self.values.expansion(module, block)?.iter() {
+                found.insert((module, instance.key.clone()));
+            }
         }
         Ok(found)
     }
@@ -73,102 +163,83 @@ impl<'a> Request<'a> {
     /// The instances of a matched block that some target contains.
     pub(super) fn selected_instances(&self, node: Node) -> Instances {
         let mut found = BTreeSet::new();
-        let Some(block) = self.graph.declaration(node) else {
+        let (Some(block), Some(targets)) = (self.graph.declaration(node), self.matched.get(&node))
+        else {
             return Ok(found);
         };
-        for target in self.matched.get(&node).into_iter().flatten() {
+
+        for target in targets {
             let modules = self.selected_modules(self.graph.scope(node), target)?;
-            let Some((_, key @ Some(_))) = &target.resource else {
-                found.extend(self.instances_in(node, &modules)?);
+            let Some(key) = target.resource_key() else {
+                found.extend(self.instances_in(node, modules)?);
                 continue;
             };
+
             for module in modules {
-                let exists = self
-                    .values
-                    .expansion(module, block)?
-                    .binary_search_by(|each| each.key.cmp(key))
-                    .is_ok();
-                found.extend(exists.then(|| (module, key.clone())));
+                if self.has_key(module, block, key)? {
+                    found.insert((module, Some(key.clone())));
+                }
             }
         }
         Ok(found)
     }
 
+    pub(super) fn has_key(
+        &self,
+        module: InstanceId,
+        block: Declaration,
+        key: &Key,
+    ) -> Result<bool, UnknownInstances> {
+        let instances = self.values.expansion(module, block)?;
+        Ok(instances
+            .binary_search_by(|instance| instance.key.as_ref().cmp(&Some(key)))
+            .is_ok())
+    }
+
+    /// The instances of a scope that a target leads into.
     pub(super) fn selected_modules(
         &self,
         scope: ScopeId,
         target: &Target,
-    ) -> Result<Vec<InstanceId>, Reason> {
-        let mut instances = vec![InstanceId::ROOT];
-        for (depth, (scope, call)) in self.graph.tree.calls_to(scope).into_iter().enumerate() {
-            let key = target.modules.get(depth).and_then(|(_, key)| key.clone());
-            if self.lacks_key(target, depth, call) {
+    ) -> Result<Vec<InstanceId>, UnknownInstances> {
+        let mut modules = vec![InstanceId::ROOT];
+
+        for (depth, call) in self.graph.tree.calls_to(scope).into_iter().enumerate() {
+            if self.lacks_key(target, depth, call.block) {
                 return Ok(Vec::new());
             }
-            let mut inner = Vec::new();
-            for instance in instances {
-                let children = self.values.children(instance, scope)?;
-                match key {
-                    None => inner.extend_from_slice(&children),
-                    Some(_) => inner.extend(
-                        children
-                            .binary_search_by(|&child| self.values.repetition(child).key.cmp(&key))
-                            .map(|at| children[at]),
-                    ),
+
+            let key = target.modules.get(depth).and_then(|step| step.key.as_ref());
+            for parent in std::mem::take(&mut modules) {
+                if key.is_some() {
+                    modules.extend(self.values.child_with_key(parent, call.callee, key)?);
+                } else {
+                    modules.extend_from_slice(&self.values.children(parent, call.callee)?);
                 }
             }
-            instances = inner;
         }
-        Ok(instances)
+        Ok(modules)
     }
 
-    /// Only the last step of a target may leave out its key (rule 19), except in an `-exclude` with no key at all.
-    pub(super) fn lacks_key(&self, target: &Target, depth: usize, call: Declaration) -> bool {
-        let is_inner = depth + usize::from(target.resource.is_none()) < target.modules.len();
-        is_inner
-            && target.modules[depth].1.is_none()
-            && call.is_repeated()
-            && (self.mode != Mode::Exclude || target.has_keys())
-    }
-
+    /// The instances as the engines print them.
     pub(super) fn addresses(
         &self,
         node: Node,
         instances: Instances,
-    ) -> Result<Vec<String>, String> {
-        let block = self
-            .graph
-            .declaration(node)
-            .map(|block| block.address().to_string())
-            .unwrap_or_default();
-        let address = |(module, key): (InstanceId, Option<Key>)| {
-            format!(
-                "{}{block}{}",
-                self.values.prefix(module),
-                key.as_ref().map(Key::to_string).unwrap_or_default()
-            )
+    ) -> Result<Vec<String>, UnknownInstances> {
+        let Some(block) = self.graph.declaration(node) else {
+            return Ok(Vec::new());
         };
-        Ok(instances
-            .map_err(|reason| reason.to_string())?
-            .into_iter()
-            .map(address)
-            .collect())
-    }
-}
+        let name = block.address().to_string();
 
-/// Every resource in and below a scope, and the entry of each unseen module there.
-pub(super) fn resources_under(graph: &Graph, top: ScopeId) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    for scope in graph.tree.descendants(top) {
-        match graph.tree.module(scope) {
-            Some(module) => nodes.extend(
-                module
-                    .declarations()
-                    .filter(|each| each.kind().is_resource())
-                    .map(|each| graph.node(scope, each.id)),
-            ),
-            None => nodes.push(graph.entry(scope)),
+        let mut addresses = Vec::new();
+        for (module, key) in instances? {
+            let mut address = format!("{}{name}", self.values.prefix(module));
+            if let Some(key) = key {
+                write!(address, "{key}").expect("a string takes any text");
+            }
+            addresses.push(address);
         }
+        Ok(addresses)
     }
-    nodes
 }

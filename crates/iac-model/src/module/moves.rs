@@ -13,6 +13,14 @@ pub struct Move<'a> {
 }
 
 impl Module {
+    /// Its `moved` and `removed` blocks, each with the address that it says is gone.
+    pub fn old_addresses(&self) -> impl Iterator<Item = (Declaration<'_>, Target)> {
+        let blocks = self
+            .unnamed(Section::Moved)
+            .chain(self.unnamed(Section::Removed));
+        blocks.filter_map(|block| Some((block, block.target(Slot::From)?)))
+    }
+
     /// Its `moved` blocks, in order.
     pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
         self.unnamed(Section::Moved).filter_map(|block| {

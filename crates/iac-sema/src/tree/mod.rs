@@ -74,6 +74,16 @@ pub struct ModuleTree {
     children: FxHashMap<(ScopeId, DeclarationId), ScopeId>,
 }
 
+impl Unavailable {
+    /// Whether `init` would install the module that the call names.
+    pub fn is_remote(&self) -> bool {
+        matches!(
+            self,
+            Self::NotInstalled | Self::Outdated | Self::BadManifest
+        )
+    }
+}
+
 impl ScopeId {
     /// The root module's scope.
     pub const ROOT: Self = Self(0);

@@ -1,7 +1,14 @@
-//! Commands that survive being pasted.
+//! Quoting for each shell.
 
 use serde::{Deserialize, Serialize};
 
+/// What cmd acts on, even between double quotes.
+const CMD_SPECIALS: [char; 9] = ['&', '|', '<', '>', '^', '(', ')', '%', '!'];
+
+/// PowerShell takes curly quotes for straight ones.
+const POWERSHELL_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
+
+/// The shell that a command is to be pasted into.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shell {
@@ -16,6 +23,7 @@ impl Shell {
     /// The shell with this name or path.
     pub fn named(program: &str) -> Option<Self> {
         let name = program.rsplit(['/', '\\']).next()?.to_lowercase();
+
         match name.trim_end_matches(".exe") {
             "bash" | "sh" => Some(Self::Bash),
             "zsh" => Some(Self::Zsh),
@@ -43,15 +51,11 @@ impl Shell {
     pub(crate) fn option(self, flag: &str, value: &str) -> String {
         let is_plain = value
             .chars()
-            .all(|each| each.is_ascii_alphanumeric() || "_-./".contains(each));
+            .all(|character| character.is_ascii_alphanumeric() || "_-./".contains(character));
+
         match self {
-            // PowerShell splits `-a=b.c` at the dot, and takes curly quotes for straight ones.
-            Self::Powershell => {
-                let doubled = value.chars().flat_map(|each| {
-                    std::iter::repeat_n(each, if "'‘’‚‛".contains(each) { 2 } else { 1 })
-                });
-                format!("'{flag}={}'", doubled.collect::<String>())
-            }
+            // PowerShell splits `-a=b.c` at the dot, so the flag goes inside the quotes.
+            Self::Powershell => format!("'{flag}={}'", with_doubled_quotes(value)),
             _ if is_plain => format!("{flag}={value}"),
             Self::Bash | Self::Zsh => format!("{flag}='{}'", value.replace('\'', r"'\''")),
             Self::Fish => format!(
@@ -63,10 +67,40 @@ impl Shell {
     }
 }
 
+fn with_doubled_quotes(value: &str) -> String {
+    let mut doubled = String::new();
+
+    for character in value.chars() {
+        if POWERSHELL_QUOTES.contains(&character) {
+            doubled.push(character);
+        }
+        doubled.push(character);
+    }
+    doubled
+}
+
 /// Quoted for the program's own argument parser, and then with a caret before all that cmd would act on.
 fn for_cmd(value: &str) -> String {
+    let quoted = windows_argument(value);
+    if !value.contains(CMD_SPECIALS) {
+        return quoted;
+    }
+
+    let mut escaped = String::new();
+    for character in quoted.chars() {
+        if CMD_SPECIALS.contains(&character) || character == '"' {
+            escaped.push('^');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// Backslashes are doubled only where a quote follows them.
+fn windows_argument(value: &str) -> String {
     let mut quoted = String::from('"');
     let mut backslashes = 0;
+
     for character in value.chars() {
         if character == '"' {
             quoted += &"\\".repeat(backslashes + 1);
@@ -78,21 +112,9 @@ fn for_cmd(value: &str) -> String {
         };
         quoted.push(character);
     }
+
     quoted += &"\\".repeat(backslashes);
-    quoted.push('"');
-    let is_special = |each: char| "&|<>^()%!".contains(each);
-    if !value.contains(is_special) {
-        return quoted;
-    }
-    quoted
-        .chars()
-        .flat_map(|each| {
-            (is_special(each) || each == '"')
-                .then_some('^')
-                .into_iter()
-                .chain([each])
-        })
-        .collect()
+    quoted + "\""
 }
 
 #[cfg(test)]

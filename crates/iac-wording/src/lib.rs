@@ -1,0 +1,16 @@
+//! Targeting answers in words, and commands that survive being pasted.
+//!
+//! The hover and the command line say the same things, so both take their sentences from here. Code
+//! in a sentence is between backticks. Layout, colour and escaping are left to them.
+
+mod command;
+mod gaps;
+mod instances;
+mod notes;
+mod shell;
+
+pub use command::{Flag, command};
+pub use gaps::{GapText, describe_gap};
+pub use instances::{instance_summary, unasked_summary, why_unknown};
+pub use notes::{NoteText, describe_note};
+pub use shell::Shell;
