@@ -11,6 +11,8 @@ mod operators;
 mod steps;
 mod template;
 
+pub use files::reads_files;
+
 use crate::budget::{Budget, MAX_VALUE_SIZE, afford};
 use crate::scope::{NoNames, Scope};
 use crate::value::number::Number;

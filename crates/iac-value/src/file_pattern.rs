@@ -60,6 +60,21 @@ impl FilePattern {
         self.regex.is_match(relative)
     }
 
+    /// Whether it could match something inside the folder at this path. In doubt, it could.
+    pub fn may_match_below(&self, relative: &str) -> bool {
+        if relative == "." {
+            return true;
+        }
+
+        let folder = format!("{relative}/");
+        match folder.strip_prefix(&self.folder) {
+            Some(rest) => self
+                .max_depth
+                .is_none_or(|depth| rest.matches('/').count() < depth),
+            None => self.folder.starts_with(&folder),
+        }
+    }
+
     /// The folders that every match starts with, each followed by `/`.
     pub fn folder(&self) -> &str {
         &self.folder

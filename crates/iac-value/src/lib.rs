@@ -14,7 +14,7 @@ mod type_expression;
 mod value;
 
 pub use budget::{Budget, MAX_VALUE_SIZE};
-pub use evaluate::{constant, evaluate};
+pub use evaluate::{constant, evaluate, reads_files};
 pub use file_pattern::FilePattern;
 pub use scope::{FileError, Found, NoNames, Read, Scope};
 pub use signatures::{Function, Parameter, function, functions};

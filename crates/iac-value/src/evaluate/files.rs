@@ -12,7 +12,9 @@ use iac_syntax::Step;
 /// How many templates deep the search for files that are read goes.
 const MAX_TEMPLATE_DEPTH: u32 = 8;
 
-pub(super) fn reads_files(function: &str) -> bool {
+/// Whether the function with this name reads files, or their names.
+pub fn reads_files(function: &str) -> bool {
+    let function = function.strip_prefix("core::").unwrap_or(function);
     function.starts_with("file") || function == "templatefile"
 }
 

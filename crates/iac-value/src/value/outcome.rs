@@ -67,6 +67,8 @@ pub enum Cause {
     Apply(SmolStr),
     /// A plan reads it from this data source or ephemeral resource.
     Plan(SmolStr),
+    /// It is an instance of this resource that the targets of the plan leave out.
+    Untargeted(SmolStr),
     /// This variable has no known value.
     NoValue(SmolStr),
     /// It depends on the run, as `path.cwd` and `timestamp()` do.
