@@ -16,6 +16,7 @@ mod rules;
 mod settle;
 mod silencing;
 mod suppression;
+mod tags;
 #[cfg(test)]
 mod testing;
 mod vetting;
@@ -29,4 +30,8 @@ pub use rules::invalid_settings::INVALID_SETTINGS;
 pub use rules::unreadable_file::{UNREADABLE_FILE, unreadable};
 pub use settle::{Obstacle, Settled, Unapplied, fixable_count, settle};
 pub use suppression::suppression;
+pub use tags::{
+    IgnoreTagsList, IgnoredKeys, ProviderTags, add_ignore_entry, add_ignore_tags, ignoring_entry,
+    is_aws, is_tag_map,
+};
 pub use vetting::check_choices;

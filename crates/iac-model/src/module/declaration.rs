@@ -109,6 +109,12 @@ impl<'a> Declaration<'a> {
         self.get(Slot::Count).is_some() || self.get(Slot::ForEach).is_some()
     }
 
+    /// Whether its `ignore_changes` is `all`, in quotes or not.
+    pub fn ignores_all_changes(self) -> bool {
+        self.expression(Slot::IgnoreChanges)
+            .is_some_and(|value| value.or_unquoted().as_keyword() == Some("all"))
+    }
+
     /// The provider's argument or module input with this name. It is never a meta-argument.
     pub fn argument(self, name: &str) -> Option<Located<'a, Attribute>> {
         for definition in self.definitions().rev() {
