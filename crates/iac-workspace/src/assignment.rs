@@ -46,8 +46,8 @@ pub(crate) fn assignments_in(arguments: &OsStr) -> Option<Vec<Assignment>> {
 fn split(text: &str) -> Option<Vec<String>> {
     let words = shell_words::split(text).ok()?;
 
-    // An operator is in quotes if putting spaces around it makes no more words.
-    let spaced = shell_words::split(&text.replace(OPERATORS, " x ")).ok()?;
+    // An operator is in quotes if putting two words in its place makes no more words in all.
+    let spaced = shell_words::split(&text.replace(OPERATORS, " x x ")).ok()?;
     if spaced.len() != words.len() {
         return None;
     }

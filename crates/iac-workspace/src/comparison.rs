@@ -77,6 +77,19 @@ impl Comparison<'_> {
         }
     }
 
+    /// Git cannot say where such a link used to lead.
+    fn passes_an_ignored_link(self, path: &Path) -> bool {
+        let mut links = Vec::new();
+        self.commit.trace(path, &mut links).ok();
+
+        links.iter().any(|link| {
+            link.starts_with(self.top)
+                && self.commit.earlier(link).is_none()
+                && !self.commit.changes.tracked.contains(link)
+                && !self.belongs_to_a_tool(link)
+        })
+    }
+
     /// Whether git or `init` keeps this path for itself.
     fn belongs_to_a_tool(self, path: &Path) -> bool {
         path.ends_with(".git") || self.environment.is_made_by_init(path, self.top)
@@ -114,6 +127,8 @@ impl Walk<'_> {
             (Some(earlier), Some(present)) => {
                 if let Some(kind) = self.comparison.compare_files(&earlier, &present) {
                     self.note(path, kind);
+                } else if path != earlier && self.comparison.passes_an_ignored_link(path) {
+                    self.note(path, DifferenceKind::Unknown(Blind::Ignored));
                 }
             }
             (Some(_), None) | (None, Some(_)) => self.note(path, DifferenceKind::Presence),

@@ -78,7 +78,7 @@ impl Settings {
             return None;
         }
 
-        let empty = Arc::new(Source::new(path, "".into(), false));
+        let empty = Arc::new(Source::new(path, "".into()));
         let problem = SettingsProblem::Unreadable(error.to_string());
         Some(Self::unusable(locate(&empty, 0..0), problem))
     }

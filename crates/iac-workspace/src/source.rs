@@ -1,7 +1,6 @@
 //! Where files come from: the disk, or a git commit.
 
 use iac_model::Source;
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fs::FileType;
 use std::io::{self, ErrorKind};
@@ -24,13 +23,10 @@ pub(crate) trait FileSource: Send + Sync {
     /// What a path leads to.
     fn resolve(&self, path: &Path) -> io::Result<Resolved>;
 
-    /// Terraform allows any bytes in a comment, so bytes that are not UTF-8 are no error here.
+    /// The text of such a file. Bytes that are not UTF-8 are replaced.
     fn read_source(&self, path: &Path) -> io::Result<Source> {
         let bytes = self.read(path)?;
-        let text = String::from_utf8_lossy(&bytes);
-        let is_lossy = matches!(text, Cow::Owned(_));
-
-        Ok(Source::new(path.to_owned(), (*text).into(), is_lossy))
+        Ok(Source::from_bytes(path.to_owned(), &bytes))
     }
 
     /// What an entry of `folder` leads to. There must be no link in `folder` itself.

@@ -238,6 +238,16 @@ fn links_are_followed_on_both_sides() {
 
 #[cfg(unix)]
 #[test]
+fn an_ignored_link_may_have_led_elsewhere() {
+    let project = Project::committed(&[(".gitignore", "chosen\n"), ("prod/a.txt", "")]);
+    project.link("chosen", "prod");
+
+    assert_eq!(differences(&project, ""), ["chosen/a.txt: ignored"]);
+    assert!(differences_for(&project, "chosen", "chosen").is_empty());
+}
+
+#[cfg(unix)]
+#[test]
 fn the_disk_is_not_read_below_a_folder_that_became_a_link() {
     let project = Project::committed(&[
         ("m/deep/a.tf", "# a"),

@@ -148,7 +148,7 @@ impl<'a> Reading<'a> {
             Origin::StillUnreadable(file) => return Err(file.clone()),
             Origin::Source => self.source.read_source(&self.path.join(name)),
             Origin::Buffer(text) => check_size(text.len() as u64)
-                .map(|()| Source::new(self.path.join(name), text.clone(), false)),
+                .map(|()| Source::new(self.path.join(name), text.clone())),
         };
         let source = source.map_err(|error| Unreadable::new(self.path.join(name), &error))?;
 

@@ -161,7 +161,9 @@ impl Changes {
             let is_same = target.is_some()
                 && target == fs::read_link(&path).ok()
                 && path.parent().is_some_and(is_real);
-            if !is_same {
+            if is_same {
+                self.tracked.insert(path);
+            } else {
                 self.earlier.insert(path, Earlier::Link(target));
             }
         }

@@ -65,13 +65,7 @@ impl FileSource for Commit {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<Resolved> {
-        let mut place = Resolved {
-            path: PathBuf::new(),
-            kind: EntryKind::Folder,
-        };
-
-        self.follow(&mut place, &self.without_alias(path), &mut 0)?;
-        Ok(place)
+        self.trace(path, &mut Vec::new())
     }
 }
 
@@ -96,6 +90,17 @@ impl Commit {
         self.changes.earlier.get(path)
     }
 
+    /// Like `resolve`, but adds each link that it follows to `links`.
+    pub(crate) fn trace(&self, path: &Path, links: &mut Vec<PathBuf>) -> io::Result<Resolved> {
+        let mut place = Resolved {
+            path: PathBuf::new(),
+            kind: EntryKind::Folder,
+        };
+
+        self.follow(&mut place, &self.without_alias(path), links)?;
+        Ok(place)
+    }
+
     fn without_alias(&self, path: &Path) -> PathBuf {
         for alias in &self.aliases {
             if let Ok(rest) = path.strip_prefix(&alias.spelling) {
@@ -106,7 +111,12 @@ impl Commit {
     }
 
     /// Moves `place` along `path`, one name at a time, since any of them may have been a link.
-    fn follow(&self, place: &mut Resolved, path: &Path, links: &mut usize) -> io::Result<()> {
+    fn follow(
+        &self,
+        place: &mut Resolved,
+        path: &Path,
+        links: &mut Vec<PathBuf>,
+    ) -> io::Result<()> {
         for component in path.components() {
             if place.kind != EntryKind::Folder {
                 return Err(ErrorKind::NotADirectory.into());
@@ -126,8 +136,8 @@ impl Commit {
                         continue;
                     }
 
-                    *links += 1;
-                    if *links > MAX_LINKS {
+                    links.push(next.clone());
+                    if links.len() > MAX_LINKS {
                         return Err(io::Error::other("its links form a loop"));
                     }
                     self.follow(place, &self.link_target(&next)?, links)?;

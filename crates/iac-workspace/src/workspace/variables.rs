@@ -127,7 +127,7 @@ impl Workspace {
         }
 
         let source = match self.files.buffer_behind(path) {
-            Some(text) => Source::new(path.to_owned(), text.clone(), false),
+            Some(text) => Source::new(path.to_owned(), text.clone()),
             None => self.source().read_source(path)?,
         };
         let file = SourceFile::parse(source, FileKind::Variables, None);
