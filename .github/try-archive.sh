@@ -21,6 +21,6 @@ if [ "${GITHUB_REF_TYPE-}" = tag ] && [ "v${version#iac-ls }" != "$GITHUB_REF_NA
 fi
 
 "$binary" --check --fix --fail-on warning "$scratch/demo"
-grep -qF 'tags["LastScanned"]' "$scratch/demo/main.tf" || fail "--fix did not mend the demo"
+grep -qF 'tags["LastScanned"]' "$scratch/demo/main.tf" || fail "--fix did not fix the demo"
 answer=$("$binary" target -C "$scratch/demo" aws_autoscaling_group.web)
 [[ "$answer" == *module.network.aws_vpc.main* ]] || fail "target did not reach the demo's VPC"

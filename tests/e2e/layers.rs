@@ -7,16 +7,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// The folders under `crates/` that are held to this.
-const CHECKED_CRATES: &[&str] = &["iac-ls"];
-
 #[test]
 fn imports_form_no_cycle() {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
 
     let mut found = Vec::new();
-    for name in CHECKED_CRATES {
-        let source = crates.join(name).join("src");
+    for entry in std::fs::read_dir(crates).unwrap() {
+        let folder = entry.unwrap();
+        let name = folder.file_name().to_string_lossy().into_owned();
+        let source = folder.path().join("src");
         let read = |file: &str| std::fs::read_to_string(source.join(file)).ok();
         for import in imports_in_cycles(&read) {
             found.push(format!("{name}: {import}"));

@@ -1,13 +1,17 @@
 //! The built binary, through its command line and LSP. Some tests also need `terraform`, `git`, `zsh`, `fish` and
 //! `pwsh` on PATH; they are ignored unless asked for, and `.ci/run` asks.
 
+mod changes;
 mod check;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod client;
 mod conformance;
 mod features;
+mod fixes;
 mod hostile;
+mod instances;
 mod layers;
+mod plans;
 mod project;
 mod protocol;
 mod real_tools;

@@ -19,6 +19,8 @@ pub(crate) enum Shape {
     Chain,
     /// Many tags and `ignore_changes` entries in one resource, half of the entries wrong
     IgnoreChanges,
+    /// A module instance for each key of a typed map, which every instance is given
+    SharedInput,
 }
 
 const RESOURCES_PER_FILE: usize = 50;
@@ -33,6 +35,7 @@ pub(crate) fn workspace(shape: Shape, size: usize, folder: &Path) -> Result<()> 
         Shape::Object => write(&main, &large_object(size)),
         Shape::Chain => write(&main, &chain(size)),
         Shape::IgnoreChanges => write(&main, &ignored_tags(size)),
+        Shape::SharedInput => shared_input(size, folder),
     }
 }
 
@@ -97,6 +100,34 @@ fn chain(size: usize) -> String {
     }
 
     text + &format!("resource \"terraform_data\" \"r{size}\" {{}}\n")
+}
+
+fn shared_input(size: usize, folder: &Path) -> Result<()> {
+    let keys: String = (0..size)
+        .map(|index| format!("    k{index} = {{ size = 1 }}\n"))
+        .collect();
+    let root = format!(
+        r#"locals {{
+  all = {{
+{keys}  }}
+}}
+
+module "m" {{
+  source   = "./m"
+  for_each = local.all
+  key      = each.key
+  all      = local.all
+}}
+"#
+    );
+    let child = r#"variable "key" {}
+variable "all" { type = map(object({ size = number })) }
+
+resource "terraform_data" "r0" { count = var.all[var.key].size }
+"#;
+
+    write(&folder.join("main.tf"), &root)?;
+    write(&folder.join("m/main.tf"), child)
 }
 
 fn ignored_tags(size: usize) -> String {

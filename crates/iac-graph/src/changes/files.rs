@@ -5,7 +5,8 @@ use crate::gap::GapReason;
 use crate::graph::{Graph, Node};
 use iac_model::{Argument, Declaration, FileKind, Kind, Slot, SourceFile};
 use iac_sema::{
-    Difference, DifferenceKind, FileRead, Frame, History, ScopeId, Values, Written, relative_path,
+    Blind, Difference, DifferenceKind, FileRead, Files, Frame, History, ScopeId, Values, Written,
+    relative_path,
 };
 use iac_syntax::Expr;
 use iac_value::{FilePattern, Value};
@@ -23,6 +24,7 @@ pub(super) struct Readers<'a> {
     pub(super) graph: &'a Graph,
     pub(super) values: &'a Values<'a>,
     pub(super) history: &'a dyn History,
+    pub(super) earlier_files: &'a dyn Files,
 }
 
 /// An argument with the block that it is written in.
@@ -136,25 +138,31 @@ impl<'a> Readers<'a> {
         };
 
         let mut differences = self.history.differences(folder);
-        differences.retain(|difference| match difference.kind {
-            DifferenceKind::Content => false,
-            // It may stand for a whole folder or link, whose names we do not have.
-            _ if self.stands_for_folder(difference, folder) => {
-                pattern.may_match_below(&relative_path(folder, &difference.path))
+        if differences
+            .iter()
+            .any(|difference| difference.kind == DifferenceKind::Presence)
+        {
+            match (
+                matching_names(self.earlier_files, folder, &pattern),
+                matching_names(self.values.unit.files(), folder, &pattern),
+            ) {
+                (Some(before), Some(now)) if before == now => {}
+                _ => return Verdict::Changed,
             }
-            _ => pattern.matches(&relative_path(folder, &difference.path)),
+        }
+
+        differences.retain(|difference| {
+            let name = relative_path(folder, &difference.path);
+            match difference.kind {
+                DifferenceKind::Content | DifferenceKind::Presence => false,
+                DifferenceKind::Unknown(Blind::Ignored) => pattern.matches(&name),
+                // It may stand for a whole folder.
+                DifferenceKind::Unknown(_) => {
+                    pattern.matches(&name) || pattern.may_match_below(&name)
+                }
+            }
         });
         verdict_on(differences)
-    }
-
-    fn stands_for_folder(&self, difference: &Difference, asked: &Path) -> bool {
-        difference.path == asked
-            || self
-                .values
-                .unit
-                .files()
-                .list(&difference.path, Some(1))
-                .is_ok_and(|names| !names.is_empty())
     }
 
     fn unknown_file(&self) -> Verdict {
@@ -262,6 +270,21 @@ impl<'a> Readers<'a> {
         }
         frames
     }
+}
+
+fn matching_names(
+    files: &dyn Files,
+    folder: &Path,
+    pattern: &FilePattern,
+) -> Option<BTreeSet<String>> {
+    let names = files
+        .list(&folder.join(pattern.folder()), pattern.max_depth())
+        .ok()?;
+
+    let whole_names = names
+        .into_iter()
+        .map(|name| format!("{}{name}", pattern.folder()));
+    Some(whole_names.filter(|name| pattern.matches(name)).collect())
 }
 
 fn verdict_on(differences: Vec<Difference>) -> Verdict {

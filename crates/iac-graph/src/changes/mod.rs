@@ -51,6 +51,7 @@ pub fn changed_targets(
     let files = files::Readers {
         graph,
         values: &file_values,
+        earlier_files: old.values.unit.files(),
         history,
     };
 

@@ -93,6 +93,7 @@ fn scaling(binary: &Path, size: usize) -> Result<()> {
         (Shape::Chain, CHECK),
         (Shape::Chain, TARGET),
         (Shape::IgnoreChanges, CHECK),
+        (Shape::SharedInput, &["target", "module.m"]),
     ] {
         let small = measure_generated(binary, arguments, shape, size)?;
         let large = measure_generated(binary, arguments, shape, 10 * size)?;
