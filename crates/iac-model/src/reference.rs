@@ -96,7 +96,8 @@ impl Reference {
 }
 
 impl Access {
-    fn of(step: &Step) -> Self {
+    /// What kind of step this is.
+    pub fn of(step: &Step) -> Self {
         let kind = match &step.kind {
             StepKind::Attribute(name) => AccessKind::Attribute(name.clone()),
             StepKind::Index(key) if let ExprKind::String(name) = &key.kind => {
