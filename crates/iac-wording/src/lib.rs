@@ -5,12 +5,14 @@
 
 mod command;
 mod gaps;
+mod headlines;
 mod instances;
 mod notes;
 mod shell;
 
 pub use command::{Flag, command};
 pub use gaps::{GapText, describe_gap};
+pub use headlines::{MAY_BE_INCOMPLETE, also_destroyed, drift_warning, headline, short_headline};
 pub use instances::{instance_summary, unasked_summary, why_unknown};
 pub use notes::{NoteText, describe_note};
 pub use shell::Shell;
