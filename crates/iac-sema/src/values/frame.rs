@@ -47,6 +47,12 @@ impl Frame {
         }
     }
 
+    /// The same, with a first word that stands for `value`, whatever else it would mean.
+    pub fn with_name(mut self, name: &str, value: Value) -> Self {
+        self.iterators.push((name.into(), value));
+        self
+    }
+
     /// The same, in one instance of its block.
     pub(super) fn at(&self, instance: &Instance) -> Self {
         Self {
