@@ -1,5 +1,8 @@
+//! Formatting as edits of single lines.
+
 use iac_model::SourceFile;
-use iac_syntax::{Edit, Span};
+use iac_syntax::{Edit, Span, apply_edits};
+use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use std::time::{Duration, Instant};
 
 /// After this the diff gets coarser, but stays right.
@@ -7,72 +10,85 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 
 /// The edits that format the lines which meet `within`. A file that does not parse gets none.
 pub fn format(file: &SourceFile, within: Span) -> Vec<Edit> {
-    let formatted = iac_syntax::format(file.text())
-        .ok()
-        .filter(|_| !file.is_json);
-    let mut edits = formatted
-        .map(|formatted| line_edits(file.text(), &formatted))
-        .unwrap_or_default();
-    // Unwrapping across lines must be taken whole or not at all.
-    let all = edits.len();
-    edits.retain(|edit| {
-        edit.span.start < within.end.max(within.start + 1)
-            && within.start < edit.span.end.max(edit.span.start + 1)
-    });
-    let still_parses = edits.len() == all
-        || iac_syntax::parse(&iac_syntax::apply_edits(file.text(), &edits))
-            .errors
-            .is_empty();
-    if still_parses { edits } else { Vec::new() }
-}
+    if file.is_json {
+        return Vec::new();
+    }
+    let Ok(formatted) = iac_syntax::format(file.text()) else {
+        return Vec::new();
+    };
 
-/// Edits from `old` to `new` that leave equal lines alone, so that cursors and marks stay put.
-pub(crate) fn line_edits(old: &str, new: &str) -> Vec<Edit> {
-    let [old_lines, new_lines] =
-        [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let starts: Vec<usize> = old_lines
-        .iter()
-        .scan(0, |end, line| {
-            Some(std::mem::replace(end, *end + line.len()))
-        })
-        .chain([old.len()])
-        .collect();
-    // Most lines change only in spacing, so they are paired without it.
-    let [old_keys, new_keys] = [&old_lines, &new_lines].map(|lines| {
-        lines
-            .iter()
-            .map(|line| line.replace([' ', '\t'], ""))
-            .collect::<Vec<_>>()
-    });
-    let mut edits = Vec::new();
-    for operation in similar::capture_diff_slices_deadline(
-        similar::Algorithm::Myers,
-        &old_keys,
-        &new_keys,
-        Some(Instant::now() + DIFF_TIME),
-    ) {
-        let (from, to) = (operation.old_range(), operation.new_range());
-        if from.len() == to.len() {
-            let changed = from
-                .zip(to)
-                .filter(|&(old, new)| old_lines[old] != new_lines[new]);
-            edits.extend(changed.map(|(old, new)| {
-                Edit::replace(Span::new(starts[old], starts[old + 1]), new_lines[new])
-            }));
-        } else {
-            edits.push(Edit::replace(
-                Span::new(starts[from.start], starts[from.end]),
-                new_lines[to].concat(),
-            ));
+    let mut edits = line_edits(file.text(), &formatted);
+    let count_for_file = edits.len();
+    edits.retain(|edit| overlap(edit.span, within));
+
+    // Unwrapping across lines must be taken whole or not at all.
+    if edits.len() < count_for_file {
+        let result = apply_edits(file.text(), &edits);
+        if !iac_syntax::parse(&result).errors.is_empty() {
+            return Vec::new();
         }
     }
     edits
 }
 
+/// Edits from `old` to `new` that leave equal lines alone, so that cursors and marks stay put.
+pub(crate) fn line_edits(old: &str, new: &str) -> Vec<Edit> {
+    let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
+    let new_lines: Vec<&str> = new.split_inclusive('\n').collect();
+    let starts = line_starts(&old_lines);
+
+    let mut edits = Vec::new();
+    for operation in pair_lines(&old_lines, &new_lines) {
+        let (from, to) = (operation.old_range(), operation.new_range());
+        if from.len() != to.len() {
+            let span = Span::new(starts[from.start], starts[from.end]);
+            edits.push(Edit::replace(span, new_lines[to].concat()));
+            continue;
+        }
+
+        for (old_line, new_line) in from.zip(to) {
+            if old_lines[old_line] != new_lines[new_line] {
+                let span = Span::new(starts[old_line], starts[old_line + 1]);
+                edits.push(Edit::replace(span, new_lines[new_line]));
+            }
+        }
+    }
+    edits
+}
+
+/// An empty span counts as the character after it.
+fn overlap(left: Span, right: Span) -> bool {
+    let end = |span: Span| span.end.max(span.start + 1);
+    left.start < end(right) && right.start < end(left)
+}
+
+/// Where each line starts, and then where the last ends.
+fn line_starts(lines: &[&str]) -> Vec<usize> {
+    let mut offset = 0;
+    let mut starts = vec![offset];
+    for line in lines {
+        offset += line.len();
+        starts.push(offset);
+    }
+    starts
+}
+
+/// Most lines change only in spacing, so they are paired without it.
+fn pair_lines(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let squeeze = |line: &&str| line.replace([' ', '\t'], "");
+    let old: Vec<String> = old.iter().map(squeeze).collect();
+    let new: Vec<String> = new.iter().map(squeeze).collect();
+
+    let deadline = Instant::now() + DIFF_TIME;
+    capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline))
+}
+
 #[cfg(test)]
 mod tests {
+    use crate::testing::Fixture;
+
     fn formatted(text: &str) -> String {
-        let fixture = crate::testing::Fixture::new(text);
+        let fixture = Fixture::new(text);
         let file = fixture.document().file;
         iac_syntax::apply_edits(file.text(), &super::format(file, fixture.selection))
     }

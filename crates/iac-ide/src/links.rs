@@ -1,117 +1,166 @@
 //! Links from types to their provider's documentation, and from sources to their modules.
 
-use crate::Document;
-use crate::occurrences::called;
-use iac_model::{Declaration, Kind, Module, SourceFile};
+use crate::document::Document;
+use iac_model::{
+    Declaration, Definition, FileKind, Kind, Module, ModuleSource, RegistryAddress, Slot,
+    SourceFile,
+};
+use iac_sema::{ModuleSchemas, ScopeId};
 use iac_syntax::{Span, is_identifier};
-use iac_workspace::ModuleSchemas;
 use std::path::PathBuf;
 
-const DOCUMENTATION: &str = "https://registry.terraform.io";
+const PUBLIC_REGISTRY: &str = "registry.terraform.io";
 
+/// A stretch of a file that leads somewhere.
+pub struct Link {
+    pub span: Span,
+    pub destination: Destination,
+}
+
+/// Where a link leads.
 #[derive(Debug, PartialEq)]
 pub enum Destination {
     Web(String),
     File(PathBuf),
 }
 
-pub fn links(document: Document) -> Vec<(Span, Destination)> {
-    let Some(module) = document
-        .module()
-        .filter(|_| document.file.kind == iac_model::FileKind::Configuration)
-    else {
+/// The links of a file, in order.
+pub fn links(document: Document) -> Vec<Link> {
+    if document.file.kind != FileKind::Configuration {
+        return Vec::new();
+    }
+    let Some(module) = document.module() else {
         return Vec::new();
     };
-    let schemas = document.workspace.schemas(&module);
-    let link = |definition: &iac_model::Definition| {
-        let declaration = module.get(&definition.address)?;
-        if declaration.kind() != Kind::Module {
-            return Some((
-                definition.block.labels.first()?.span,
-                Destination::Web(documentation(&schemas, declaration)?),
-            ));
+
+    let unit = document.workspace.module_unit(&module.folder);
+    let link = |definition: &Definition| {
+        let block = module.get(&definition.address)?;
+        if block.kind() == Kind::Module {
+            return source_link(document, definition, block);
         }
-        let source = definition.body().value("source")?;
-        let is_registry =
-            |parts: &Vec<&str>| parts.len() == 3 && parts.iter().all(|part| is_identifier(part));
-        let destination = match Some(source.as_str()?.split("//").next()?.split('/').collect())
-            .filter(is_registry)
-        {
-            Some(parts) => Destination::Web(format!(
-                "{DOCUMENTATION}/modules/{}/latest",
-                parts.join("/")
-            )),
-            None => Destination::File(
-                entry_file(&*called(document.workspace, declaration)?)?
-                    .path()
-                    .to_owned(),
-            ),
-        };
-        Some((source.span, destination))
+
+        Some(Link {
+            span: definition.block.labels.first()?.span,
+            destination: Destination::Web(provider_page(unit.schemas(ScopeId::ROOT), block)?),
+        })
     };
     document.file.definitions.iter().filter_map(link).collect()
 }
 
 /// The file to open for a module.
 pub(crate) fn entry_file(module: &Module) -> Option<&SourceFile> {
-    module
-        .files
-        .iter()
-        .find(|file| file.source.name().starts_with("main."))
-        .or(module.files.first())
-        .map(|file| &**file)
+    let mut files = module.files.iter();
+    let main = files.find(|file| file.source.name().starts_with("main."));
+    Some(main.or(module.files.first())?)
 }
 
-fn documentation(schemas: &ModuleSchemas, block: Declaration) -> Option<String> {
-    let section = match block.kind() {
+fn source_link(document: Document, definition: &Definition, call: Declaration) -> Option<Link> {
+    let written = &definition.get(Slot::Source)?.value;
+    let source = ModuleSource::parse(written.as_str()?);
+
+    let destination = match source.registry().and_then(module_page) {
+        Some(page) => Destination::Web(page),
+        None => {
+            let called = document.workspace.called_module(call)?;
+            Destination::File(entry_file(&called)?.path().to_owned())
+        }
+    };
+    Some(Link {
+        span: written.span,
+        destination,
+    })
+}
+
+/// Only of the public registry do we know where the pages are.
+fn module_page(address: &RegistryAddress) -> Option<String> {
+    let RegistryAddress {
+        host,
+        namespace,
+        name,
+        system,
+        ..
+    } = address;
+    if host.as_ref().is_some_and(|host| host != PUBLIC_REGISTRY) {
+        return None;
+    }
+
+    Some(format!(
+        "https://{PUBLIC_REGISTRY}/modules/{namespace}/{name}/{system}/latest"
+    ))
+}
+
+fn provider_page(schemas: &ModuleSchemas, block: Declaration) -> Option<String> {
+    let ty = &block.address().ty;
+    let chapter = match block.kind() {
+        Kind::Provider => return provider_front_page(schemas, ty),
         Kind::Resource => "resources",
         Kind::Data => "data-sources",
         Kind::Ephemeral => "ephemeral-resources",
-        Kind::Provider => "",
         _ => return None,
     };
-    let name = if section.is_empty() {
-        block.address().ty.clone()
-    } else {
-        block.provider().ty
+
+    let front_page = provider_front_page(schemas, &block.provider().ty)?;
+    match ty.split_once('_') {
+        Some((_, page)) => Some(format!("{front_page}/{chapter}/{page}")),
+        None => Some(front_page),
+    }
+}
+
+fn provider_front_page(schemas: &ModuleSchemas, local_name: &str) -> Option<String> {
+    let source = schemas.source(local_name);
+    let (namespace, name) = source.split_once('/')?;
+    if namespace == "builtin" || !is_identifier(namespace) || !is_identifier(name) {
+        return None;
+    }
+
+    let version = match schemas.locked(local_name) {
+        Some(pin) => pin.constraint.lowest().to_string(),
+        None => "latest".to_owned(),
     };
-    let source = schemas.source(&name);
-    source.split_once('/').filter(|&(namespace, name)| {
-        namespace != "builtin" && is_identifier(namespace) && is_identifier(name)
-    })?;
-    let version = schemas
-        .locked(&name)
-        .map_or("latest".to_owned(), |(locked, _)| {
-            locked.lowest().to_string()
-        });
-    let page = block
-        .address()
-        .ty
-        .split_once('_')
-        .filter(|_| !section.is_empty())
-        .map(|(_, page)| format!("/{section}/{page}"));
     Some(format!(
-        "{DOCUMENTATION}/providers/{source}/{version}/docs{}",
-        page.unwrap_or_default()
+        "https://{PUBLIC_REGISTRY}/providers/{source}/{version}/docs"
     ))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::Fixture;
+    use expect_test::expect;
 
     #[test]
     fn types_and_sources_are_links() {
-        let fixture = crate::testing::Fixture::new(
-            "#- main.tf\ndata \"aws_ami\" \"a\" {}\nmodule \"n\" { source = \"./net\" }\n#- net/main.tf\n",
+        let fixture = Fixture::new(
+            r#"
+provider "aws" {}
+data "aws_ami" "a" {}
+resource "terraform_data" "a" {}
+module "local" { source = "./net" }
+module "public" { source = "a/b/aws//modules/c" }
+module "spelt_out" { source = "registry.terraform.io/a/b/aws" }
+module "private" { source = "example.com/a/b/aws" }
+module "git" { source = "github.com/a/b" }
+#- net/main.tf
+"#,
         );
-        let found = links(fixture.document());
-        assert_eq!(
-            found[0].1,
-            Destination::Web(format!(
-                "{DOCUMENTATION}/providers/hashicorp/aws/latest/docs/data-sources/ami"
-            ))
-        );
-        assert!(matches!(&found[1].1, Destination::File(path) if path.ends_with("net/main.tf")));
+
+        let mut shown = String::new();
+        for link in links(fixture.document()) {
+            let destination = match link.destination {
+                Destination::Web(address) => address,
+                Destination::File(path) => fixture.name(&path),
+            };
+            shown += &format!("{} {destination}\n", fixture.text(link.span));
+        }
+
+        expect![[r#"
+            aws https://registry.terraform.io/providers/hashicorp/aws/latest/docs
+            aws_ami https://registry.terraform.io/providers/hashicorp/aws/latest/docs/data-sources/ami
+            "./net" net/main.tf
+            "a/b/aws//modules/c" https://registry.terraform.io/modules/a/b/aws/latest
+            "registry.terraform.io/a/b/aws" https://registry.terraform.io/modules/a/b/aws/latest
+        "#]]
+        .assert_eq(&shown);
     }
 }

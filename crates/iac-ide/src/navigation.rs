@@ -1,73 +1,97 @@
 //! Definitions, references and highlights.
 
-use crate::Document;
-use crate::cursor::Cursor;
-use crate::occurrences::{Usage, called, files_in_reach, occurrences_in, symbol_at};
-use iac_model::{Address, Kind, Location, Module};
+use crate::document::Document;
+use crate::links::entry_file;
+use crate::occurrences::{Usage, files_in_reach, occurrences_in, symbol_at};
+use iac_model::{Declaration, Kind, Location, Site, Slot};
 use iac_syntax::Span;
 
-pub fn definition(document: Document, offset: u32) -> Vec<Location> {
-    let cursor = Cursor::new(document.file, offset);
-    let definitions = |module: &Module, address: &Address| {
-        module.get(address).map(|found| {
-            found
-                .definitions()
-                .map(|each| each.file.at(each.node.name_span))
-                .collect::<Vec<_>>()
-        })
-    };
-    let named = symbol_at(document, offset)
-        .and_then(|(_, symbol)| definitions(&symbol.module, &symbol.address));
-    let found = named.or_else(|| {
-        // Any other part of a path leads to what the path starts with.
-        if let Some((root, steps)) = cursor.exprs.last().and_then(|expr| expr.as_path()) {
-            let address = Address::of_path(
-                &root.text,
-                steps,
-                document.file.kind == iac_model::FileKind::Test,
-            )
-            .0;
-            return cursor
-                .iterator(&root.text)
-                .map(|binding| vec![document.file.at(binding.name.span)])
-                .or_else(|| definitions(&*document.module()?, &address));
-        }
-        let module = document.module()?;
-        let call = cursor.declaration(&module).filter(|call| {
-            call.kind() == Kind::Module
-                && cursor
-                    .attribute
-                    .is_some_and(|each| each.name.text == "source")
-        })?;
-        Some(vec![
-            crate::links::entry_file(&*called(document.workspace, call)?)?.at(Span::default()),
-        ])
-    });
-    found.unwrap_or_default()
+/// Whether [`references`] lists definitions too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Definitions {
+    Include,
+    Exclude,
 }
 
-/// Needs the workspace index, to find callers.
-pub fn references(document: Document, offset: u32, with_definitions: bool) -> Vec<Location> {
+/// A place in the open file that names the same thing as the cursor.
+pub struct Highlight {
+    pub span: Span,
+    pub is_definition: bool,
+}
+
+/// Where the thing at `offset` is declared, followed by its overrides.
+pub fn definition(document: Document, offset: u32) -> Vec<Location> {
+    if let Some((_, symbol)) = symbol_at(document, offset)
+        && let Some(declaration) = symbol.module.get(&symbol.address)
+    {
+        return names_of(declaration);
+    }
+
+    let site = Site::new(document.file, offset);
+    start_of_path(document, &site)
+        .or_else(|| Some(vec![called_file(document, &site)?]))
+        .unwrap_or_default()
+}
+
+/// Every place that names the thing at `offset`. It needs the workspace's index, to find callers.
+pub fn references(document: Document, offset: u32, definitions: Definitions) -> Vec<Location> {
     let Some((_, symbol)) = symbol_at(document, offset) else {
         return Vec::new();
     };
-    let files = files_in_reach(document.workspace, &symbol.module);
-    let all = files
-        .iter()
-        .flat_map(|file| occurrences_in(document.workspace, file, &symbol));
-    all.filter(|(_, usage)| with_definitions || *usage != Usage::Definition)
-        .map(|(location, _)| location)
+
+    let mut found = Vec::new();
+    for file in &files_in_reach(document.workspace, &symbol.module) {
+        for occurrence in occurrences_in(Document { file, ..document }, &symbol) {
+            if occurrence.usage != Usage::Definition || definitions == Definitions::Include {
+                found.push(occurrence.location);
+            }
+        }
+    }
+    found
+}
+
+/// Each place in this file that names the thing at `offset`.
+pub fn highlights(document: Document, offset: u32) -> Vec<Highlight> {
+    let Some((_, symbol)) = symbol_at(document, offset) else {
+        return Vec::new();
+    };
+
+    occurrences_in(document, &symbol)
+        .into_iter()
+        .map(|occurrence| Highlight {
+            span: occurrence.location.span,
+            is_definition: occurrence.usage == Usage::Definition,
+        })
         .collect()
 }
 
-/// Each place in this file, and whether it is the definition.
-pub fn highlights(document: Document, offset: u32) -> Vec<(Span, bool)> {
-    let found = symbol_at(document, offset)
-        .map(|(_, symbol)| occurrences_in(document.workspace, document.file, &symbol));
-    found
-        .into_iter()
-        .flatten()
-        .map(|(location, usage)| (location.span, usage == Usage::Definition))
+/// A part of a path that names nothing itself leads to what the path starts with.
+fn start_of_path(document: Document, site: &Site) -> Option<Vec<Location>> {
+    let (root, _) = site.exprs.last()?.as_path()?;
+    if let Some(iterator) = site.iterator(&root.text) {
+        return Some(vec![document.file.at(iterator.name.span)]);
+    }
+
+    let module = document.module()?;
+    Some(names_of(module.get(&site.reference()?.target)?))
+}
+
+/// A module call's `source` leads to the module.
+fn called_file(document: Document, site: &Site) -> Option<Location> {
+    let address = &site.definition()?.address;
+    if address.kind != Kind::Module || site.slot() != Some(Slot::Source) {
+        return None;
+    }
+
+    let module = document.module()?;
+    let called = document.workspace.called_module(module.get(address)?)?;
+    Some(entry_file(&called)?.at(Span::default()))
+}
+
+fn names_of(declaration: Declaration) -> Vec<Location> {
+    declaration
+        .definitions()
+        .map(|definition| definition.file.at(definition.node.name_span))
         .collect()
 }
 
@@ -76,69 +100,127 @@ mod tests {
     use super::*;
     use crate::testing::Fixture;
 
-    const CHILD: &str =
-        "#- net/main.tf\nvariable \"cidr\" {}\noutput \"id\" { value = var.cidr }\n";
+    const CHILD: &str = r#"#- net/main.tf
+variable "cidr" {}
+output "id" { value = var.cidr }
+"#;
 
     fn places(fixture: &str, find: fn(Document, u32) -> Vec<Location>) -> Vec<String> {
         let fixture = Fixture::new(fixture);
-        find(fixture.document(), fixture.offset)
+        let found = find(fixture.document(), fixture.offset);
+        found
             .iter()
             .map(|location| fixture.place(location))
             .collect()
     }
 
+    fn uses(document: Document, offset: u32) -> Vec<Location> {
+        references(document, offset, Definitions::Exclude)
+    }
+
     #[test]
     fn definitions_cross_modules_and_kinds_of_file() {
-        let call = "#- main.tf\nmodule \"net\" {\n  source = \"./net\"\n  cidr = 1\n}\nlocals { a = module.net.id }\n";
-        assert_eq!(
-            places(
-                &format!("{}{CHILD}", call.replace("cidr", "$0cidr")),
-                definition
-            ),
-            ["net/main.tf:1 cidr"]
-        );
-        assert_eq!(
-            places(
-                &format!("{}{CHILD}", call.replace(".id", ".$0id")),
-                definition
-            ),
-            ["net/main.tf:2 id"]
-        );
-        assert_eq!(
-            places(
-                &format!("{CHILD}#- net/env/a.tfvars\n$0cidr = 1\n"),
-                definition
-            ),
-            ["net/main.tf:1 cidr"]
-        );
-        assert_eq!(
-            places(
-                "locals {\n  a = [for local in [] : $0local.a]\n}\n",
-                definition
-            ),
-            ["main.tf:2 local"]
-        );
+        let call = r#"
+module "net" {
+  source = "./net"
+  cidr = 1
+}
+locals { a = module.net.id }
+"#;
+        let from = |word: &str| {
+            let caller = call.replace(word, &format!("$0{word}"));
+            places(&format!("{caller}{CHILD}"), definition)
+        };
+        assert_eq!(from("cidr"), ["net/main.tf:1 cidr"]);
+        assert_eq!(from("id }"), ["net/main.tf:2 id"]);
+        assert_eq!(from("./net"), ["net/main.tf:1 "]);
+
+        let values = format!("{CHILD}#- net/env/a.tfvars\n$0cidr = 1\n");
+        assert_eq!(places(&values, definition), ["net/main.tf:1 cidr"]);
+    }
+
+    #[test]
+    fn an_iterator_hides_the_scope_of_its_name() {
+        let files = "locals {\n  a = [for local in [] : $0local.a]\n}\n";
+        assert_eq!(places(files, definition), ["main.tf:2 local"]);
     }
 
     #[test]
     fn references_reach_callers_and_half_typed_code() {
-        let files = format!(
-            "{}#- main.tf\nmodule \"net\" {{\n  source = \"./net\"\n  cidr = f(\n}}\n",
-            CHILD.replacen("cidr", "$0cidr", 1)
-        );
+        let child = CHILD.replacen("cidr", "$0cidr", 1);
+        let caller = "module \"net\" {\n  source = \"./net\"\n  cidr = f(\n}\n";
+        let files = format!("{caller}{child}");
         assert_eq!(
-            places(&files, |document, offset| references(
-                document, offset, false
-            )),
+            places(&files, uses),
             ["main.tf:3 cidr", "net/main.tf:2 cidr"]
         );
+
         let fixture = Fixture::new(&files);
-        assert_eq!(
-            highlights(fixture.document(), fixture.offset)
-                .iter()
-                .map(|(_, is_definition)| *is_definition)
-                .collect::<Vec<_>>(),
-            [true, false]
-        );
+        let found = highlights(fixture.document(), fixture.offset);
+        let flags: Vec<bool> = found.iter().map(|place| place.is_definition).collect();
+        assert_eq!(flags, [true, false]);
+    }
+
+    #[test]
+    fn a_meta_argument_is_no_input_unless_it_is_escaped() {
+        let files = r#"
+module "net" {
+  source = "./net"
+  count  = 1
+  _ {
+    count = 2
+  }
+}
+#- net/main.tf
+variable "$0count" {}
+"#;
+        assert_eq!(places(files, uses), ["main.tf:5 count"]);
+    }
+
+    #[test]
+    fn an_input_called_source_does_not_lead_to_the_module() {
+        let files = r#"
+module "net" {
+  source = "./net"
+  _ {
+    source = "$0elsewhere"
+  }
+}
+#- net/main.tf
+"#;
+        assert!(places(files, definition).is_empty());
+    }
+
+    #[test]
+    fn addresses_name_blocks_inside_called_modules() {
+        let files = r#"
+module "net" {
+  source = "./net"
+  count  = 1
+}
+import {
+  to = module.net[0].t_a.a
+  id = 1
+}
+#- net/main.tf
+resource "t_a" "$0a" {}
+"#;
+        assert_eq!(places(files, uses), ["main.tf:6 a"]);
+    }
+
+    #[test]
+    fn tests_name_outputs_directly_and_through_runs() {
+        let files = r#"
+output "$0id" { value = 1 }
+#- tests/a.tftest.hcl
+run "first" {}
+run "second" {
+  assert {
+    condition     = output.id == run.first["id"]
+    error_message = ""
+  }
+}
+"#;
+        assert_eq!(places(files, uses), ["tests/a.tftest.hcl:4 id"; 2]);
     }
 }

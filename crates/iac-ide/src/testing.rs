@@ -1,13 +1,20 @@
-//! Several files and a cursor in one string. `#- path` starts a file, `$0` is the cursor, and `$1` ends a selection.
+//! Several files and a cursor in one string. `#- path` starts a file, `$0` is the cursor, and `$1`
+//! ends a selection.
 
-use crate::Document;
-use iac_lint::FileEdit;
+use crate::document::Document;
+use iac_edit::Change;
+use iac_lint::split_files;
 use iac_model::{Location, SourceFile};
-use iac_syntax::{Span, apply_edits};
-use iac_workspace::Workspace;
-use std::collections::BTreeMap;
+use iac_syntax::Span;
+use iac_workspace::{Environment, Workspace};
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
+const CURSOR: &str = "$0";
+const SELECTION_END: &str = "$1";
+
+/// The files on disk, indexed, with the one that holds the cursor, or else the first, open.
 pub(crate) struct Fixture {
     folder: tempfile::TempDir,
     pub(crate) workspace: Workspace,
@@ -18,32 +25,25 @@ pub(crate) struct Fixture {
 
 impl Fixture {
     pub(crate) fn new(text: &str) -> Self {
-        let text = if text.trim_start().starts_with("#- ") {
-            text.to_owned()
-        } else {
-            format!("#- main.tf\n{text}")
-        };
-        let (folder, workspace) = (tempfile::tempdir().unwrap(), Workspace::default());
-        let (mut cursor, mut paths) = (None, Vec::new());
-        for section in text.split("#- ").skip(1) {
-            let (name, content) = section.split_once('\n').unwrap();
-            let path = folder.path().join(name);
-            if let Some(start) = content.find("$0") {
-                cursor = Some((
-                    path.clone(),
-                    Span::new(start, content.find("$1").map_or(start, |end| end - 2)),
-                ));
-            }
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(&path, content.replace("$0", "").replace("$1", "")).unwrap();
-            paths.push(path);
+        let folder = tempfile::tempdir().unwrap();
+        let files = split_files(text);
+        for file in &files {
+            let path = folder.path().join(file.path);
+            let unmarked = file.text.replace(CURSOR, "").replace(SELECTION_END, "");
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, unmarked).unwrap();
         }
-        paths
-            .iter()
-            .for_each(|path| workspace.index(path.parent().unwrap()));
-        let (path, selection) = cursor.unwrap_or((paths[0].clone(), Span::default()));
+
+        let workspace = Workspace::new(Environment::default());
+        for file in &files {
+            workspace.index(folder.path().join(file.path).parent().unwrap());
+        }
+
+        let marked = files.iter().find(|file| file.text.contains(CURSOR));
+        let open = marked.unwrap_or(&files[0]);
+        let selection = selection_in(open.text);
         Self {
-            file: workspace.file(&path).unwrap(),
+            file: workspace.file(&folder.path().join(open.path)).unwrap(),
             folder,
             workspace,
             offset: selection.start,
@@ -58,37 +58,39 @@ impl Fixture {
         }
     }
 
+    /// A stretch of the open file.
     pub(crate) fn text(&self, span: Span) -> &str {
         &self.file.text()[span]
     }
 
-    pub(crate) fn name(&self, path: &std::path::Path) -> String {
-        iac_graph::relative_path(self.folder.path(), path)
+    /// A path as the fixture spells it.
+    pub(crate) fn name(&self, path: &Path) -> String {
+        iac_sema::relative_path(self.folder.path(), path)
     }
 
     /// `path:line text`
     pub(crate) fn place(&self, location: &Location) -> String {
-        format!(
-            "{}:{} {}",
-            self.name(location.path()),
-            location.line(),
-            &location.source.text[location.span]
-        )
+        let text = &location.source.text[location.span];
+        format!("{}:{} {text}", self.name(location.path()), location.line())
     }
 
-    /// The files that the edits change, as they are afterwards.
-    pub(crate) fn edited(&self, edits: &[FileEdit]) -> String {
-        let sources: BTreeMap<_, _> = edits
-            .iter()
-            .map(|each| (&each.source.path, &each.source))
-            .collect();
-        let edited = sources.into_iter().map(|(path, source)| {
-            let own = edits
-                .iter()
-                .filter(|each| each.source.path == *path)
-                .map(|each| &each.edit);
-            format!("#- {}\n{}", self.name(path), apply_edits(&source.text, own))
-        });
-        edited.collect()
+    /// The files that a change touches, as they are afterwards, in order of path.
+    pub(crate) fn edited(&self, change: &Change) -> String {
+        let mut files = change.apply().unwrap();
+        files.sort_by_key(|file| file.source.path.clone());
+
+        let mut shown = String::new();
+        for file in files {
+            shown += &format!("#- {}\n{}", self.name(&file.source.path), file.text);
+        }
+        shown
+    }
+}
+
+fn selection_in(text: &str) -> Span {
+    let start = text.find(CURSOR).unwrap_or(0);
+    match text.find(SELECTION_END) {
+        Some(end) => Span::new(start, end - CURSOR.len()),
+        None => Span::new(start, start),
     }
 }

@@ -1,96 +1,143 @@
 //! On a tag's key: ignore changes to it. On `tags`: ignore only the keys that are set.
 
-use crate::Document;
-use crate::cursor::Cursor;
-use iac_graph::Written;
+use crate::document::Document;
+use iac_edit::Change;
 use iac_lint::{Fix, add_ignore_entry, ignoring_entry, is_tag_map};
-use iac_model::Kind;
+use iac_model::{Declaration, Kind, Section, Site, Slot};
+use iac_sema::Written;
 use iac_syntax::{Edit, quote};
 
-pub(super) fn fix(document: Document, cursor: &Cursor) -> Option<Fix> {
+pub(super) fn fix(document: Document, site: &Site) -> Option<Fix> {
     let module = document.module()?;
-    let resource = cursor
-        .declaration(&module)
-        .filter(|resource| resource.kind() == Kind::Resource)?;
-    let attribute = cursor.attribute?;
-    let listed = cursor
+    let resource = module.get(&site.definition()?.address)?;
+    if resource.kind() != Kind::Resource {
+        return None;
+    }
+
+    let (place, name) = (site.place.as_ref()?, &site.attribute?.name);
+    let is_own_argument = place.slot == Slot::ProviderArgument && place.within == Section::Resource;
+    let map = match place.slot {
+        Slot::IgnoreChanges => site.exprs.get(1)?.as_keyword()?,
+        _ if is_own_argument => name.text.as_str(),
+        _ => return None,
+    };
+    if !is_tag_map(map) {
+        return None;
+    }
+
+    if is_own_argument && !name.span.touches(site.offset) {
+        ignore_key(resource, map, key_at(site)?)
+    } else {
+        ignore_only_set_keys(document, resource, map)
+    }
+}
+
+fn key_at<'a>(site: &Site<'a>) -> Option<&'a str> {
+    let mut entries = site
         .exprs
-        .get(1)
-        .and_then(|entry| entry.as_keyword())
-        .filter(|_| attribute.name.text == "ignore_changes");
-    let map = Some(listed.unwrap_or(&attribute.name.text))
-        .filter(|name| is_tag_map(name) && (listed.is_some() || cursor.blocks.len() == 1))?;
-    let entry = |key: &str| format!("{map}[{}]", quote(key));
-    if listed.is_none() && !attribute.name.span.touches(cursor.offset) {
-        let (key, _) = cursor
-            .exprs
-            .iter()
-            .filter_map(|expr| expr.as_object())
-            .flatten()
-            .find(|(key, _)| key.span.touches(cursor.offset))?;
-        let key = key
-            .as_str()
-            .filter(|key| ignoring_entry(resource, &[map], Some(key)).is_none())?;
-        return add_ignore_entry(
-            &format!("Ignore changes to this tag (`{key}`)"),
-            resource,
-            &entry(key),
-        );
+        .iter()
+        .filter_map(|expr| expr.as_object())
+        .flatten();
+    let (key, _) = entries.find(|(key, _)| key.span.touches(site.offset))?;
+    key.as_str()
+}
+
+fn ignore_key(resource: Declaration, map: &str, key: &str) -> Option<Fix> {
+    if is_ignored(resource, map, key) {
+        return None;
     }
+
+    let title = format!("Ignore changes to this tag (`{key}`)");
+    add_ignore_entry(&title, resource, &entry(map, key))
+}
+
+fn ignore_only_set_keys(document: Document, resource: Declaration, map: &str) -> Option<Fix> {
     let whole = ignoring_entry(resource, &[map], None);
-    let entries = document.with_values(&module, |values, instance| {
-        let scope = values.scope(instance);
-        let origins = values.map_origins(Written {
-            scope,
-            expr: values
-                .tree
-                .module(scope)?
-                .get(resource.address())?
-                .attribute(map)?
-                .value(),
-        });
-        let keys = origins
-            .entries
-            .keys()
-            .filter(|key| whole.is_some() || ignoring_entry(resource, &[map], Some(key)).is_none());
-        Some(keys.map(|key| entry(key)).collect::<Vec<_>>().join(", "))
-            .filter(|entries| !entries.is_empty())
-    })?;
-    let title = format!("Ignore only these keys of `{map}`");
-    match whole {
-        Some(whole)
-            if whole.source.text[whole.span] == *map && whole.path() == document.file.path() =>
-        {
-            Some(Fix::choice(
-                title,
-                document.file,
-                [Edit::replace(whole.span, entries)],
-            ))
+
+    let mut entries = Vec::new();
+    for key in set_keys(document, resource, map)? {
+        if whole.is_some() || !is_ignored(resource, map, &key) {
+            entries.push(entry(map, &key));
         }
-        Some(_) => None,
-        None => add_ignore_entry(&title, resource, &entries),
     }
+    if entries.is_empty() {
+        return None;
+    }
+
+    let entries = entries.join(", ");
+    let title = format!("Ignore only these keys of `{map}`");
+    let Some(whole) = whole else {
+        return add_ignore_entry(&title, resource, &entries);
+    };
+
+    // Only a plain entry in this file gives way to its keys: not `all`, nor one in quotes.
+    let file = document.file;
+    if file.is_json || whole.path() != file.path() || whole.source.text[whole.span] != *map {
+        return None;
+    }
+    let list = resource.expression(Slot::IgnoreChanges)?;
+    let change = Change::rewrite_expression(file, list.span, [Edit::replace(whole.span, entries)]);
+    Some(Fix::choice(title, change.ok()?))
+}
+
+/// The keys that the configuration is sure to give the map.
+fn set_keys(document: Document, resource: Declaration, map: &str) -> Option<Vec<String>> {
+    document.with_values(resource.module, |values, instance| {
+        let scope = values.scope(instance);
+        let in_unit = values.tree.module(scope)?.get(resource.address())?;
+        let expr = in_unit.argument(map)?.value();
+
+        let origins = values.map_origins(Written { scope, expr });
+        Some(origins.entries.into_keys().map(String::from).collect())
+    })
+}
+
+fn is_ignored(resource: Declaration, map: &str, key: &str) -> bool {
+    ignoring_entry(resource, &[map], Some(key)).is_some()
+}
+
+fn entry(map: &str, key: &str) -> String {
+    format!("{map}[{}]", quote(key))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::actions::applied;
+    use crate::actions::tests::applied;
+
+    fn in_resource(body: &str, title: &str) -> Option<String> {
+        applied(
+            &format!("resource \"aws_vpc\" \"a\" {{\n  {body}\n}}\n"),
+            title,
+        )
+    }
 
     #[test]
-    fn a_key_is_added_and_a_whole_map_narrowed() {
-        let added = applied(
-            "resource \"aws_vpc\" \"a\" {\n  tags = { $0Name = 1 }\n}\n",
-            "Ignore changes to this tag",
-        );
-        assert!(
-            added
-                .unwrap()
-                .ends_with("}\n\n  lifecycle {\n    ignore_changes = [tags[\"Name\"]]\n  }\n}\n")
-        );
-        let narrowed = applied(
-            "resource \"aws_vpc\" \"a\" {\n  tags = { A = 1, B = 2 }\n  lifecycle { ignore_changes = [$0tags] }\n}\n",
-            "Ignore only",
-        );
-        assert!(narrowed.unwrap().contains("[tags[\"A\"], tags[\"B\"]]"));
+    fn a_key_is_added() {
+        let added = in_resource("tags = { $0Name = 1 }", "Ignore changes to this tag").unwrap();
+
+        let lifecycle = "}\n\n  lifecycle {\n    ignore_changes = [tags[\"Name\"]]\n  }\n}\n";
+        assert!(added.ends_with(lifecycle), "{added}");
+    }
+
+    #[test]
+    fn a_whole_map_is_narrowed() {
+        let body = "tags = { A = 1, B = 2 }\n  lifecycle { ignore_changes = [$0tags] }";
+        let narrowed = in_resource(body, "Ignore only").unwrap();
+
+        assert!(narrowed.contains(r#"[tags["A"], tags["B"]]"#), "{narrowed}");
+    }
+
+    #[test]
+    fn nested_maps_and_ignored_keys_get_no_offer() {
+        for body in [
+            "rule { tags = { $0Name = 1 } }",
+            "tags = { $0Name = 1 }\n  lifecycle { ignore_changes = [tags] }",
+        ] {
+            assert_eq!(
+                in_resource(body, "Ignore changes to this tag"),
+                None,
+                "{body}"
+            );
+        }
     }
 }

@@ -1,104 +1,110 @@
 //! Renaming a declaration everywhere, or refusing with the reason.
 
 mod doubts;
+mod error;
 mod moved;
 
-use crate::Document;
+pub use error::RenameError;
+
+use crate::document::Document;
 use crate::occurrences::{Symbol, Usage, files_in_reach, occurrences_in, symbol_at};
-use iac_lint::FileEdit;
-use iac_model::{Address, FileKind, Kind, Location, RESERVED_VARIABLES};
-use iac_syntax::{Edit, Span, is_identifier};
+use iac_edit::Change;
+use iac_model::{Address, FileKind, Kind, check_variable_name};
+use iac_syntax::{Span, is_identifier};
 
 /// The name that would change.
-pub fn prepare(document: Document, offset: u32) -> Result<Span, String> {
-    subject(document, offset).map(|(span, _)| span)
+pub fn prepare(document: Document, offset: u32) -> Result<Span, RenameError> {
+    let (span, _) = subject(document, offset)?;
+    Ok(span)
 }
 
-fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), String> {
-    let (span, symbol) = symbol_at(document, offset)
-        .ok_or("Put the cursor on the name of a resource, data source, module call, local value, variable or output")?;
-    let address = &symbol.address;
-    if matches!(address.kind, Kind::Provider | Kind::Check | Kind::Run) {
-        return Err(format!("A {} cannot be renamed", address.kind.noun()));
+/// The checked change that gives the thing at `offset` a new name. It needs the workspace's index,
+/// to find callers.
+pub fn rename(document: Document, offset: u32, name: &str) -> Result<Change, RenameError> {
+    let (_, old) = subject(document, offset)?;
+    if old.address.name == name {
+        return Ok(Change::default());
     }
-    if document.workspace.is_installed(&symbol.module.folder) {
-        return Err(format!(
-            "`{address}` belongs to an installed module, which the next `init` would overwrite"
-        ));
-    }
-    match symbol.module.get(address) {
-        Some(_) => Ok((span, symbol)),
-        None => Err(format!("`{address}` is not declared")),
-    }
-}
+    let new = with_name(&old, name)?;
 
-/// Needs the workspace index, to find callers.
-pub fn rename(document: Document, offset: u32, name: &str) -> Result<Vec<FileEdit>, String> {
-    let (_, symbol) = subject(document, offset)?;
-    let (old, new) = (
-        &symbol.address,
-        Address {
-            name: name.into(),
-            ..symbol.address.clone()
-        },
-    );
-    if *old == new {
-        return Ok(Vec::new());
-    }
-    if !is_identifier(name) {
-        return Err(
-            "A name starts with a letter or `_`, and holds only letters, digits, `_` and `-`"
-                .to_owned(),
-        );
-    }
-    if old.kind == Kind::Variable && RESERVED_VARIABLES.contains(&name) {
-        return Err(format!(
-            "`{name}` has a meaning of its own in a module call, so no variable can have that name"
-        ));
-    }
-    let (workspace, renamed) = (
-        document.workspace,
-        Symbol {
-            module: symbol.module.clone(),
-            address: new.clone(),
-        },
-    );
-    let files = files_in_reach(workspace, &symbol.module);
-    let mut edits = Vec::new();
+    let files = files_in_reach(document.workspace, &old.module);
+    let mut change = Change::default();
     for file in &files {
-        let found = occurrences_in(workspace, file, &symbol);
-        doubts::hidden_use(workspace, file, &symbol, &found)?;
-        // A value that is already given for the new name would clash, or silently take effect.
-        let clashes = |(_, usage): &(Location, Usage)| {
-            *usage == Usage::Definition
-                || (old.kind == Kind::Variable && file.kind != FileKind::Configuration)
-        };
-        if let Some((taken, _)) = occurrences_in(workspace, file, &renamed)
-            .into_iter()
-            .find(clashes)
-        {
-            return Err(format!("`{new}` already exists, in {}", taken.describe()));
-        }
-        let current = found
-            .into_iter()
-            .filter(|(_, usage)| *usage != Usage::History);
-        edits.extend(current.map(|(location, _)| FileEdit {
-            edit: Edit::replace(location.span, name),
-            source: location.source,
-        }));
+        change = change.and(rename_in(Document { file, ..document }, &old, &new)?);
     }
-    match old.kind {
-        Kind::Output => doubts::indirect_read(workspace, &symbol, &files)?,
-        Kind::Resource | Kind::Module => edits.extend(moved::edits(&symbol.module, old, &new)?),
+
+    match old.address.kind {
+        Kind::Output => doubts::refuse_indirect_read(document.workspace, &old, &files)?,
+        Kind::Resource | Kind::Module => {
+            change = change.and(moved::record(&old.module, &old.address, &new.address)?);
+        }
         _ => {}
     }
-    match edits.iter().find(|each| each.source.path.is_symlink()) {
-        Some(linked) => Err(format!(
-            "{} is a link to a file that other modules may share",
-            linked.source.name()
-        )),
-        None => Ok(edits),
+
+    if let Some(link) = change.sources().find(|source| source.path.is_symlink()) {
+        return Err(RenameError::Linked(link.name().into_owned()));
     }
+    change.check()?;
+    Ok(change)
+}
+
+fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), RenameError> {
+    let (span, symbol) = symbol_at(document, offset).ok_or(RenameError::NoName)?;
+    let kind = symbol.address.kind;
+
+    if matches!(kind, Kind::Provider | Kind::Check | Kind::Run) {
+        return Err(RenameError::UnsupportedKind(kind));
+    }
+    if document.workspace.is_installed(&symbol.module.folder) {
+        return Err(RenameError::Installed(symbol.address));
+    }
+    if symbol.module.get(&symbol.address).is_none() {
+        return Err(RenameError::Undeclared(symbol.address));
+    }
+    Ok((span, symbol))
+}
+
+fn with_name(old: &Symbol, name: &str) -> Result<Symbol, RenameError> {
+    if !is_identifier(name) {
+        return Err(RenameError::InvalidName);
+    }
+    if old.address.kind == Kind::Variable {
+        check_variable_name(name)?;
+    }
+
+    Ok(Symbol {
+        module: old.module.clone(),
+        address: Address::new(old.address.kind, old.address.ty.clone(), name),
+    })
+}
+
+fn rename_in(document: Document, old: &Symbol, new: &Symbol) -> Result<Change, RenameError> {
+    let found = occurrences_in(document, old);
+    doubts::refuse_hidden_use(document, &old.address.name, &found)?;
+    refuse_clash(document, new)?;
+
+    let current = found
+        .iter()
+        .filter(|occurrence| occurrence.usage != Usage::History);
+    Ok(current
+        .map(|occurrence| Change::replace_name(&occurrence.location, &new.address.name))
+        .collect())
+}
+
+fn refuse_clash(document: Document, new: &Symbol) -> Result<(), RenameError> {
+    // A value that is already given for the new name would clash, or silently take effect.
+    let gives_values =
+        new.address.kind == Kind::Variable && document.file.kind != FileKind::Configuration;
+
+    for occurrence in occurrences_in(document, new) {
+        if gives_values || occurrence.usage == Usage::Definition {
+            return Err(RenameError::Taken {
+                address: new.address.clone(),
+                place: occurrence.location,
+            });
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -107,10 +113,13 @@ mod tests {
     use crate::testing::Fixture;
     use expect_test::expect;
 
+    /// The changed files, or the reason for the refusal.
     pub(super) fn renamed(fixture: &str, name: &str) -> String {
         let fixture = Fixture::new(fixture);
-        rename(fixture.document(), fixture.offset, name)
-            .map_or_else(|reason| reason, |edits| fixture.edited(&edits))
+        match rename(fixture.document(), fixture.offset, name) {
+            Ok(change) => fixture.edited(&change),
+            Err(reason) => reason.to_string(),
+        }
     }
 
     #[test]
@@ -157,30 +166,84 @@ variables { cidr = 3 }
     #[test]
     fn an_output_is_renamed_in_every_form_of_reading_it() {
         let files = r#"
-#- main.tf
 module "net" {
-  source = "./net"
-  count  = 2
+  source   = "./net"
+  for_each = var.zones
 }
-locals { a = [module.net[0].id, module.net[*].id, module.net[local.i]["id"], [for n in module.net : n.id]] }
+locals {
+  a = [module.net["x"].id, module.net[local.i]["id"], module.net.x.id]
+  b = [for n in module.net : n.id]
+}
+resource "t_a" "a" {
+  for_each = module.net
+  name     = each.value.id
+}
+#- more.tf.json
+{"locals": {"c": "${module.net.x[\"id\"]}"}}
 #- net/main.tf
 output "$0id" { value = 1 }
 "#;
         expect![[r##"
             #- main.tf
             module "net" {
-              source = "./net"
-              count  = 2
+              source   = "./net"
+              for_each = var.zones
             }
-            locals { a = [module.net[0].key, module.net[*].key, module.net[local.i]["key"], [for n in module.net : n.key]] }
+            locals {
+              a = [module.net["x"].key, module.net[local.i]["key"], module.net.x.key]
+              b = [for n in module.net : n.key]
+            }
+            resource "t_a" "a" {
+              for_each = module.net
+              name     = each.value.key
+            }
+            #- more.tf.json
+            {"locals": {"c": "${module.net.x[\"key\"]}"}}
             #- net/main.tf
             output "key" { value = 1 }
-        "##]].assert_eq(&renamed(files, "key"));
-        let indirect = files.replace(
-            "locals {",
-            "locals { all = module.net }\nlocals { first = local.all[0].id }\nlocals {",
-        );
-        assert!(renamed(&indirect, "key").contains("`id` in main.tf on line 6 may or may not"));
+        "##]]
+        .assert_eq(&renamed(files, "key"));
+    }
+
+    #[test]
+    fn an_output_may_have_the_name_of_a_keyword() {
+        for name in ["count", "source", "depends_on", "validation", "value"] {
+            let files = format!(
+                r#"
+module "net" {{
+  source = "./net"
+  count  = 2
+}}
+locals {{ {name} = [module.net[0].{name}, module.net[*].{name}] }}
+#- net/main.tf
+output "$0{name}" {{ value = 1 }}
+"#
+            );
+
+            let result = renamed(&files, "x");
+            let reads = format!("{name} = [module.net[0].x, module.net[*].x]");
+            assert!(result.contains(&reads), "{result}");
+            assert!(
+                result.contains("source = \"./net\"\n  count  = 2"),
+                "{result}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_local_or_an_input_may_have_the_name_of_a_keyword() {
+        let local = "locals {\n  $0provider = 1\n  depends_on = local.provider\n}\n";
+        assert!(renamed(local, "x").ends_with("{\n  x = 1\n  depends_on = local.x\n}\n"));
+
+        let input = r#"
+module "net" {
+  source     = "./net"
+  validation = 1
+}
+#- net/main.tf
+variable "$0validation" {}
+"#;
+        assert!(renamed(input, "x").contains("\n  x = 1\n"));
     }
 
     #[test]
@@ -189,15 +252,26 @@ output "$0id" { value = 1 }
         assert!(renamed(two, "b").contains("already exists, in main.tf on line 2"));
         assert!(renamed(two, "1 x").contains("starts with a letter"));
         assert!(renamed(two, "count").contains("meaning of its own"));
+
+        let installed = "#- .terraform/modules/m/main.tf\nvariable \"$0a\" {}\n";
+        assert!(renamed(installed, "c").contains("installed module"));
+    }
+
+    #[test]
+    fn a_rename_that_fails_its_check_is_refused() {
+        let files = r#"
+module "net" {
+  source = "./net"
+  a      = 1
+  b      = 2
+}
+#- net/main.tf
+variable "$0a" {}
+"#;
+        let reason = renamed(files, "b");
         assert!(
-            renamed(&format!("{two}locals {{\n  x y = var.a\n}}\n"), "c").contains("syntax error")
-        );
-        assert!(
-            renamed(
-                "#- .terraform/modules/m/main.tf\nvariable \"$0a\" {}\n",
-                "c"
-            )
-            .contains("installed module")
+            reason.starts_with("The rename cannot be made safely"),
+            "{reason}"
         );
     }
 }

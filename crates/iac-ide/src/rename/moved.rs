@@ -1,112 +1,59 @@
 //! The `moved` block that keeps a renamed resource or module from being destroyed.
 //!
-//! Earlier `moved` blocks stay as they are, and chain on to the new one, since some state may still need them.
+//! Earlier `moved` blocks stay as they are, and chain on to the new one, since some state may still
+//! need them.
 
-use iac_graph::Target;
-use iac_lint::FileEdit;
-use iac_model::{Address, Declaration, Kind, Module, SourceFile};
-use iac_syntax::Edit;
+use super::error::RenameError;
+use iac_edit::{BlockPlace, Change, EditError};
+use iac_model::{Address, Declaration, Module, Section, Slot, Target};
 
-pub(super) fn edits(
-    module: &Module,
-    old: &Address,
-    new: &Address,
-) -> Result<Vec<FileEdit>, String> {
-    let end = |block: Declaration, name: &str| {
-        block
-            .expression(name)
-            .and_then(Target::from_expression)
-            .map(|target| target.to_string())
-            .unwrap_or_default()
-    };
-    let is_within = |address: &str, outer: &Address| {
-        address
-            .strip_prefix(&outer.to_string())
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
-    };
-    let mut blockers = module
-        .unnamed("moved")
-        .chain(module.unnamed("removed"))
-        .filter(|block| is_within(&end(*block, "from"), new));
-    match (blockers.next(), blockers.next()) {
-        (None, _) => {}
+/// The change that tells Terraform that `old` is now `new`.
+pub(super) fn record(module: &Module, old: &Address, new: &Address) -> Result<Change, RenameError> {
+    let (old_target, new_target) = (Target::from(old), Target::from(new));
+    let retirements: Vec<(Declaration, Target)> = module
+        .old_addresses()
+        .filter(|(_, gone)| new_target.contains(gone))
+        .collect();
+
+    match &retirements[..] {
+        [] => add_block(module, old, new),
         // Renaming back: a second block would make a cycle, so the first is turned around.
-        (Some(block), None)
-            if end(block, "from") == new.to_string() && end(block, "to") == old.to_string() =>
-        {
-            let ends = [("from", old), ("to", new)]
-                .into_iter()
-                .filter_map(|(name, address)| Some((block.attribute(name)?, address)));
-            let spelt = |file: &SourceFile, address: &Address| {
-                if file.is_json {
-                    format!("\"{address}\"")
-                } else {
-                    address.to_string()
-                }
-            };
-            return Ok(ends
-                .map(|(end, address)| FileEdit {
-                    source: end.file.source.clone(),
-                    edit: Edit::replace(end.node.value.span, spelt(end.file, address)),
-                })
-                .collect());
+        [(block, gone)] if *gone == new_target && block.target(Slot::To) == Some(old_target) => {
+            Ok(set_end(*block, Slot::From, old)?.and(set_end(*block, Slot::To, new)?))
         }
-        (Some(block), _) => {
-            return Err(format!(
-                "The `{}` block in {} says that `{new}` no longer exists",
-                block.address().ty,
-                block.location().describe()
-            ));
-        }
+        [(block, _), ..] => Err(RenameError::Retired {
+            keyword: block.section().keyword(),
+            address: new.clone(),
+            place: block.location(),
+        }),
     }
-    let base = module
-        .get(old)
-        .filter(|block| !block.is_damaged())
-        .ok_or("The block has a syntax error, so there is no safe place for its `moved` block")?
-        .base();
-    let edits = match base.file.is_json {
-        true => json_edits(
-            base.file,
-            &format!("{{ \"from\": \"{old}\", \"to\": \"{new}\" }}"),
-        ),
-        false => vec![Edit::insert_below(
-            base.file.text(),
-            base.node.span().end,
-            &format!("moved {{\n  from = {old}\n  to   = {new}\n}}"),
-        )],
-    };
-    Ok(edits
-        .into_iter()
-        .map(|edit| FileEdit {
-            source: base.file.source.clone(),
-            edit,
-        })
-        .collect())
 }
 
-fn json_edits(file: &SourceFile, object: &str) -> Vec<Edit> {
-    let text = file.text();
-    let existing = file
-        .definitions
-        .iter()
-        .find(|each| each.address.kind == Kind::Unnamed && each.address.ty == "moved")
-        .map(|each| each.block.body.span);
-    match existing {
-        Some(first) if text[..first.start as usize].trim_end().ends_with(':') => {
-            vec![
-                Edit::insert(first.start, format!("[{object}, ")),
-                Edit::insert(first.end, "]"),
-            ]
-        }
-        Some(first) => vec![Edit::insert(first.start, format!("{object}, "))],
-        None => {
-            let end = text[..text.rfind('}').unwrap_or(0)].trim_end().len();
-            vec![Edit::insert(
-                end as u32,
-                format!(",{}  \"moved\": [{object}]", iac_syntax::line_ending(text)),
-            )]
-        }
-    }
+fn add_block(module: &Module, old: &Address, new: &Address) -> Result<Change, RenameError> {
+    let base = match module.get(old) {
+        Some(block) if !block.is_damaged() => block.base(),
+        _ => return Err(RenameError::DamagedBlock),
+    };
+
+    let change = if base.file.is_json {
+        let object = format!(r#"{{ "from": "{old}", "to": "{new}" }}"#);
+        Change::add_json_block(base.file, Section::Moved.keyword(), &object)?
+    } else {
+        let block = format!("moved {{\n  from = {old}\n  to   = {new}\n}}");
+        Change::add_block(base.file, BlockPlace::After(base.node.span()), &block)?
+    };
+    Ok(change)
+}
+
+fn set_end(block: Declaration, end: Slot, address: &Address) -> Result<Change, EditError> {
+    let written = block.get(end).ok_or(EditError::WrongNode)?.value();
+    let text = if written.file.is_json {
+        format!("\"{address}\"")
+    } else {
+        address.to_string()
+    };
+
+    Change::replace_expression(written.file, written.node.span, &text)
 }
 
 #[cfg(test)]
@@ -114,7 +61,17 @@ mod tests {
     use crate::rename::tests::renamed;
     use expect_test::expect;
 
-    const MOVED: &str = "resource \"t_a\" \"$0b\" {} # why\nmoved {\n  from = t_a.a\n  to   = t_a.b\n}\nimport {\n  to = t_a.b\n  id = 1\n}\n";
+    const MOVED: &str = r#"
+resource "t_a" "$0b" {} # why
+moved {
+  from = t_a.a
+  to   = t_a.b
+}
+import {
+  to = t_a.b
+  id = 1
+}
+"#;
 
     #[test]
     fn a_new_move_chains_on_to_the_old() {
@@ -140,22 +97,46 @@ mod tests {
 
     #[test]
     fn renaming_back_turns_the_move_around() {
-        assert!(
-            renamed(MOVED, "a")
-                .contains("{} # why\nmoved {\n  from = t_a.b\n  to   = t_a.a\n}\nimport")
+        let turned = "{} # why\nmoved {\n  from = t_a.b\n  to   = t_a.a\n}\nimport";
+        assert!(renamed(MOVED, "a").contains(turned));
+    }
+
+    #[test]
+    fn a_name_that_is_said_to_be_gone_is_refused() {
+        let files = r#"
+module "$0a" { source = "x/y/z" }
+removed { from = module.b.t_a.a }
+"#;
+        assert_eq!(
+            renamed(files, "b"),
+            "The `removed` block in main.tf on line 2 says that `module.b` no longer exists"
         );
     }
 
     #[test]
     fn json_gets_its_move_in_json() {
+        let files = r#"
+#- main.tf.json
+{"module": {"$0a": {"source": "x/y/z"}}}
+"#;
         expect![[r##"
             #- main.tf.json
             {"module": {"b": {"source": "x/y/z"}},
               "moved": [{ "from": "module.a", "to": "module.b" }]}
         "##]]
-        .assert_eq(&renamed(
-            "#- main.tf.json\n{\"module\": {\"$0a\": {\"source\": \"x/y/z\"}}}\n",
-            "b",
-        ));
+        .assert_eq(&renamed(files, "b"));
+    }
+
+    #[test]
+    fn a_move_in_json_is_turned_around_too() {
+        let files = r#"
+#- main.tf.json
+{"module": {"$0b": {"source": "x/y/z"}}, "moved": {"from": "module.a", "to": "module.b"}}
+"#;
+        let result = renamed(files, "a");
+        assert!(
+            result.contains(r#"{"from": "module.b", "to": "module.a"}"#),
+            "{result}"
+        );
     }
 }
