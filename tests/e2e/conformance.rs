@@ -3,6 +3,7 @@
 use crate::project::{BINARY, Project, Run, finish, fixture, strings};
 use serde_json::Value;
 use std::path::Path;
+use std::process::Command;
 
 /// A folder alone does not tell whether a caller passes these aliases in, so we only warn.
 const ONLY_WARNED: [&str; 2] = [
@@ -10,208 +11,197 @@ const ONLY_WARNED: [&str; 2] = [
     "providers-map-undeclared-alias-unused",
 ];
 
-fn read(path: &Path) -> Value {
-    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
-}
-
-fn target(folder: &Path, engine: &str, arguments: &[String]) -> Run {
-    finish(
-        std::process::Command::new(BINARY)
-            .current_dir(folder)
-            .args(["target", "--format", "json", "--engine", engine])
-            .args(arguments),
-    )
-}
-
-fn sorted(list: &Value) -> Vec<String> {
-    let mut list: Vec<String> = serde_json::from_value::<Option<_>>(list.clone())
-        .unwrap()
-        .unwrap_or_default();
-    list.sort();
-    list
-}
-
-fn instances(answer: &Value) -> Vec<String> {
-    sorted(
-        &answer["resources"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|each| each["instances"].as_array().unwrap().clone())
-            .collect(),
-    )
-}
-
 #[test]
 fn targeting() {
     let mut asked = 0;
-    for folder in fixture("target")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
-    {
-        let expected = read(&folder.join("expected.json"));
-        for query in expected["queries"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|query| query["error"].is_null() && query["state_from"].is_null())
-        {
-            let mut arguments: Vec<String> =
-                serde_json::from_value(query["addresses"].clone()).unwrap();
-            arguments.extend(
-                query["mode"]
-                    .as_str()
-                    .filter(|&mode| mode != "target")
-                    .map(|mode| format!("--{mode}")),
-            );
-            arguments.extend(
-                query["var_files"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .map(|name| format!("--var-file={}", name.as_str().unwrap())),
-            );
-            let (answer, name) = (
-                target(&folder, query["engine"].as_str().unwrap(), &arguments).json(),
-                format!("{folder:?} {arguments:?}"),
-            );
-            assert_eq!(
-                sorted(&strings(&answer["resources"], "address").into()),
-                sorted(&query["resources"]),
-                "{name}"
-            );
-            assert_eq!(
-                sorted(&answer["outputs"]),
-                sorted(&query["outputs"]),
-                "{name}"
-            );
-            assert!(
-                query["instances"].is_null() || instances(&answer) == sorted(&query["instances"]),
-                "{name}"
-            );
-            asked += 1;
+
+    for entry in fixture("target").read_dir().unwrap() {
+        let folder = entry.unwrap().path();
+        if !folder.is_dir() {
+            continue;
+        }
+
+        let expected = read_json(&folder.join("expected.json"));
+        for query in expected["queries"].as_array().unwrap() {
+            if query["error"].is_null() && query["state_from"].is_null() {
+                check_query(&folder, query);
+                asked += 1;
+            }
         }
     }
-    assert!(asked > 300);
+
+    assert!(asked > 300, "only {asked} queries were asked");
+}
+
+fn check_query(folder: &Path, query: &Value) {
+    let mut arguments: Vec<String> = serde_json::from_value(query["addresses"].clone()).unwrap();
+    if let Some(mode) = query["mode"].as_str()
+        && mode != "target"
+    {
+        arguments.push(format!("--{mode}"));
+    }
+    if let Some(files) = query["var_files"].as_array() {
+        for file in files {
+            arguments.push(format!("--var-file={}", file.as_str().unwrap()));
+        }
+    }
+
+    let answer = target(folder, query["engine"].as_str().unwrap(), &arguments).json();
+    let mut resources = strings(&answer["resources"], "address");
+    resources.sort();
+
+    let name = format!("{folder:?} {arguments:?}");
+    assert_eq!(resources, sorted(&query["resources"]), "{name}");
+    assert_eq!(
+        sorted(&answer["outputs"]),
+        sorted(&query["outputs"]),
+        "{name}"
+    );
+    if !query["instances"].is_null() {
+        assert_eq!(instances(&answer), sorted(&query["instances"]), "{name}");
+    }
 }
 
 #[test]
 fn addresses() {
-    for case in read(&fixture("addresses.json"))["addresses"]
-        .as_array()
-        .unwrap()
-    {
+    let folder = fixture("target/address-forms");
+    let recorded = read_json(&fixture("addresses.json"));
+
+    for case in recorded["addresses"].as_array().unwrap() {
+        let arguments = [case["input"].as_str().unwrap().to_owned()];
+
         for engine in ["terraform", "tofu"] {
-            let run = target(
-                &fixture("target/address-forms"),
-                engine,
-                &[case["input"].as_str().unwrap().to_owned()],
-            );
-            assert_eq!(run.code != 2, case[engine]["valid"], "{case}");
-            if run.code != 2 {
-                assert_eq!(
-                    (instances(&run.json()), &run.json()["targets"][0]),
-                    (sorted(&case[engine]["instances"]), &case[engine]["means"]),
-                    "{case}"
-                );
+            let expected = &case[engine];
+            let run = target(&folder, engine, &arguments);
+
+            let is_valid = run.code != 2;
+            assert_eq!(is_valid, expected["valid"], "{engine}: {case}");
+            if !is_valid {
+                continue;
             }
+
+            let answer = run.json();
+            assert_eq!(
+                instances(&answer),
+                sorted(&expected["instances"]),
+                "{engine}: {case}"
+            );
+            assert_eq!(answer["targets"][0], expected["means"], "{engine}: {case}");
         }
     }
 }
 
 #[test]
 fn verdicts_on_whole_modules() {
-    for case in ["reports", "check"].iter().flat_map(|suite| {
-        read(&fixture(suite).join("cases.json"))
-            .as_array()
-            .unwrap()
-            .clone()
-    }) {
-        let files: Vec<(&str, &str)> = case["files"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, text)| (name.as_str(), text.as_str().unwrap()))
-            .collect();
-        let found = Project::new(&files).findings(&[]);
-        let wanted = if ONLY_WARNED.iter().any(|name| case["name"] == *name) {
+    for case in cases(&["reports", "check"]) {
+        let name = case["name"].as_str().unwrap();
+        let project = Project::new(&[]);
+        for (file, text) in case["files"].as_object().unwrap() {
+            project.write(file, text.as_str().unwrap());
+        }
+
+        let found = project.findings(&[]);
+
+        let severity = if ONLY_WARNED.contains(&name) {
             "warning"
         } else {
             "error"
         };
-        assert_eq!(
-            found.iter().any(|each| each.starts_with(wanted)),
-            case["report"] == "error",
-            "{}: {found:?}",
-            case["name"]
-        );
+        let is_reported = found.iter().any(|finding| finding.starts_with(severity));
+        assert_eq!(is_reported, case["report"] == "error", "{name}: {found:?}");
     }
 }
 
 #[test]
 fn reports_and_fixes_also_with_crlf_and_a_byte_order_mark() {
-    let essence = |text: &str| text.replace(char::is_whitespace, "").replace(",]", "]");
-    for case in ["ignore-changes", "tag-conflicts"]
-        .iter()
-        .flat_map(|suite| {
-            read(&fixture(suite).join("cases.json"))
-                .as_array()
-                .unwrap()
-                .clone()
-        })
-    {
-        let file = case["file"].as_str().unwrap();
-        for (mark, newline) in [
-            ("", "\n"),
-            (
-                if file.ends_with(".json") {
-                    ""
-                } else {
-                    "\u{feff}"
-                },
-                "\r\n",
-            ),
-        ] {
-            let saved =
-                |text: &Value| format!("{mark}{}", text.as_str().unwrap().replace('\n', newline));
-            let project = Project::new(&[(file, &saved(&case["source"]))]);
-            let found = project.run(&["--check", "--format", "json"]).json()["diagnostics"].take();
-            let worst = ["error", "warning"].into_iter().find(|severity| {
-                strings(&found, "severity")
-                    .iter()
-                    .any(|each| each == severity)
-            });
-            assert_eq!(worst.unwrap_or("none"), case["report"], "{}", case["name"]);
-            assert!(
-                case["line"].is_null()
-                    || found
-                        .as_array()
-                        .unwrap()
-                        .iter()
-                        .any(|each| each["start"]["line"] == case["line"]),
-                "{}",
-                case["name"]
-            );
-            project.run(&["--check", "--fix"]);
-            let fixed = project.read(file);
-            assert_eq!(
-                essence(&fixed),
-                essence(&saved(if case["fixed"].is_null() {
-                    &case["source"]
-                } else {
-                    &case["fixed"]
-                })),
-                "{}",
-                case["name"]
-            );
-            assert_eq!(
-                fixed.matches('\n').count(),
-                fixed.matches(newline).count(),
-                "{}",
-                case["name"]
-            );
+    for case in cases(&["ignore-changes", "tag-conflicts"]) {
+        let is_json = case["file"].as_str().unwrap().ends_with(".json");
+        let mark = if is_json { "" } else { "\u{feff}" };
+
+        check_report_and_fix(&case, "", "\n");
+        check_report_and_fix(&case, mark, "\r\n");
+    }
+}
+
+/// Saves the case's file with `mark` at its start and `newline` at the end of its lines.
+fn check_report_and_fix(case: &Value, mark: &str, newline: &str) {
+    let name = format!("{} with {newline:?}", case["name"]);
+    let file = case["file"].as_str().unwrap();
+    let saved = |text: &Value| format!("{mark}{}", text.as_str().unwrap().replace('\n', newline));
+    let project = Project::new(&[(file, &saved(&case["source"]))]);
+
+    let report = project.run(&["--check", "--format", "json"]).json();
+    let found = report["diagnostics"].as_array().unwrap();
+    assert_eq!(worst_severity(found), case["report"], "{name}");
+    if !case["line"].is_null() {
+        let is_on_the_line = |finding: &Value| finding["start"]["line"] == case["line"];
+        assert!(found.iter().any(is_on_the_line), "{name}: {report}");
+    }
+
+    project.run(&["--check", "--fix"]);
+    let fixed = project.read(file);
+    let expected = if case["fixed"].is_null() {
+        saved(&case["source"])
+    } else {
+        saved(&case["fixed"])
+    };
+    assert_eq!(without_layout(&fixed), without_layout(&expected), "{name}");
+
+    let lines = fixed.matches('\n').count();
+    assert_eq!(fixed.matches(newline).count(), lines, "{name}");
+}
+
+fn worst_severity(found: &[Value]) -> &'static str {
+    for severity in ["error", "warning"] {
+        if found.iter().any(|finding| finding["severity"] == severity) {
+            return severity;
         }
     }
+    "none"
+}
+
+fn without_layout(text: &str) -> String {
+    text.replace(char::is_whitespace, "").replace(",]", "]")
+}
+
+fn cases(suites: &[&str]) -> Vec<Value> {
+    let mut cases = Vec::new();
+    for suite in suites {
+        let recorded = read_json(&fixture(suite).join("cases.json"));
+        cases.extend_from_slice(recorded.as_array().unwrap());
+    }
+    cases
+}
+
+fn read_json(path: &Path) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+fn target(folder: &Path, engine: &str, arguments: &[String]) -> Run {
+    finish(
+        Command::new(BINARY)
+            .current_dir(folder)
+            .args(["target", "--format", "json", "--engine", engine])
+            .args(arguments),
+    )
+}
+
+/// The instances of all the resources in an answer, sorted. They must be known.
+fn instances(answer: &Value) -> Vec<String> {
+    let mut instances = Vec::new();
+    for resource in answer["resources"].as_array().unwrap() {
+        instances.extend_from_slice(resource["instances"].as_array().unwrap());
+    }
+    sorted(&Value::Array(instances))
+}
+
+/// A list of strings, sorted. Null counts as empty.
+fn sorted(list: &Value) -> Vec<String> {
+    if list.is_null() {
+        return Vec::new();
+    }
+
+    let mut items: Vec<String> = serde_json::from_value(list.clone()).unwrap();
+    items.sort();
+    items
 }

@@ -1,121 +1,66 @@
 //! A temporary folder of files, and the binary run in it.
 
 use crate::client::{Client, position_of, uri};
+use iac_syntax::{Edit, Span, apply_edits};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+/// The path of the built binary.
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_iac-ls");
 
+/// A temporary folder, which is removed when this is dropped.
 pub(crate) struct Project(tempfile::TempDir);
 
-pub(crate) struct Run {
-    pub(crate) code: i32,
-    pub(crate) out: String,
-    pub(crate) err: String,
-}
-
-pub(crate) fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
-        .unwrap()
-        .join("fixtures")
-        .join(name)
-}
-
-pub(crate) fn finish(command: &mut Command) -> Run {
-    let output = command.env("CHECKPOINT_DISABLE", "1").output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        code: output.status.code().expect("it was killed"),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
-}
-
-pub(crate) fn strings(list: &Value, member: &str) -> Vec<String> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|each| each[member].as_str().unwrap().to_owned())
-        .collect()
-}
-
-/// Applies a list of LSP edits to ASCII or UTF-16 positions.
-pub(crate) fn edited(text: &str, edits: &Value) -> String {
-    let offset = |position: &Value| {
-        (0..=text.len())
-            .filter(|&at| text.is_char_boundary(at))
-            .find(|&at| position_of(text, at) == *position)
-            .unwrap()
-    };
-    let edit = |each: &Value| {
-        let span = iac_syntax::Span::new(
-            offset(&each["range"]["start"]),
-            offset(&each["range"]["end"]),
-        );
-        iac_syntax::Edit::replace(span, each["newText"].as_str().unwrap())
-    };
-    iac_syntax::apply_edits(
-        text,
-        &edits
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(edit)
-            .collect::<Vec<_>>(),
-    )
-}
-
-impl Run {
-    pub(crate) fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
-    }
-}
-
 impl Project {
+    /// A project with these files, as pairs of name and text.
     pub(crate) fn new(files: &[(&str, &str)]) -> Self {
         // Every test doubles as one for awkward paths.
-        let project = Self(
-            tempfile::Builder::new()
-                .prefix("a [é] b")
-                .tempdir()
-                .unwrap(),
-        );
-        files
-            .iter()
-            .for_each(|(name, text)| project.write(name, text));
+        let folder = tempfile::Builder::new()
+            .prefix("a [é] b")
+            .tempdir()
+            .unwrap();
+
+        let project = Self(folder);
+        for (name, text) in files {
+            project.write(name, text);
+        }
         project
     }
 
+    /// A copy of `fixtures/demo`.
     pub(crate) fn demo() -> Self {
         let project = Self::new(&[]);
-        ["main.tf", "pools.tf", "network/main.tf"]
-            .iter()
-            .for_each(|name| {
-                project.write(name, std::fs::read(fixture("demo").join(name)).unwrap())
-            });
+        for name in ["main.tf", "pools.tf", "network/main.tf"] {
+            let content = std::fs::read(fixture("demo").join(name)).unwrap();
+            project.write(name, content);
+        }
         project
     }
 
+    /// The absolute path of a file, with the system's separators.
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name).components().collect()
     }
 
+    /// The `file:` URI of a file.
     pub(crate) fn uri(&self, name: &str) -> String {
         uri(&self.path(name))
     }
 
+    /// Writes a file, and makes the folders above it.
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
     }
 
+    /// The text of a file.
     pub(crate) fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A command that runs in the project, with a cache of its own.
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
@@ -126,6 +71,7 @@ impl Project {
         command
     }
 
+    /// Runs the binary.
     pub(crate) fn run(&self, arguments: &[&str]) -> Run {
         finish(self.command(BINARY).args(arguments))
     }
@@ -143,36 +89,119 @@ impl Project {
 
     /// `severity code` for each finding that is not a hint.
     pub(crate) fn findings(&self, arguments: &[&str]) -> Vec<String> {
-        let all = self
-            .run(&[&["--check", "--format", "json"], arguments].concat())
-            .json()["diagnostics"]
-            .take();
-        let pairs = strings(&all, "severity")
-            .into_iter()
-            .zip(strings(&all, "code"));
-        pairs
-            .filter(|(severity, _)| severity != "hint")
-            .map(|(severity, code)| format!("{severity} {code}"))
-            .collect()
+        let arguments = [&["--check", "--format", "json"], arguments].concat();
+        let report = self.run(&arguments).json();
+
+        let mut findings = Vec::new();
+        for diagnostic in report["diagnostics"].as_array().unwrap() {
+            let severity = diagnostic["severity"].as_str().unwrap();
+            let code = diagnostic["code"].as_str().unwrap();
+            if severity != "hint" {
+                findings.push(format!("{severity} {code}"));
+            }
+        }
+        findings
     }
 
+    /// The JSON answer of `iac-ls target`.
     pub(crate) fn target(&self, arguments: &[&str]) -> Value {
-        self.run(&[&["target", "--format", "json"], arguments].concat())
-            .json()
+        let arguments = [&["target", "--format", "json"], arguments].concat();
+        self.run(&arguments).json()
     }
 
+    /// Starts a server on the project, for a client with these capabilities.
     pub(crate) fn server(&self, capabilities: Value) -> Client {
-        Client::start(
-            self.command(BINARY),
-            Some(&self.path("")),
-            capabilities,
-            Value::Null,
-        )
+        let root = self.path("");
+        Client::start(self.command(BINARY), Some(&root), capabilities, Value::Null)
     }
 
     /// Parameters for the place where `text` first occurs in a file.
     pub(crate) fn at(&self, name: &str, text: &str) -> Value {
         let content = self.read(name);
-        json!({ "textDocument": { "uri": self.uri(name) }, "position": position_of(&content, content.find(text).unwrap()) })
+        let offset = content.find(text).unwrap();
+
+        json!({
+            "textDocument": { "uri": self.uri(name) },
+            "position": position_of(&content, offset),
+        })
     }
+}
+
+/// The exit code and output of a program that has ended.
+pub(crate) struct Run {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl Run {
+    /// The standard output, which must be JSON.
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+}
+
+/// Runs a command to its end.
+pub(crate) fn finish(command: &mut Command) -> Run {
+    let output = command.env("CHECKPOINT_DISABLE", "1").output().unwrap();
+
+    Run {
+        code: output.status.code().expect("it was killed"),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// The path of a file or folder in `fixtures/`.
+pub(crate) fn fixture(name: &str) -> PathBuf {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let repository = package.ancestors().nth(2).unwrap();
+    repository.join("fixtures").join(name)
+}
+
+/// One string member of each object in a list.
+pub(crate) fn strings(list: &Value, member: &str) -> Vec<String> {
+    let objects = list.as_array().unwrap();
+    objects
+        .iter()
+        .map(|object| object[member].as_str().unwrap().to_owned())
+        .collect()
+}
+
+/// Applies a list of LSP edits, whose positions are in UTF-16.
+pub(crate) fn edited(text: &str, edits: &Value) -> String {
+    let mut replacements = Vec::new();
+    for edit in edits.as_array().unwrap() {
+        let start = offset_of(text, &edit["range"]["start"]);
+        let end = offset_of(text, &edit["range"]["end"]);
+        let new_text = edit["newText"].as_str().unwrap();
+        replacements.push(Edit::replace(Span::new(start, end), new_text));
+    }
+
+    apply_edits(text, &replacements)
+}
+
+fn offset_of(text: &str, position: &Value) -> usize {
+    (0..=text.len())
+        .filter(|&offset| text.is_char_boundary(offset))
+        .find(|&offset| position_of(text, offset) == *position)
+        .unwrap()
+}
+
+/// Asserts that `text` holds `part`, and shows both if it does not.
+#[track_caller]
+pub(crate) fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+}
+
+/// Asserts that `text` does not hold `part`, and shows both if it does.
+#[track_caller]
+pub(crate) fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "{part:?} is in:\n{text}");
+}
+
+/// Asserts that `text` begins with `start`, and shows both if it does not.
+#[track_caller]
+pub(crate) fn assert_starts_with(text: &str, start: &str) {
+    assert!(text.starts_with(start), "{start:?} does not start:\n{text}");
 }

@@ -1,80 +1,85 @@
 //! Against the real Terraform and the real shells. Only local resources are ever applied.
 
-use crate::project::{Project, edited, strings};
+use crate::check::LEGACY;
+use crate::project::{Project, assert_contains, assert_lacks, edited, finish, strings};
 use serde_json::json;
 
 #[test]
 #[ignore = "needs zsh, fish and pwsh"]
 fn commands_survive_each_shell() {
-    let keys = [
+    let project = Project::new(&[("main.tf", "resource \"t_a\" \"a\" {}\n")]);
+
+    let mut addresses = Vec::new();
+    for key in [
         "plain",
         "two words",
         "it's ‘so’",
         "\"q\" \\ $HOME `id` !x %P% & | ; * é",
         "new\nline",
-    ];
-    let addresses: Vec<String> = keys
+    ] {
+        addresses.push(format!("t_a.a[{}]", iac_syntax::quote(key)));
+    }
+    addresses.push("t_a.a[0]".to_owned());
+    addresses.push("t_a.a".to_owned());
+    let expected: Vec<String> = addresses
         .iter()
-        .map(|key| format!("t_a.a[{}]", iac_syntax::quote(key)))
-        .chain(["t_a.a[0]".into(), "t_a.a".into()])
+        .map(|address| format!("-target={address}"))
         .collect();
-    let project = Project::new(&[
-        ("main.tf", "resource \"t_a\" \"a\" {}\n"),
-        ("terraform.sh", "printf '%s\\n' \"$@\"\n"),
-    ]);
+
+    // PowerShell cannot start in a folder with brackets in its name, as the project's has.
+    let folder = tempfile::tempdir().unwrap();
+    let print_arguments = "printf '%s\\n' \"$@\"\n";
+    std::fs::write(folder.path().join("terraform.sh"), print_arguments).unwrap();
+
     for (shell, program) in [
         ("bash", "bash"),
         ("zsh", "zsh"),
         ("fish", "fish"),
         ("powershell", "pwsh"),
     ] {
-        let arguments: Vec<&str> = ["--shell", shell]
-            .into_iter()
-            .chain(addresses.iter().map(String::as_str))
-            .collect();
-        let command = project.target(&arguments)["command"]
-            .as_str()
-            .unwrap()
-            .replacen("terraform", "/bin/sh terraform.sh", 1);
-        // PowerShell cannot start in a folder with brackets in its name.
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::copy(
-            project.path("terraform.sh"),
-            folder.path().join("terraform.sh"),
-        )
-        .unwrap();
-        let received = crate::project::finish(
+        let mut arguments = vec!["--shell", shell];
+        arguments.extend(addresses.iter().map(String::as_str));
+        let answer = project.target(&arguments);
+        let offered = answer["command"].as_str().unwrap();
+
+        let script = offered.replacen("terraform", "/bin/sh terraform.sh", 1);
+        let run = finish(
             project
                 .command(program)
                 .current_dir(&folder)
-                .args(["-c", &command]),
-        )
-        .out;
-        assert_eq!(
-            received.lines().skip(1).collect::<Vec<_>>(),
-            addresses
-                .iter()
-                .map(|each| format!("-target={each}"))
-                .collect::<Vec<_>>(),
-            "{shell}"
+                .args(["-c", &script]),
         );
+
+        // The first argument is the subcommand.
+        let received: Vec<&str> = run.out.lines().skip(1).collect();
+        assert_eq!(received, expected, "{shell}");
     }
 }
 
 #[test]
 #[ignore = "needs terraform"]
 fn after_renames_a_plan_changes_nothing() {
-    let root = "resource \"terraform_data\" \"one\" { count = 2 }\nmoved {\n  from = terraform_data.zero\n  to = terraform_data.one\n}\n\
-                module \"kid\" {\n  source = \"./m\"\n  seed = terraform_data.one[0].id\n}\noutput \"o\" { value = module.kid.result }\n";
-    let project = Project::new(&[
-        ("main.tf", root),
-        (
-            "m/main.tf",
-            "variable \"seed\" {}\nresource \"terraform_data\" \"inner\" { input = var.seed }\noutput \"result\" { value = terraform_data.inner.id }\n",
-        ),
-    ]);
+    let root = r#"
+resource "terraform_data" "one" { count = 2 }
+moved {
+  from = terraform_data.zero
+  to = terraform_data.one
+}
+module "kid" {
+  source = "./m"
+  seed = terraform_data.one[0].id
+}
+output "o" { value = module.kid.result }
+"#;
+    let child = r#"
+variable "seed" {}
+resource "terraform_data" "inner" { input = var.seed }
+output "result" { value = terraform_data.inner.id }
+"#;
+    let project = Project::new(&[("main.tf", root), ("m/main.tf", child)]);
     project.tool("terraform", &["init"]);
     project.tool("terraform", &["apply", "-auto-approve"]);
+
     for (file, old, new) in [
         ("main.tf", "one", "two"),
         ("main.tf", "two", "three"),
@@ -85,82 +90,78 @@ fn after_renames_a_plan_changes_nothing() {
     ] {
         let mut params = project.at(file, old);
         params["newName"] = new.into();
-        let changes = project
+        let rename = project
             .server(json!({}))
-            .request("textDocument/rename", params)["changes"]
-            .take();
+            .request("textDocument/rename", params);
+
         for name in ["main.tf", "m/main.tf"] {
-            changes
-                .get(project.uri(name))
-                .inspect(|edits| project.write(name, edited(&project.read(name), edits)));
+            if let Some(edits) = rename["changes"].get(project.uri(name)) {
+                project.write(name, edited(&project.read(name), edits));
+            }
         }
     }
+
     project.tool("terraform", &["init"]);
     let plan = project.tool("terraform", &["plan", "-no-color"]);
-    assert!(
-        plan.contains("0 to add, 0 to change, 0 to destroy")
-            && plan.contains("module.child.terraform_data.core")
-            && plan.contains("terraform_data.three[1]"),
-        "{plan}"
-    );
+    assert_contains(&plan, "0 to add, 0 to change, 0 to destroy");
+    assert_contains(&plan, "module.child.terraform_data.core");
+    assert_contains(&plan, "terraform_data.three[1]");
 }
 
 #[test]
 #[ignore = "needs terraform, and its local and null providers"]
 fn a_real_plan_is_split_and_its_drift_marked() {
-    let root = "resource \"local_file\" \"pool\" {\n  filename = \"pool.txt\"\n  content = \"a\"\n}\nresource \"terraform_data\" \"group\" { input = [local_file.pool.filename, 1] }\n";
+    let root = r#"
+resource "local_file" "pool" {
+  filename = "pool.txt"
+  content = "a"
+}
+resource "terraform_data" "group" { input = [local_file.pool.filename, 1] }
+"#;
     let project = Project::new(&[("main.tf", root)]);
     project.tool("terraform", &["init"]);
     project.tool("terraform", &["apply", "-auto-approve"]);
+
     project.write("pool.txt", "edited by hand");
     project.write("main.tf", root.replace(", 1]", ", 2]"));
     project.tool(
         "terraform",
         &["plan", "-target=terraform_data.group", "-out=plan"],
     );
-    project.write(
-        "plan.json",
-        project.tool("terraform", &["show", "-json", "plan"]),
-    );
-    let changes =
-        project.target(&["terraform_data.group", "--plan", "plan.json"])["changes"].take();
+    let plan = project.tool("terraform", &["show", "-json", "plan"]);
+    project.write("plan.json", plan);
+
+    let answer = project.target(&["terraform_data.group", "--plan", "plan.json"]);
+    let changes = &answer["changes"];
     assert_eq!(
-        strings(&changes, "address"),
+        strings(changes, "address"),
         ["local_file.pool", "terraform_data.group"]
     );
-    assert_eq!(
-        [
-            &changes[0]["reverts_drift"],
-            &changes[0]["requested"],
-            &changes[1]["reverts_drift"],
-            &changes[1]["requested"]
-        ],
-        [true, false, false, true]
-    );
-    assert!(
-        project
-            .run(&["target", "terraform_data.group", "--plan", "plan.json"])
-            .out
-            .contains("from terraform_data.group through input")
-    );
+
+    let (pool, group) = (&changes[0], &changes[1]);
+    assert_eq!(pool["reverts_drift"], true);
+    assert_eq!(pool["requested"], false);
+    assert_eq!(group["reverts_drift"], false);
+    assert_eq!(group["requested"], true);
+
+    let run = project.run(&["target", "terraform_data.group", "--plan", "plan.json"]);
+    assert_contains(&run.out, "from terraform_data.group through input");
 }
 
 #[test]
 #[ignore = "needs terraform, and its local and null providers"]
 fn fixed_old_syntax_validates_and_real_schemas_are_fetched() {
-    let project = Project::new(&[("main.tf", crate::check::LEGACY)]);
+    let project = Project::new(&[("main.tf", LEGACY)]);
+
     project.run(&["--check", "--fix"]);
     project.tool("terraform", &["init"]);
-    assert!(!project.tool("terraform", &["validate"]).contains("Warning"));
-    project.write(
-        "more.tf",
-        "resource \"null_resource\" \"c\" { nothing_like_it = 1 }\n",
-    );
+    assert_lacks(&project.tool("terraform", &["validate"]), "Warning");
+
+    let resource = "resource \"null_resource\" \"c\" { nothing_like_it = 1 }\n";
+    project.write("more.tf", resource);
+    assert_eq!(project.findings(&[]), Vec::<String>::new());
     assert_eq!(
-        (
-            project.findings(&[]).len(),
-            project.findings(&["--fetch-schemas"])
-        ),
-        (0, vec!["error unknown-argument".to_owned()])
+        project.findings(&["--fetch-schemas"]),
+        ["error unknown-argument"]
     );
 }

@@ -1,12 +1,14 @@
+//! An address that parses is the same after it is printed and parsed again.
+
 #![no_main]
 
-use iac_graph::Target;
+use iac_model::{Engine, Target};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(target) = Target::parse(text, iac_model::Engine::Tofu) {
-        assert_eq!(
-            Target::parse(&target.to_string(), iac_model::Engine::Tofu),
-            Ok(target)
-        );
-    }
+    let Ok(target) = Target::parse(text, Engine::Tofu) else {
+        return;
+    };
+
+    let reparsed = Target::parse(&target.to_string(), Engine::Tofu).unwrap();
+    assert_eq!(reparsed, target);
 });

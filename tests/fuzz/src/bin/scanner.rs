@@ -1,21 +1,35 @@
+//! Any text parses, with spans that lie within it, and to the same tree after an edit as afresh.
+//! What the formatter writes, it accepts.
+
 #![no_main]
 
+use iac_syntax::{JsonDialect, Tree, format, parse, parse_json, reparse};
+use std::hint::black_box;
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    let tree = parse(text);
     let earlier = &text[..text.floor_char_boundary(text.len() / 2)];
-    let tree = iac_syntax::parse(text);
-    assert!(tree == iac_syntax::reparse(text, earlier, &iac_syntax::parse(earlier)));
-    for tree in [
-        tree,
-        iac_syntax::parse_json(text, iac_syntax::JsonDialect::Configuration),
-    ] {
-        tree.errors.iter().for_each(|error| _ = &text[error.span]);
-        tree.body.walk(&mut |item| {
-            _ = item
-                .as_attribute()
-                .map(|attribute| attribute.value.walk(&mut |expr| _ = &text[expr.span]))
-        });
-    }
-    if let Ok(formatted) = iac_syntax::format(text) {
-        assert!(iac_syntax::format(&formatted).is_ok());
+    assert!(tree == reparse(text, earlier, &parse(earlier)));
+
+    check_spans(text, &tree);
+    check_spans(text, &parse_json(text, JsonDialect::Configuration));
+
+    if let Ok(formatted) = format(text) {
+        assert!(format(&formatted).is_ok());
     }
 });
+
+/// Slicing panics on a span that leaves the text or splits a character.
+fn check_spans(text: &str, tree: &Tree) {
+    for error in tree.errors.iter() {
+        black_box(&text[error.span]);
+    }
+
+    tree.body.walk(&mut |item| {
+        if let Some(attribute) = item.as_attribute() {
+            attribute.value.walk(&mut |expression| {
+                black_box(&text[expression.span]);
+            });
+        }
+    });
+}
