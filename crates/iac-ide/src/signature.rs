@@ -1,28 +1,57 @@
-use crate::cursor::{Cursor, with_placeholder};
-use iac_model::SourceFile;
-use iac_schema::Function;
+//! The parameters of the function call that is being typed.
 
+use crate::cursor::with_placeholder;
+use iac_model::{Site, SourceFile};
+use iac_value::Function;
+
+/// A function's signature, and the place of the cursor in it.
 pub struct Signature {
     pub label: String,
     /// Each is a part of the label.
     pub parameters: Vec<String>,
     pub summary: &'static str,
+    /// The index of the parameter that is being given.
     pub active: usize,
 }
 
-pub(crate) fn signature_of(function: &'static Function) -> Signature {
-    let fixed = function
-        .parameters
-        .iter()
-        .map(|each| format!("{} {}", each.name, each.r#type));
-    let parameters: Vec<String> = fixed
-        .chain(
-            function
-                .variadic
+/// The signature of the innermost call of a built-in function whose parentheses hold `offset`.
+pub fn signature_help(file: &SourceFile, offset: u32) -> Option<Signature> {
+    let edited = with_placeholder(file, offset);
+    let site = Site::new(&edited, offset + 1);
+
+    for expr in site.exprs.iter().rev() {
+        if let Some(call) = expr.as_call()
+            && call.name.span.end < offset
+            && let Some(function) = iac_value::function(&call.name.text)
+        {
+            let earlier = call
+                .arguments
                 .iter()
-                .map(|each| format!("…{} {}", each.name, each.r#type)),
-        )
-        .collect();
+                .filter(|argument| argument.span.end < offset);
+            let mut active = earlier.count();
+            if function.variadic.is_some() {
+                active = active.min(function.parameters.len());
+            }
+
+            return Some(Signature {
+                active,
+                ..signature_of(function)
+            });
+        }
+    }
+    None
+}
+
+/// A function's signature, with its first parameter active.
+pub(crate) fn signature_of(function: &'static Function) -> Signature {
+    let mut parameters = Vec::new();
+    for parameter in &function.parameters {
+        parameters.push(format!("{} {}", parameter.name, parameter.ty));
+    }
+    if let Some(rest) = &function.variadic {
+        parameters.push(format!("…{} {}", rest.name, rest.ty));
+    }
+
     Signature {
         label: format!(
             "{}({}) {}",
@@ -36,34 +65,11 @@ pub(crate) fn signature_of(function: &'static Function) -> Signature {
     }
 }
 
-pub fn signature_help(file: &SourceFile, offset: u32) -> Option<Signature> {
-    let edited = with_placeholder(file, offset);
-    let cursor = Cursor::new(&edited, offset + 1);
-    let mut calls = cursor
-        .exprs
-        .iter()
-        .rev()
-        .filter_map(|expr| expr.as_call())
-        .filter(|call| call.name.span.end < offset);
-    let (call, function) =
-        calls.find_map(|call| Some((call, iac_schema::function(&call.name.text)?)))?;
-    let position = call
-        .arguments
-        .iter()
-        .filter(|argument| argument.span.end < offset)
-        .count();
-    Some(Signature {
-        active: if function.variadic.is_some() {
-            position.min(function.parameters.len())
-        } else {
-            position
-        },
-        ..signature_of(function)
-    })
-}
-
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::testing::Fixture;
+
     #[test]
     fn the_innermost_call_and_its_argument_are_found() {
         for (value, name, active) in [
@@ -72,14 +78,12 @@ mod tests {
             ("join(\",\", [upper(\"a\"), $0])", "join", 1),
             ("max(1, 2, 3$0)", "max", 0),
         ] {
-            let fixture = crate::testing::Fixture::new(&format!("locals {{\n  a = {value}\n}}\n"));
-            let found = super::signature_help(fixture.document().file, fixture.offset).unwrap();
-            assert!(
-                found.label.starts_with(name) && found.active == active,
-                "{value}: {} {}",
-                found.label,
-                found.active
-            );
+            let fixture = Fixture::new(&format!("locals {{\n  a = {value}\n}}\n"));
+
+            let found = signature_help(fixture.document().file, fixture.offset).unwrap();
+
+            assert!(found.label.starts_with(name), "{value}: {}", found.label);
+            assert_eq!(found.active, active, "{value}");
         }
     }
 }

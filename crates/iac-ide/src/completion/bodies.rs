@@ -1,210 +1,242 @@
 //! At the start of a line: blocks, arguments, module inputs and variables.
 
-use super::{Item, ItemKind};
-use crate::Document;
-use crate::cursor::Cursor;
-use crate::occurrences::called;
-use iac_model::{FileKind, Kind, Module};
-use iac_schema::{Field, Type};
+use super::item::{Item, ItemKind, Rank};
+use crate::cursor::{Shapes, owner};
+use crate::document::Document;
+use iac_model::{Declaration, Kind, Module, Section, Site, Slot};
+use iac_schema::{Block, Field, Nesting};
+use iac_syntax::is_identifier;
+use iac_value::Type;
+use std::sync::Arc;
 
-pub(super) fn items(document: Document, cursor: &Cursor) -> Option<Vec<Item>> {
-    let module = document.module();
-    let schemas = module
-        .as_ref()
-        .map(|module| document.workspace.schemas(module));
-    let shapes = cursor.shapes(module.as_deref().zip(schemas.as_ref()));
-    let block = cursor.enclosing().last();
-    let settable = |field: &Field| {
-        field.is_required()
-            || !(field.is_read_only()
-                || (cursor.enclosing().len() == 1 && matches!(field.name(), "id" | "tags_all")))
+const DYNAMIC_SNIPPET: &str = "dynamic \"$1\" {\n\tfor_each = $2\n\n\tcontent {\n\t\t$0\n\t}\n}";
+
+/// What the body around a site may hold, and does not yet.
+pub(super) fn items(document: Document, site: &Site) -> Option<Vec<Item>> {
+    // No provider has a say at the top level, so that needs no unit.
+    let unit = match site.enclosing() {
+        [] => None,
+        _ => document.module().map(|module| document.unit(&module)),
     };
-    let mut items: Vec<Item> = shapes
-        .provider
-        .into_iter()
-        .flat_map(|shape| shape.fields())
-        .filter(settable)
-        .map(|field| of_field(field, 1))
-        .collect();
-    items.extend(
-        shapes
-            .language
-            .into_iter()
-            .flat_map(|shape| shape.fields())
-            .filter(|field| field.name() != "_")
-            .map(|field| of_field(field, 2)),
-    );
-    if shapes
-        .provider
-        .is_some_and(|shape| shape.fields().any(Field::is_block))
-    {
-        let snippet = "dynamic \"$1\" {\n\tfor_each = $2\n\n\tcontent {\n\t\t$0\n\t}\n}".to_owned();
-        items.push(
-            Item::new("dynamic", ItemKind::Block, "block")
-                .inserting(snippet)
-                .ranked(2),
-        );
-    }
-    match (
-        block.map(|block| block.kind.text.as_str()),
-        cursor.file.kind,
-    ) {
-        (Some("dynamic"), _) => {
-            items.extend(["for_each", "iterator", "labels"].map(|name| {
-                Item::new(name, ItemKind::Argument, "").inserting(format!("{name} = $0"))
-            }));
-            items.push(
-                Item::new("content", ItemKind::Block, "block")
-                    .inserting("content {\n\t$0\n}".to_owned()),
-            );
-        }
-        (Some("module"), FileKind::Configuration) => {
-            let call = cursor.declaration(module.as_ref()?);
-            items.extend(
-                call.and_then(|call| called(document.workspace, call))
-                    .iter()
-                    .flat_map(|child| of_variables(child)),
-            );
-        }
-        (Some("variables"), FileKind::Test) => items.extend(of_variables(
-            &*document
-                .workspace
-                .module_under_test(document.file, cursor.blocks[0])?,
-        )),
-        (None, FileKind::Variables) => items.extend(of_variables(module.as_ref()?)),
-        _ => {}
-    }
-    let body = block.map_or(&cursor.file.tree.body, |block| &block.body);
-    let is_single = |name: &str| {
-        shapes.field(name).is_some_and(|field| {
-            field.max_items() == Some(1) || matches!(field.ty(), Type::Object(_))
-        })
+    let shapes = match &unit {
+        Some((unit, scope)) => Shapes::at(site, unit, *scope),
+        None if site.enclosing().is_empty() => Shapes::of_file(site.file),
+        None => return None,
     };
-    items.retain(|item| {
-        body.attribute(&item.label).is_none()
-            && !(is_single(&item.label) && body.block(&item.label).is_some())
-    });
-    // Only the name is being changed.
-    if cursor.attribute.is_some() || cursor.blocks.len() > cursor.enclosing().len() {
-        items.iter_mut().for_each(|item| item.snippet = None);
+
+    let mut items = Vec::new();
+    if let Some(schema) = shapes.provider {
+        items.extend(providers_items(schema, site));
+    }
+    if let Some(schema) = shapes.language {
+        let fields = schema
+            .fields()
+            .filter(|field| !site.section().nested(field.name()).is_escape());
+        items.extend(fields.map(|field| of_field(field, Rank::Later)));
+    }
+    if site.section() == Section::Dynamic {
+        items.extend(dynamic_items());
+    }
+    if let Some(module) = assigned_module(document, site) {
+        let variables = module
+            .of_kind(Kind::Variable)
+            .filter(|variable| is_identifier(variable.name()));
+        items.extend(variables.map(of_variable));
+    }
+
+    remove_written(&mut items, site, shapes);
+
+    let is_renaming = site.attribute.is_some() || site.blocks.len() > site.enclosing().len();
+    if is_renaming {
+        for item in &mut items {
+            item.snippet = None;
+        }
     }
     Some(items)
 }
 
-fn of_field(field: Field, rank: u8) -> Item {
-    let name = field.name();
-    let item = match field.block().filter(|_| field.is_block()) {
-        Some(shape) => {
-            let labels: String = (1..)
-                .zip(shape.labels())
-                .map(|(stop, label)| format!(" \"${{{stop}:{label}}}\""))
-                .collect();
-            let required = shape
-                .fields()
-                .filter(|inner| inner.is_required() && !inner.is_block());
-            let lines: String = (shape.labels().count() + 1..)
-                .zip(required)
-                .map(|(stop, inner)| format!("\t{} = ${stop}\n", inner.name()))
-                .collect();
-            Item::new(name, ItemKind::Block, "block").inserting(format!(
-                "{name}{labels} {{\n{}}}",
-                if lines.is_empty() { "\t$0\n" } else { &lines }
-            ))
+fn providers_items(schema: Block, site: &Site) -> Vec<Item> {
+    let is_outermost = site.section().declares().is_some();
+
+    let mut items = Vec::new();
+    for field in schema.fields() {
+        // Schemas call these two optional, but they are not for setting.
+        let is_internal = is_outermost && matches!(field.name(), "id" | "tags_all");
+        if field.is_required() || !(field.is_read_only() || is_internal) {
+            items.push(of_field(field, Rank::Usual));
         }
-        None => Item::new(name, ItemKind::Argument, field.ty().to_string())
-            .inserting(format!("{name} = $0")),
-    };
-    let detail = if field.is_required() {
-        format!("required {}", item.detail)
-    } else {
-        item.detail.clone()
-    };
-    let rank = if field.is_required() {
-        0
-    } else if field.is_deprecated() {
-        3
-    } else {
-        rank
-    };
-    Item {
-        detail,
-        is_deprecated: field.is_deprecated(),
-        ..item
     }
-    .described(field.description())
-    .ranked(rank)
+
+    if schema.fields().any(Field::is_block) {
+        let dynamic = Item::new(Section::Dynamic.keyword(), ItemKind::Block, "block");
+        items.push(dynamic.inserting(DYNAMIC_SNIPPET).ranked(Rank::Later));
+    }
+    items
 }
 
-fn of_variables(module: &Module) -> Vec<Item> {
-    let item = |variable: iac_model::Declaration| {
-        let is_required = variable.attribute("default").is_none();
-        let ty = variable
-            .expression("type")
-            .and_then(iac_value::Type::parse)
-            .unwrap_or(iac_value::Type::Any);
-        Item::new(
-            variable.name(),
-            ItemKind::Argument,
-            format!("{}{ty}", if is_required { "required " } else { "" }),
-        )
-        .described(variable.text("description").unwrap_or_default())
-        .inserting(format!("{} = $0", variable.name()))
-        .ranked(u8::from(!is_required))
+fn dynamic_items() -> Vec<Item> {
+    let slots = Section::Dynamic.named_slots().iter();
+    let mut items: Vec<Item> = slots.map(|slot| argument(slot.keyword(), "")).collect();
+
+    let content = Item::new(Section::Content.keyword(), ItemKind::Block, "block");
+    items.push(content.inserting("content {\n\t$0\n}"));
+    items
+}
+
+/// The module whose variables the body around a site gives values to.
+fn assigned_module(document: Document, site: &Site) -> Option<Arc<Module>> {
+    let workspace = document.workspace;
+
+    match site.section() {
+        Section::ModuleCall | Section::InputEscape => {
+            let module = document.module()?;
+            workspace.called_module(owner(site, &module)?)
+        }
+        Section::TestVariables => {
+            workspace.module_under_test(document.file, site.blocks.first()?.block)
+        }
+        Section::VariableFile => document.module(),
+        _ => None,
+    }
+}
+
+/// Drops the arguments that are set, and the blocks that are there and cannot be repeated.
+fn remove_written(items: &mut Vec<Item>, site: &Site, shapes: Shapes) {
+    let body = match site.enclosing().last() {
+        Some(inner) => &inner.block.body,
+        None => &site.file.tree.body,
     };
-    module
-        .of_kind(Kind::Variable)
-        .filter(|variable| iac_syntax::is_identifier(variable.name()))
-        .map(item)
-        .collect()
+    let is_single =
+        |field: Field| field.max_items() == Some(1) || field.nesting() == Nesting::Single;
+
+    items.retain(|item| {
+        let name = &item.label;
+        let is_full = body.block(name).is_some() && shapes.field(name).is_some_and(is_single);
+        body.attribute(name).is_none() && !is_full
+    });
+}
+
+fn of_field(field: Field, rank: Rank) -> Item {
+    let name = field.name();
+    let mut item = match field.block() {
+        Some(schema) if field.is_block() => {
+            Item::new(name, ItemKind::Block, "block").inserting(block_snippet(name, schema))
+        }
+        _ => argument(name, field.ty().to_string()),
+    };
+    item.is_deprecated = field.is_deprecated();
+
+    let item = item.described(field.description());
+    if field.is_required() {
+        item.required()
+    } else if field.is_deprecated() {
+        item.ranked(Rank::Last)
+    } else {
+        item.ranked(rank)
+    }
+}
+
+/// A block with a tab stop for each label and each required argument.
+fn block_snippet(name: &str, schema: Block) -> String {
+    let mut snippet = name.to_owned();
+    let mut stop = 0;
+    for label in schema.labels() {
+        stop += 1;
+        snippet += &format!(" \"${{{stop}:{label}}}\"");
+    }
+
+    let mut lines = String::new();
+    for field in schema.fields() {
+        if field.is_required() && !field.is_block() {
+            stop += 1;
+            lines += &format!("\t{} = ${stop}\n", field.name());
+        }
+    }
+    if lines.is_empty() {
+        lines += "\t$0\n";
+    }
+
+    format!("{snippet} {{\n{lines}}}")
+}
+
+fn of_variable(variable: Declaration) -> Item {
+    let ty = variable.declared_type().unwrap_or(Type::Any);
+    let description = variable.text(Slot::Description).unwrap_or_default();
+
+    let item = argument(variable.name(), ty.to_string()).described(description);
+    if variable.get(Slot::Default).is_none() {
+        item.required()
+    } else {
+        item
+    }
+}
+
+fn argument(name: &str, detail: impl Into<String>) -> Item {
+    Item::new(name, ItemKind::Argument, detail).inserting(format!("{name} = $0"))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::completion::labels;
+    use crate::completion::{items, labels};
+
+    fn in_instance(body: &str) -> Vec<String> {
+        labels(&format!("resource \"aws_instance\" \"a\" {{\n{body}"))
+    }
 
     #[test]
     fn required_arguments_come_first_and_set_ones_are_left_out() {
         let found = labels("resource \"aws_subnet\" \"a\" {\n  cidr_block = 1\n  $0\n}\n");
+
         assert_eq!(found[0], "vpc_id");
-        assert!(
-            found.contains(&"for_each".into())
-                && !found.contains(&"cidr_block".into())
-                && !found.contains(&"arn".into())
-        );
+        assert!(found.contains(&"for_each".into()));
+        for name in ["cidr_block", "arn", "id", "_"] {
+            assert!(!found.contains(&name.into()), "{name}");
+        }
     }
 
     #[test]
     fn nested_and_generated_blocks_have_their_own_arguments() {
-        assert_eq!(
-            labels("resource \"aws_instance\" \"a\" {\n  root_block_device {\n    volume_s$0\n")[0],
-            "volume_size"
-        );
-        assert_eq!(
-            labels(
-                "resource \"aws_instance\" \"a\" {\n  dynamic \"ebs_block_device\" {\n    content {\n      $0\n    }\n  }\n}\n"
-            )[0],
-            "device_name"
-        );
-        assert_eq!(
-            labels("resource \"t_a\" \"a\" {\n  lifecycle {\n    ign$0\n  }\n}\n")[0],
-            "ignore_changes"
-        );
-        assert_eq!(labels("res$0\n")[0], "resource");
+        for (body, first) in [
+            ("root_block_device {\n volume_s$0\n", "volume_size"),
+            (
+                "dynamic \"ebs_block_device\" {\n content {\n $0\n }\n }\n}\n",
+                "device_name",
+            ),
+            (
+                "dynamic \"ebs_block_device\" {\n iter$0\n }\n}\n",
+                "iterator",
+            ),
+            ("lifecycle {\n ign$0\n }\n}\n", "ignore_changes"),
+            ("_ {\n instance_ty$0\n }\n}\n", "instance_type"),
+        ] {
+            assert_eq!(in_instance(body)[0], first, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_top_level_block_comes_with_its_labels() {
+        let found = items("res$0\n");
+
+        let snippet = "resource \"${1:type}\" \"${2:name}\" {\n\t$0\n}";
+        assert_eq!(found[0].snippet.as_deref(), Some(snippet));
         assert!(labels("# res$0\n").is_empty());
     }
 
     #[test]
-    fn variables_are_offered_to_calls_and_variable_files() {
-        let child = "#- net/main.tf\nvariable \"zone\" {}\nvariable \"az\" { default = 1 }\n";
+    fn variables_are_offered_to_calls_variable_files_and_tests() {
+        let child = r#"
+#- net/main.tf
+variable "zone" {}
+variable "az" { default = 1 }
+"#;
+        let beside_child = |text: &str| labels(&format!("{child}{text}"));
+
+        let in_call = beside_child("#- main.tf\nmodule \"n\" {\n source = \"./net\"\n $0\n}\n");
+        assert_eq!(in_call[..2], ["zone", "az"]);
+        assert_eq!(beside_child("#- net/a.tfvars\nzone = 1\n$0"), ["az"]);
         assert_eq!(
-            labels(&format!(
-                "#- main.tf\nmodule \"n\" {{\n  source = \"./net\"\n  $0\n}}\n{child}"
-            ))[..2],
+            beside_child("#- net/a.tftest.hcl\nvariables {\n $0\n}\n"),
             ["zone", "az"]
-        );
-        assert_eq!(
-            labels(&format!("{child}#- net/a.tfvars\nzone = 1\n$0")),
-            ["az"]
         );
     }
 }

@@ -1,104 +1,131 @@
 //! In `ignore_changes`: the resource's arguments, and its real keys in the spelling that works.
 
-use super::{Item, ItemKind};
-use crate::Document;
-use crate::cursor::Cursor;
-use iac_graph::Written;
+use super::Candidates;
+use super::item::{Item, ItemKind, Rank};
+use crate::cursor::{PLACEHOLDER, holds_secrets, owner};
+use crate::document::Document;
 use iac_lint::{ProviderTags, ignoring_entry, is_tag_map};
-use iac_schema::Type;
-use iac_syntax::{Span, line_span, quote};
+use iac_model::{BodyItem, Declaration, Site};
+use iac_schema::{Block, Field, Nesting};
+use iac_sema::{ScopeId, Values, Written};
+use iac_syntax::{Expr, Span, line_span, quote};
 
-pub(super) fn items(document: Document, cursor: &Cursor, span: &mut Span) -> Option<Vec<Item>> {
-    let Some(entry) = cursor
-        .exprs
-        .get(1)
-        .filter(|_| cursor.exprs[0].as_tuple().is_some())
-    else {
-        return Some(vec![Item::new("all", ItemKind::Keyword, "every argument")]);
+/// `word` is what is being typed.
+pub(super) fn candidates(document: Document, site: &Site, word: Span) -> Option<Candidates> {
+    let span = match site.exprs[..] {
+        [list, entry, ..] if list.as_tuple().is_some() => {
+            replaced_span(site, list, entry, word.end)
+        }
+        _ => {
+            let items = vec![Item::new("all", ItemKind::Keyword, "every argument")];
+            return Some(Candidates { items, span: word });
+        }
     };
-    // The whole entry is replaced, with any closing marks that the editor has added.
-    let text = document.file.text();
-    let after = cursor
-        .file
-        .text()
-        .get(span.end as usize + crate::cursor::PLACEHOLDER.len()..entry.span.end as usize);
-    let closers = after
-        .filter(|rest| {
-            matches!(*rest, "\"]" | "]" | "\"") && entry.span.end < cursor.exprs[0].span.end
-        })
-        .map_or(0, str::len);
-    *span = Span {
-        start: entry
-            .span
-            .start
-            .clamp(line_span(text, span.end).start, span.end),
-        end: span.end + closers as u32,
-    };
+
     let module = document.module()?;
-    let resource = cursor.declaration(&module)?;
-    let schemas = document.workspace.schemas(&module);
-    let written = resource
-        .items()
-        .map(|item| item.node.effective_name().text.as_str());
-    let mut items: Vec<Item> = written
-        .filter(|name| !crate::meaning::is_meta(name))
-        .map(|name| Item::new(name, ItemKind::Argument, "set here"))
-        .collect();
-    for field in schemas
-        .block(resource)
-        .into_iter()
-        .flat_map(|(shape, _)| shape.fields())
-        .filter(|field| !field.is_read_only())
-    {
-        items.extend((!resource.has(field.name())).then(|| {
-            Item::new(field.name(), ItemKind::Argument, field.ty().to_string()).ranked(2)
-        }));
-        let inner = field
-            .block()
-            .filter(|_| matches!(field.ty(), Type::List(_)) && resource.has(field.name()));
-        let inner = inner
-            .into_iter()
-            .flat_map(|shape| shape.fields())
-            .filter(|inner| !inner.is_read_only());
-        items.extend(inner.map(|inner| {
-            Item::new(
-                format!("{}[0].{}", field.name(), inner.name()),
-                ItemKind::Argument,
-                inner.ty().to_string(),
-            )
-            .ranked(3)
-        }));
-    }
     document.with_values(&module, |values, instance| {
         let scope = values.scope(instance);
-        let resource = values.tree.module(scope)?.get(resource.address())?;
-        let maps = resource
-            .items()
-            .filter_map(|item| Some(item.with(item.node.as_attribute()?)))
-            .filter(|each| is_tag_map(&each.node.name.text));
-        let own = maps.map(|map| {
-            (
-                map.node.name.text.as_str(),
-                values.map_origins(Written {
-                    scope,
-                    expr: map.value(),
-                }),
-            )
-        });
-        for (name, origins) in
-            own.chain([("tags", ProviderTags::of(values, scope, resource).defaults)])
-        {
-            let keys = origins.entries.keys().filter(|key| {
-                ignoring_entry(resource, &[name], Some(key))
-                    .is_none_or(|entry| entry.span.meets(*span))
-            });
-            items.extend(keys.map(|key| {
-                Item::new(format!("{name}[{}]", quote(key)), ItemKind::Value, "key").ranked(0)
-            }));
+        let resource = owner(site, values.tree.module(scope)?)?;
+        let schema = values
+            .unit
+            .schemas(scope)
+            .block(resource)
+            .map(|(schema, _)| schema);
+
+        let mut items = arguments(resource, schema);
+        items.extend(keys(values, scope, resource, schema, span));
+        Some(Candidates { items, span })
+    })
+}
+
+/// The whole entry up to the cursor, with any closing marks that the editor has added after that.
+fn replaced_span(site: &Site, list: &Expr, entry: &Expr, cursor: u32) -> Span {
+    let text = site.file.text();
+    let start = entry
+        .span
+        .start
+        .clamp(line_span(text, cursor).start, cursor);
+
+    let rest = text.get(cursor as usize + PLACEHOLDER.len()..entry.span.end as usize);
+    let closers = match rest {
+        Some(marks @ ("\"]" | "]" | "\"")) if entry.span.end < list.span.end => marks.len(),
+        _ => 0,
+    };
+    Span {
+        start,
+        end: cursor + closers as u32,
+    }
+}
+
+/// Those that are set, then the others, then those within the blocks that are set.
+fn arguments(resource: Declaration, schema: Option<Block>) -> Vec<Item> {
+    let mut items = Vec::new();
+    for item in resource.provider_items() {
+        items.push(Item::new(
+            item.name().text.as_str(),
+            ItemKind::Argument,
+            "set here",
+        ));
+    }
+
+    let item =
+        |label: String, field: Field| Item::new(label, ItemKind::Argument, field.ty().to_string());
+    for field in settable(schema) {
+        let name = field.name();
+        if !resource.sets(name) {
+            items.push(item(name.to_owned(), field).ranked(Rank::Later));
+        } else if field.nesting() == Nesting::List {
+            for inner in settable(field.block()) {
+                let label = format!("{name}[0].{}", inner.name());
+                items.push(item(label, inner).ranked(Rank::Last));
+            }
         }
-        Some(())
-    });
-    Some(items)
+    }
+    items
+}
+
+fn settable(schema: Option<Block<'_>>) -> impl Iterator<Item = Field<'_>> {
+    schema
+        .into_iter()
+        .flat_map(Block::fields)
+        .filter(|field| !field.is_read_only())
+}
+
+/// The keys of its maps of tags that no entry ignores yet, other than the one at `edited`.
+fn keys<'a>(
+    values: &Values<'a>,
+    scope: ScopeId,
+    resource: Declaration<'a>,
+    schema: Option<Block>,
+    edited: Span,
+) -> Vec<Item> {
+    let mut maps = Vec::new();
+    for map in resource.provider_items().filter_map(BodyItem::attribute) {
+        let name = map.node.name.text.as_str();
+        let field = schema.and_then(|schema| schema.field(name));
+        if is_tag_map(name) && !field.is_some_and(holds_secrets) {
+            let expr = map.value();
+            maps.push((name, values.map_origins(Written { scope, expr })));
+        }
+    }
+    for name in ["tags", "labels"] {
+        maps.push((
+            name,
+            ProviderTags::of(values, scope, resource, name).defaults,
+        ));
+    }
+
+    let mut items = Vec::new();
+    for (name, origins) in maps {
+        for key in origins.entries.keys() {
+            let ignorer = ignoring_entry(resource, &[name], Some(key));
+            if ignorer.is_none_or(|entry| entry.span.meets(edited)) {
+                let label = format!("{name}[{}]", quote(key));
+                items.push(Item::new(label, ItemKind::Value, "key").ranked(Rank::First));
+            }
+        }
+    }
+    items
 }
 
 #[cfg(test)]
@@ -107,7 +134,15 @@ mod tests {
 
     fn entries(typed: &str) -> Vec<String> {
         labels(&format!(
-            "locals {{ t = {{ Owner = 1 }} }}\nresource \"aws_vpc\" \"a\" {{\n  tags = merge(local.t, {{ \"a/b\" = 1 }})\n  lifecycle {{\n    ignore_changes = [{typed}]\n  }}\n}}\n"
+            r#"
+locals {{ common = {{ Owner = 1 }} }}
+resource "aws_vpc" "a" {{
+  tags = merge(local.common, {{ "a/b" = 1 }}, sensitive({{ hidden = 1 }}))
+  lifecycle {{
+    ignore_changes = [{typed}]
+  }}
+}}
+"#
         ))
     }
 
@@ -120,5 +155,13 @@ mod tests {
         assert_eq!(entries("tags.Ow$0"), ["tags[\"Owner\"]"]);
         assert_eq!(entries("tags[\"Ow$0\"]"), ["tags[\"Owner\"]"]);
         assert_eq!(entries("cidr_b$0")[0], "cidr_block");
+    }
+
+    #[test]
+    fn a_key_that_is_ignored_or_sensitive_is_not_offered() {
+        assert_eq!(
+            entries("tags[\"Owner\"], $0")[..2],
+            ["tags[\"a/b\"]", "tags"]
+        );
     }
 }

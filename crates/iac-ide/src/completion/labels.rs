@@ -1,103 +1,133 @@
 //! In a block's first label: types of resource, providers, and blocks for `dynamic`.
 
-use super::{Item, ItemKind, MAX_ITEMS, closeness, matches};
-use crate::Document;
-use crate::cursor::Cursor;
-use iac_model::Kind;
-use iac_schema::Schemas;
+use super::MAX_ITEMS;
+use super::item::{Item, ItemKind, Rank};
+use crate::cursor::Shapes;
+use crate::document::Document;
+use crate::matching::{closeness, matches};
+use iac_model::{Kind, Module, Section, Site};
+use iac_schema::{Provider, Schemas};
+use iac_sema::ModuleSchemas;
 use std::collections::BTreeSet;
 
+/// A provider whose schema is at hand.
+struct Offered<'a> {
+    local_name: &'a str,
+    schema: Provider<'a>,
+    /// Those that the module uses come first.
+    rank: Rank,
+}
+
 /// `head` is the line up to the word being typed.
-pub(super) fn items(
-    document: Document,
-    cursor: &Cursor,
-    head: &str,
-    typed: &str,
-) -> Option<Vec<Item>> {
+pub(super) fn items(document: Document, site: &Site, head: &str, typed: &str) -> Option<Vec<Item>> {
     let keyword = head.strip_suffix('"').unwrap_or(head).trim();
+    let section = site.section().nested(keyword);
+    let kind = section.declares().filter(|&kind| has_provider(kind));
+    if kind.is_none() && section != Section::Dynamic {
+        return None;
+    }
+
     let module = document.module()?;
-    let schemas = document.workspace.schemas(&module);
-    let quoted = |item: Item| {
-        if head.ends_with('"') {
-            item
-        } else {
-            Item {
-                snippet: Some(format!("\"{}\" ", item.label)),
-                ..item
+    let (unit, scope) = document.unit(&module);
+    let mut items = match kind {
+        None => generated_blocks(Shapes::at(site, &unit, scope))?,
+        Some(Kind::Provider) => provider_names(&providers(&module, unit.schemas(scope))),
+        Some(kind) => types(kind, &providers(&module, unit.schemas(scope)), typed),
+    };
+
+    if !head.ends_with('"') {
+        for item in &mut items {
+            item.snippet = Some(format!("\"{}\" ", item.label));
+        }
+    }
+    Some(items)
+}
+
+fn has_provider(kind: Kind) -> bool {
+    kind.is_typed() || kind == Kind::Provider
+}
+
+fn generated_blocks(shapes: Shapes) -> Option<Vec<Item>> {
+    let blocks = shapes.provider?.fields().filter(|field| field.is_block());
+    Some(
+        blocks
+            .map(|block| Item::new(block.name(), ItemKind::Block, "block"))
+            .collect(),
+    )
+}
+
+/// The providers that the module uses, and the embedded ones.
+fn providers<'a>(module: &'a Module, schemas: &'a ModuleSchemas) -> Vec<Offered<'a>> {
+    let mut used: BTreeSet<&str> = module.required_providers().map(|(name, _)| name).collect();
+    for declaration in module.declarations() {
+        if has_provider(declaration.kind()) {
+            used.extend(declaration.address().ty.split('_').next());
+        }
+    }
+
+    let mut names = used.clone();
+    for provider in Schemas::embedded().providers() {
+        names.extend(provider.source().rsplit('/').next());
+    }
+
+    let mut offered = Vec::new();
+    for local_name in names {
+        if let Some((schema, _)) = schemas.provider(local_name) {
+            let rank = if used.contains(local_name) {
+                Rank::First
+            } else {
+                Rank::Usual
+            };
+            offered.push(Offered {
+                local_name,
+                schema,
+                rank,
+            });
+        }
+    }
+    offered
+}
+
+fn provider_names(providers: &[Offered]) -> Vec<Item> {
+    let item = |provider: &Offered| {
+        Item::new(
+            provider.local_name,
+            ItemKind::Module,
+            provider.schema.source(),
+        )
+        .ranked(provider.rank)
+    };
+    providers.iter().map(item).collect()
+}
+
+/// There are thousands of types, so they are narrowed before any item is built.
+fn types(kind: Kind, providers: &[Offered], typed: &str) -> Vec<Item> {
+    let mut matching = Vec::new();
+    for provider in providers {
+        let Some(types) = provider.schema.section(kind.keyword()) else {
+            continue;
+        };
+        for ty in types.fields() {
+            if matches(typed, ty.name()) {
+                matching.push((ty, provider));
             }
         }
-    };
-    if keyword == "dynamic" {
-        let blocks = cursor
-            .shapes(Some((&module, &schemas)))
-            .provider?
-            .fields()
-            .filter(|field| field.is_block());
-        return Some(
-            blocks
-                .map(|field| quoted(Item::new(field.name(), ItemKind::Block, "block")))
-                .collect(),
-        );
     }
-    let kind =
-        Kind::from_keyword(keyword).filter(|kind| kind.is_typed() || *kind == Kind::Provider)?;
-    let in_blocks = module
-        .declarations()
-        .filter(|each| each.kind().is_typed() || each.kind() == Kind::Provider);
-    let used: BTreeSet<&str> = in_blocks
-        .filter_map(|each| each.address().ty.split('_').next())
-        .chain(module.required_providers().map(|(name, _)| name))
-        .collect();
-    let known = Schemas::embedded()
-        .providers()
-        .filter_map(|provider| provider.source().rsplit('/').next());
-    let names: BTreeSet<&str> = known.chain(used.iter().copied()).collect();
-    let providers = names.into_iter().filter_map(|name| {
-        Some((
-            name,
-            schemas.provider(name)?.0,
-            u8::from(!used.contains(name)),
-        ))
-    });
-    if kind == Kind::Provider {
-        return Some(
-            providers
-                .map(|(name, provider, rank)| {
-                    quoted(Item::new(name, ItemKind::Module, provider.source()).ranked(rank))
-                })
-                .collect(),
-        );
+    matching.sort_by_cached_key(|(ty, provider)| (closeness(typed, ty.name()), provider.rank));
+
+    // One more than is shown tells that the list is incomplete.
+    let mut items = Vec::new();
+    for (ty, provider) in matching.into_iter().take(MAX_ITEMS + 1) {
+        let mut item = Item::new(ty.name(), ItemKind::Type, provider.schema.source());
+        item.is_deprecated = ty.is_deprecated();
+        items.push(item.described(ty.description()).ranked(provider.rank));
     }
-    // There are thousands, so they are narrowed before any item is built.
-    let types = providers.flat_map(|(_, provider, rank)| {
-        provider
-            .section(keyword)
-            .into_iter()
-            .flat_map(|types| types.fields())
-            .map(move |field| (field, provider, rank))
-    });
-    let mut types: Vec<_> = types
-        .filter(|(field, ..)| matches(typed, field.name()))
-        .collect();
-    types.sort_by_cached_key(|(field, _, rank)| (closeness(typed, field.name()), *rank));
-    let items = types
-        .into_iter()
-        .take(MAX_ITEMS + 1)
-        .map(|(field, provider, rank)| {
-            let item = Item::new(field.name(), ItemKind::Type, provider.source())
-                .described(field.description())
-                .ranked(rank);
-            quoted(Item {
-                is_deprecated: field.is_deprecated(),
-                ..item
-            })
-        });
-    Some(items.collect())
+    items
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::completion::labels;
+    use crate::completion::{items, labels};
 
     #[test]
     fn types_are_narrowed_to_a_short_list() {
@@ -106,7 +136,21 @@ mod tests {
             labels("data \"aws_caller$0\" \"a\" {}\n")[0],
             "aws_caller_identity"
         );
+
         let all = labels("provider \"google\" {}\nresource \"$0\" \"a\" {}\n");
-        assert!(all.len() == 200 && all[0].starts_with("google_"));
+        assert_eq!(all.len(), 200);
+        assert!(all[0].starts_with("google_"));
+    }
+
+    #[test]
+    fn a_label_without_quotes_gets_them() {
+        let found = items("provider goog$0\n");
+        assert_eq!(found[0].snippet.as_deref(), Some("\"google\" "));
+    }
+
+    #[test]
+    fn a_dynamic_block_is_offered_the_providers_blocks() {
+        let text = "resource \"aws_instance\" \"a\" {\n  dynamic \"ebs_$0\" {}\n}\n";
+        assert_eq!(labels(text)[0], "ebs_block_device");
     }
 }

@@ -1,157 +1,111 @@
+//! What can be typed at the cursor. The slot and the section that it is in choose the kind of list.
+
 mod bodies;
 mod ignore_changes;
+mod item;
 mod labels;
 mod module_paths;
 mod references;
 
-use crate::Document;
-use crate::cursor::{Cursor, PLACEHOLDER, with_placeholder};
-use iac_model::FileKind;
+pub use item::{Item, ItemKind};
+
+use crate::cursor::with_placeholder;
+use crate::document::Document;
+use crate::matching::{closeness, matches};
+use iac_model::{FileKind, Site, Slot};
 use iac_syntax::{ExprKind, Span, comment_spans, line_span};
 
 /// More than anyone scrolls through; typing narrows the list.
 const MAX_ITEMS: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ItemKind {
-    Block,
-    Type,
-    Argument,
-    Value,
-    Module,
-    Function,
-    Keyword,
-    Folder,
-}
-
-#[derive(Debug)]
-pub struct Item {
-    pub label: String,
-    pub kind: ItemKind,
-    pub detail: String,
-    pub description: String,
-    /// What to insert if not the label, with tab stops as in LSP.
-    pub snippet: Option<String>,
-    pub is_deprecated: bool,
-    /// Lower comes first.
-    rank: u8,
-}
-
+/// What can be typed at one place.
 #[derive(Default)]
 pub struct Completions {
     /// In the order in which to show them.
     pub items: Vec<Item>,
     /// What an item replaces.
     pub span: Span,
+    /// Whether there are more, so that the client must ask again as the user types.
     pub is_incomplete: bool,
 }
 
-impl Item {
-    fn new(label: impl Into<String>, kind: ItemKind, detail: impl Into<String>) -> Self {
-        Self {
-            label: label.into(),
-            kind,
-            detail: detail.into(),
-            description: String::new(),
-            snippet: None,
-            is_deprecated: false,
-            rank: 1,
-        }
-    }
-
-    fn described(self, description: &str) -> Self {
-        Self {
-            description: description.to_owned(),
-            ..self
-        }
-    }
-
-    fn inserting(self, snippet: String) -> Self {
-        Self {
-            snippet: Some(snippet),
-            ..self
-        }
-    }
-
-    fn ranked(self, rank: u8) -> Self {
-        Self { rank, ..self }
-    }
-}
-
+/// The items that fit at an offset and match what is typed before it.
 pub fn complete(document: Document, offset: u32) -> Completions {
-    let (file, text) = (document.file, document.file.text());
+    let file = document.file;
+    let text = file.text();
     let line = &text[line_span(text, offset).start as usize..offset as usize];
-    let may_be_comment = line.contains('#')
-        || line.contains("//")
-        || text[..offset as usize]
-            .rsplit_once("/*")
-            .is_some_and(|(_, rest)| !rest.contains("*/"));
-    if file.kind == FileKind::Generic
-        || file.is_json
-        || (may_be_comment
-            && comment_spans(text)
-                .iter()
-                .any(|comment| comment.start < offset && offset <= comment.end))
-    {
+    if file.kind == FileKind::Generic || file.is_json || is_in_comment(text, line, offset) {
         return Completions::default();
     }
-    let head = line.trim_end_matches(|each: char| each.is_alphanumeric() || "_-".contains(each));
-    let mut span = Span {
+
+    let head = line.trim_end_matches(|character: char| {
+        character.is_alphanumeric() || "_-".contains(character)
+    });
+    let word = Span {
         start: offset - (line.len() - head.len()) as u32,
         end: offset,
     };
+
     let edited = with_placeholder(file, offset);
-    let cursor = Cursor::new(&edited, offset + 1);
-    let items = match (cursor.attribute, cursor.exprs.last()) {
-        (Some(attribute), Some(_)) if attribute.name.text == "ignore_changes" => {
-            ignore_changes::items(document, &cursor, &mut span)
+    let site = Site::new(&edited, offset + 1);
+    let all = candidates(document, &site, head, word).unwrap_or(Candidates {
+        items: Vec::new(),
+        span: word,
+    });
+
+    let typed = &text[all.span.start as usize..offset as usize];
+    narrowed(all, typed)
+}
+
+/// The items that fit at a place, whatever is typed there.
+struct Candidates {
+    items: Vec<Item>,
+    /// What an item replaces.
+    span: Span,
+}
+
+/// `word` is what is being typed, and `head` is its line up to there.
+fn candidates(document: Document, site: &Site, head: &str, word: Span) -> Option<Candidates> {
+    let starts_item = head.trim().is_empty() || head.trim_end().ends_with('{');
+
+    let items = match (site.slot(), site.exprs.last()) {
+        (Some(Slot::IgnoreChanges), Some(_)) => {
+            return ignore_changes::candidates(document, site, word);
         }
-        (Some(attribute), Some(expr))
-            if attribute.name.text == "source"
-                && let Some(typed) = expr.as_str() =>
-        {
-            module_paths::items(
-                document,
-                &cursor,
-                typed.split(PLACEHOLDER).next().unwrap_or_default(),
-                &mut span,
-            )
+        (Some(Slot::Source), Some(expr)) if let Some(source) = expr.as_str() => {
+            return module_paths::candidates(document, source, word.end);
         }
-        (Some(_), Some(expr))
-            if !matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)) =>
-        {
-            references::items(document, &cursor, expr)
-        }
-        (_, None) if head.trim().is_empty() || head.trim_end().ends_with('{') => {
-            bodies::items(document, &cursor)
-        }
-        (None, _) => labels::items(document, &cursor, head, &text[span]),
-        _ => None,
+        (_, Some(expr)) if matches!(expr.kind, ExprKind::String(_) | ExprKind::Template(_)) => None,
+        (Some(slot), Some(expr)) => references::items(document, site, slot, expr),
+        (_, None) if starts_item => bodies::items(document, site),
+        (None, _) => labels::items(document, site, head, &document.file.text()[word]),
+        (Some(_), None) => None,
     };
-    narrowed(
-        items.unwrap_or_default(),
-        &text[span.start as usize..offset as usize],
-        span,
-    )
+    Some(Candidates {
+        items: items?,
+        span: word,
+    })
 }
 
-/// Whether the label holds the typed letters in order. Punctuation is left out, so that `tags.N` finds `tags["Name"]`.
-pub(crate) fn matches(typed: &str, label: &str) -> bool {
-    let mut letters = label.chars();
-    typed
-        .chars()
-        .filter(|each| each.is_alphanumeric())
-        .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+/// `line` is the offset's line up to there.
+fn is_in_comment(text: &str, line: &str, offset: u32) -> bool {
+    // Finding the comments means reading the whole file, which is seldom needed.
+    let after_opener = text[..offset as usize].rsplit_once("/*");
+    let may_be = line.contains('#')
+        || line.contains("//")
+        || after_opener.is_some_and(|(_, rest)| !rest.contains("*/"));
+
+    may_be
+        && comment_spans(text)
+            .iter()
+            .any(|comment| comment.start < offset && offset <= comment.end)
 }
 
-fn closeness(typed: &str, label: &str) -> (bool, bool) {
-    (!label.starts_with(typed), !label.contains(typed))
-}
-
-fn narrowed(mut items: Vec<Item>, typed: &str, span: Span) -> Completions {
+fn narrowed(Candidates { mut items, span }: Candidates, typed: &str) -> Completions {
     items.retain(|item| matches(typed, &item.label));
     items.sort_by_cached_key(|item| (closeness(typed, &item.label), item.rank, item.label.clone()));
     items.dedup_by(|left, right| left.label == right.label);
+
     let is_incomplete = items.len() > MAX_ITEMS;
     items.truncate(MAX_ITEMS);
     Completions {
@@ -161,12 +115,15 @@ fn narrowed(mut items: Vec<Item>, typed: &str, span: Span) -> Completions {
     }
 }
 
+/// The items at the cursor of a fixture.
+#[cfg(test)]
+fn items(fixture: &str) -> Vec<Item> {
+    let fixture = crate::testing::Fixture::new(fixture);
+    complete(fixture.document(), fixture.offset).items
+}
+
+/// The labels of those.
 #[cfg(test)]
 fn labels(fixture: &str) -> Vec<String> {
-    let fixture = crate::testing::Fixture::new(fixture);
-    complete(fixture.document(), fixture.offset)
-        .items
-        .into_iter()
-        .map(|item| item.label)
-        .collect()
+    items(fixture).into_iter().map(|item| item.label).collect()
 }

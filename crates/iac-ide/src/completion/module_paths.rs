@@ -1,46 +1,65 @@
-//! In a module's `source`: local folders.
+//! In a `source`: local folders.
 
-use super::{Item, ItemKind};
-use crate::Document;
-use crate::cursor::Cursor;
+use super::Candidates;
+use super::item::{Item, ItemKind};
+use crate::cursor::PLACEHOLDER;
+use crate::document::Document;
+use iac_model::ModuleSource;
 use iac_syntax::Span;
 
-pub(super) fn items(
-    document: Document,
-    cursor: &Cursor,
-    typed: &str,
-    span: &mut Span,
-) -> Option<Vec<Item>> {
-    cursor
-        .blocks
-        .last()
-        .filter(|block| block.kind.text == "module")?;
+/// `source` is the whole string, with the placeholder at `offset`.
+pub(super) fn candidates(document: Document, source: &str, offset: u32) -> Option<Candidates> {
+    let typed = source.split(PLACEHOLDER).next()?;
     let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
-    span.start = span.end.checked_sub(name.len() as u32).filter(|&start| {
-        document.file.text().get(start as usize..span.end as usize) == Some(name)
-    })?;
-    if !typed.starts_with("./") && !typed.starts_with("../") {
-        return Some(
-            ["./", "../"]
-                .map(|start| Item::new(start, ItemKind::Folder, ""))
-                .into(),
-        )
-        .filter(|_| folder.is_empty());
+
+    // With an escape in the name, its text is not what is written.
+    if !document.file.text()[..offset as usize].ends_with(name) {
+        return None;
     }
-    let folders = iac_workspace::subfolders(&document.file.path().parent()?.join(folder));
-    Some(
-        folders
-            .into_iter()
-            .map(|name| Item::new(name, ItemKind::Folder, ""))
-            .collect(),
-    )
+    let span = Span {
+        start: offset - name.len() as u32,
+        end: offset,
+    };
+
+    let names = if ModuleSource::parse(typed).is_local() {
+        iac_workspace::subfolders(&document.file.path().parent()?.join(folder))
+    } else if folder.is_empty() {
+        vec!["./".to_owned(), "../".to_owned()]
+    } else {
+        return None;
+    };
+
+    let items = names
+        .into_iter()
+        .map(|name| Item::new(name, ItemKind::Folder, ""));
+    Some(Candidates {
+        items: items.collect(),
+        span,
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::completion::labels;
+
+    fn sources(typed: &str) -> Vec<String> {
+        labels(&format!(
+            r#"
+#- main.tf
+module "a" {{
+  source = "{typed}"
+}}
+#- modules/net/main.tf
+#- modules/db/main.tf
+"#
+        ))
+    }
+
     #[test]
     fn folders_are_offered_after_a_local_prefix() {
-        let files = "#- main.tf\nmodule \"a\" {\n  source = \"./modules/n$0\"\n}\n#- modules/net/main.tf\n#- modules/db/main.tf\n";
-        assert_eq!(crate::completion::labels(files), ["net"]);
+        assert_eq!(sources("./modules/n$0"), ["net"]);
+        assert_eq!(sources("./$0"), ["modules"]);
+        assert_eq!(sources("$0"), ["../", "./"]);
+        assert!(sources("modules/$0").is_empty());
     }
 }

@@ -1,295 +1,305 @@
-//! On a reference, argument, declaration or function: its type, description and value.
+//! On a function, reference or argument: its type, description and value.
 
-use crate::Document;
-use crate::cursor::Cursor;
+use super::declarations::describe;
+use super::value::show_value;
+use crate::cursor::{Shapes, holds_secrets, owner};
+use crate::document::Document;
 use crate::markup::Markup;
-use crate::meaning::Resolver;
+use crate::members::{Path, members, triggers, value_at};
 use crate::occurrences::symbol_at;
 use crate::signature::signature_of;
-use iac_model::{Declaration, Kind, Module};
-use iac_syntax::{Expr, ExprKind, Span};
-use iac_value::{Type, Value};
-use std::sync::Arc;
+use iac_model::{Address, Module, Namespace, Site, Slot};
+use iac_schema::Field;
+use iac_sema::Values;
+use iac_syntax::Span;
 
-const MAX_VALUE_LENGTH: usize = 400;
-const MAX_TYPE_LINES: usize = 25;
-
-pub(super) fn hover(document: Document, cursor: &Cursor, markup: &mut Markup) -> Option<Span> {
-    let call = cursor
-        .exprs
-        .last()
-        .and_then(|expr| expr.as_call())
-        .filter(|call| call.name.span.touches(cursor.offset));
-    if let Some((call, function)) =
-        call.and_then(|call| Some((call, iac_schema::function(&call.name.text)?)))
-    {
-        markup
-            .code_block("terraform", &signature_of(function).label)
-            .paragraph()
-            .prose(&function.summary);
-        function
-            .engine
-            .as_ref()
-            .inspect(|engine| _ = markup.text(" Only in ").code(engine).text("."));
-        return Some(call.name.span);
-    }
-    let module = document.module()?;
-    if let Some((span, symbol)) = symbol_at(document, cursor.offset)
-        && let Some(declaration) = symbol.module.get(&symbol.address)
-    {
-        describe(document, declaration, markup);
+/// Writes the hover of the name at a site, and gives that name's span.
+pub(super) fn hover(document: Document, site: &Site, markup: &mut Markup) -> Option<Span> {
+    if let Some(span) = function(site, markup) {
         return Some(span);
     }
-    member(document, &module, cursor, markup)
-        .or_else(|| argument(document, &module, cursor, markup))
-}
 
-fn describe(document: Document, declaration: Declaration, markup: &mut Markup) {
-    let has_value = matches!(
-        declaration.kind(),
-        Kind::Variable | Kind::Local | Kind::Output
-    );
-    let (value, count) = document.with_values(declaration.module, |values, instance| {
-        let same = values
-            .tree
-            .module(values.scope(instance))
-            .and_then(|module| module.get(declaration.address()));
-        (
-            same.filter(|_| has_value)
-                .map(|same| values.declaration(instance, same)),
-            same.filter(|same| same.is_repeated())
-                .and_then(|same| values.count(instance, same)),
-        )
-    });
-    let written_type = declaration
-        .attribute("type")
-        .filter(|_| has_value)
-        .map(|ty| {
-            ty.file.text()[ty.node.value.span]
-                .lines()
-                .take(MAX_TYPE_LINES)
-                .collect::<Vec<_>>()
-                .join("\n")
-        });
-    let ty = written_type.or_else(|| {
-        value
-            .as_ref()
-            .map(Type::of)
-            .filter(|ty| *ty != Type::Any)
-            .map(|ty| ty.to_string())
-    });
-    markup.code_block(
-        "terraform",
-        &format!(
-            "{}{}",
-            declaration.address(),
-            ty.map(|ty| format!(": {ty}")).unwrap_or_default()
-        ),
-    );
-    declaration
-        .text("description")
-        .filter(|_| has_value)
-        .inspect(|description| _ = markup.paragraph().prose(description));
-    let default = declaration
-        .expression("default")
-        .filter(|_| declaration.kind() == Kind::Variable && !declaration.is_damaged())
-        .map(iac_value::constant);
-    match &value {
-        Some(Value::Sensitive(_)) => _ = markup.paragraph().text("Its value is sensitive."),
-        Some(value) => {
-            let default = default
-                .map(|default| default.render(MAX_VALUE_LENGTH))
-                .filter(|default| *default != value.render(MAX_VALUE_LENGTH));
-            default.inspect(|default| _ = markup.paragraph().text("Default: ").code(default));
-            show_value(markup, value);
+    let module = document.module()?;
+    if let Some((span, symbol)) = symbol_at(document, site.offset)
+        && describe(document, &symbol.module, &symbol.address, markup).is_some()
+    {
+        return Some(span);
+    }
+
+    match site.exprs.last() {
+        Some(expr) => {
+            let (root, steps) = expr.as_path()?;
+            in_path(document, &module, site, Path { root, steps }, markup)
         }
-        None => {
-            markup
-                .paragraph()
-                .text(&format!("The {}", declaration.kind().noun()));
-            declaration
-                .text("source")
-                .filter(|_| declaration.kind() == Kind::Module)
-                .inspect(|source| _ = markup.text(" of ").code(source));
-            markup.text(" in ").link(
-                &declaration.location().source.name(),
-                &declaration.location(),
-            );
-            count.inspect(|&count| {
-                _ = markup.text(&format!(", with {}", iac_model::plural(count, "instance")))
-            });
-        }
+        None => argument(document, &module, site, markup),
     }
 }
 
-fn show_value(markup: &mut Markup, value: &Value) {
-    if *value != Value::Unknown {
-        markup
-            .paragraph()
-            .text("Value: ")
-            .code(&value.render(MAX_VALUE_LENGTH));
+fn function(site: &Site, markup: &mut Markup) -> Option<Span> {
+    let name = &site.exprs.last()?.as_call()?.name;
+    if !name.span.touches(site.offset) {
+        return None;
     }
+    let function = iac_value::function(&name.text)?;
+
+    markup.code_block("terraform", &signature_of(function).label);
+    markup.paragraph().prose(&function.summary);
+    if let Some(engine) = &function.engine {
+        markup.text(" Only in ").code(engine).text(".");
+    }
+    Some(name.span)
 }
 
-/// An attribute in a path, such as the `id` of `aws_vpc.main.id`.
-fn member(
+fn in_path(
     document: Document,
-    module: &Arc<Module>,
-    cursor: &Cursor,
+    module: &Module,
+    site: &Site,
+    path: Path,
     markup: &mut Markup,
 ) -> Option<Span> {
-    let (root, steps) = cursor.exprs.last()?.as_path()?;
-    let (address, used) = iac_model::Address::of_path(&root.text, steps, false);
-    let declaration = module
-        .get(&address)
-        .filter(|_| cursor.iterator(&root.text).is_none());
-    let place = steps
+    let Path { root, steps } = path;
+    let start = Address::of_path(&root.text, steps, site.dialect());
+    let is_iterator = site.iterator(&root.text).is_some();
+    let is_declared = !is_iterator && module.get(&start.address).is_some();
+
+    let pointed_at = steps
         .iter()
-        .position(|step| step.name().is_some() && step.span.touches(cursor.offset));
-    let Some(index) = place.filter(|&index| declaration.is_none() || index >= used) else {
-        // Any other part stands for the declaration that the path starts with.
-        describe(document, declaration?, markup);
-        return Some(root.span.to(steps[..used].last()?.span));
-    };
-    let schemas = document.workspace.schemas(module);
-    document.with_values(module, |values, instance| {
-        let members = Resolver {
-            cursor,
-            module,
-            schemas: &schemas,
-            values,
-            instance,
-        }
-        .members(&root.text, &steps[..index])?;
-        let member = members.into_iter().find(|member| {
-            Some(member.name.as_str()) == steps[index].name().map(|name| name.as_str())
-        })?;
-        markup
-            .code_block("terraform", &format!("{}: {}", member.name, member.ty))
-            .paragraph()
-            .prose(&member.description);
-        let path = Expr {
-            kind: ExprKind::Path(root.clone().into(), steps[..=index].into()),
-            span: root.span,
-        };
-        if cursor.iterators.is_empty() {
-            show_value(markup, &values.evaluate(instance, &path));
-        }
-        Some(steps[index].span)
-    })
+        .position(|step| step.name().is_some() && step.span.touches(site.offset));
+    if let Some(index) = pointed_at
+        && (!is_declared || index >= start.steps_used)
+    {
+        let steps = &steps[..=index];
+        return attribute(document, module, site, Path { root, steps }, markup);
+    }
+
+    // Any other part stands for what the path starts with.
+    if is_iterator {
+        return None;
+    }
+    if start.address.namespace() == Some(Namespace::Caller) {
+        caller(module, site, markup);
+        return Some(root.span);
+    }
+    describe(document, module, &start.address, markup)?;
+    Some(root.span.to(steps[..start.steps_used].last()?.span))
 }
 
-fn argument(
+/// The last name of a path, such as the `id` of `aws_vpc.main.id`.
+fn attribute(
     document: Document,
-    module: &Arc<Module>,
-    cursor: &Cursor,
+    module: &Module,
+    site: &Site,
+    path: Path,
     markup: &mut Markup,
 ) -> Option<Span> {
-    let name = match (cursor.attribute, cursor.blocks.last()) {
-        (Some(attribute), _) => &attribute.name,
-        (None, block) => block?.generated()?.0,
+    let (last, steps) = path.steps.split_last()?;
+    let name = last.name()?;
+
+    let (unit, scope) = document.unit(module);
+    let values = Values::new(&unit);
+    let member = members(&values, scope, site, Path { steps, ..path }).remove(name)?;
+
+    markup.code_block("terraform", &format!("{name}: {}", member.ty));
+    markup.paragraph().prose(&member.description);
+    show_value(markup, &value_at(&values, scope, site, &path.to_expr()));
+    Some(last.span)
+}
+
+fn caller(module: &Module, site: &Site, markup: &mut Markup) {
+    markup.code_block("terraform", Namespace::Caller.word());
+    markup
+        .paragraph()
+        .text("The resource instance that triggered this action.");
+
+    let Some(action) = owner(site, module) else {
+        return;
     };
-    let schemas = document.workspace.schemas(module);
-    let shapes = cursor.shapes(Some((module, &schemas)));
-    let field = shapes
-        .field(&name.text)
-        .filter(|_| name.span.touches(cursor.offset))?;
-    let flags = [
-        (field.is_required(), "Required."),
-        (field.is_read_only(), "Set by the provider."),
-        (field.is_sensitive(), "Sensitive."),
-        (field.is_deprecated(), "Deprecated."),
-    ];
-    let flags: Vec<&str> = flags
-        .into_iter()
-        .filter_map(|(is_set, word)| is_set.then_some(word))
-        .collect();
+    markup.paragraph();
+    for resource in triggers(action) {
+        markup
+            .bullet()
+            .link(&resource.address().to_string(), &resource.location());
+    }
+}
+
+/// The name of an argument or a nested block that a schema describes.
+fn argument(document: Document, module: &Module, site: &Site, markup: &mut Markup) -> Option<Span> {
+    let name = match site.attribute {
+        Some(attribute) => &attribute.name,
+        None => site.blocks.last()?.block.generated()?.0,
+    };
+    if !name.span.touches(site.offset) {
+        return None;
+    }
+
+    let (unit, scope) = document.unit(module);
+    let shapes = Shapes::at(site, &unit, scope);
+    let field = shapes.field(&name.text)?;
+    describe_field(markup, field);
+
+    if let Some(attribute) = site.attribute
+        && site.slot() == Some(Slot::ProviderArgument)
+        && shapes.providers_field(&name.text).is_some()
+        && !holds_secrets(field)
+    {
+        show_value(
+            markup,
+            &value_at(&Values::new(&unit), scope, site, &attribute.value),
+        );
+    }
+    Some(name.span)
+}
+
+fn describe_field(markup: &mut Markup, field: Field) {
     let ty = if field.is_block() {
         "block".to_owned()
     } else {
         field.ty().to_string()
     };
-    markup
-        .code_block("terraform", &format!("{}: {ty}", name.text))
-        .paragraph()
-        .prose(&format!("{} {}", flags.join(" "), field.description()));
-    let is_providers = shapes
-        .provider
-        .is_some_and(|shape| shape.field(&name.text).is_some());
-    if let Some(attribute) = cursor
-        .attribute
-        .filter(|_| is_providers && !field.is_sensitive() && cursor.iterators.is_empty())
-    {
-        document.with_values(module, |values, instance| {
-            show_value(markup, &values.evaluate(instance, &attribute.value))
-        });
+    markup.code_block("terraform", &format!("{}: {ty}", field.name()));
+
+    let mut sentences = Vec::new();
+    for (applies, sentence) in [
+        (field.is_required(), "Required."),
+        (field.is_read_only(), "Set by the provider."),
+        (field.is_sensitive(), "Sensitive."),
+        (field.is_deprecated(), "Deprecated."),
+    ] {
+        if applies {
+            sentences.push(sentence);
+        }
     }
-    Some(name.span)
+    sentences.push(field.description());
+    markup.paragraph().prose(&sentences.join(" "));
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::hover::check;
+    use crate::hover::{check, markdown};
     use expect_test::expect;
 
     #[test]
-    fn a_variable_shows_its_type_description_and_value() {
-        check(
-            "#- main.tf\nvariable \"size\" {\n  type = number\n  description = \"How *many*.\"\n  default = 1\n}\nlocals { a = var.$0size }\n#- terraform.tfvars\nsize = \"3\"\n",
-            expect![[r#"
-                ```terraform
-                var.size: number
-                ```
-
-                How \*many\*.
-
-                Default: `1`
-
-                Value: `3`"#]],
-        );
-    }
-
-    #[test]
-    fn a_sensitive_value_stays_hidden_through_a_local() {
-        check(
-            "variable \"key\" {\n  default = \"hunter2\"\n  sensitive = true\n}\nlocals { $0a = upper(var.key) }\n",
-            expect![[r#"
-                ```terraform
-                local.a: string
-                ```
-
-                Its value is sensitive."#]],
-        );
-    }
-
-    #[test]
-    fn attributes_arguments_and_functions_have_their_types() {
+    fn an_attribute_has_its_type() {
         check(
             "resource \"aws_vpc\" \"a\" {}\nlocals { a = aws_vpc.a.$0arn }\n",
             expect![[r#"
-            ```terraform
-            arn: string
-            ```"#]],
+                ```terraform
+                arn: string
+                ```"#]],
         );
+    }
+
+    #[test]
+    fn an_argument_has_its_type_and_value() {
         check(
             "resource \"aws_subnet\" \"a\" {\n  $0vpc_id = lower(\"X\")\n}\n",
             expect![[r#"
-            ```terraform
-            vpc_id: string
-            ```
+                ```terraform
+                vpc_id: string
+                ```
 
-            Required.
+                Required.
 
-            Value: `"x"`"#]],
+                Value: `"x"`"#]],
         );
+    }
+
+    #[test]
+    fn a_function_has_its_signature() {
         check(
             "locals { a = $0upper(\"x\") }\n",
             expect![[r#"
-            ```terraform
-            upper(str string) string
-            ```
+                ```terraform
+                upper(str string) string
+                ```
 
-            Uppercases a string."#]],
+                Uppercases a string."#]],
+        );
+    }
+
+    #[test]
+    fn one_elements_value_is_not_shown_for_all() {
+        check(
+            "locals { a = [for site in [{ port = 1 }, { port = 2 }] : site.$0port] }\n",
+            expect![[r#"
+                ```terraform
+                port: number
+                ```"#]],
+        );
+    }
+
+    #[test]
+    fn a_providers_sensitive_argument_is_not_shown() {
+        check(
+            "resource \"aws_db_instance\" \"a\" {\n  $0password = \"hunter2\"\n}\n",
+            expect![[r#"
+                ```terraform
+                password: string
+                ```
+
+                Sensitive."#]],
+        );
+    }
+
+    #[test]
+    fn no_path_to_a_secret_shows_it() {
+        let declarations = r#"
+resource "aws_db_instance" "a" { password = "hunter2" }
+variable "login" {
+  type      = object({ key = string })
+  default   = { key = "hunter2" }
+  sensitive = true
+}
+"#;
+
+        for text in [
+            "locals { a = aws_db_instance.a.$0password }",
+            "locals { $0a = [aws_db_instance.a] }",
+            "locals { a = var.login.$0key }",
+            "locals { $0a = { all = var.login } }",
+            "resource \"aws_subnet\" \"a\" { $0vpc_id = var.login.key }",
+        ] {
+            let shown = markdown(&format!("{declarations}{text}\n"));
+            assert!(
+                !shown.is_empty() && !shown.contains("hunter2"),
+                "{text}: {shown}"
+            );
+        }
+    }
+
+    #[test]
+    fn caller_is_the_resource_that_triggers_an_action() {
+        let in_action = |value: &str| {
+            format!(
+                r#"resource "aws_vpc" "a" {{
+  lifecycle {{
+    action_trigger {{ actions = [action.t_notify.team] }}
+  }}
+}}
+action "t_notify" "team" {{
+  config {{ text = {value} }}
+}}
+"#
+            )
+        };
+
+        check(
+            &in_action("$0caller.arn"),
+            expect![[r#"
+                ```terraform
+                caller
+                ```
+
+                The resource instance that triggered this action.
+
+                - [`aws_vpc.a`](main.tf#L1)"#]],
+        );
+        check(
+            &in_action("caller.$0arn"),
+            expect![[r#"
+                ```terraform
+                arn: string
+                ```"#]],
         );
     }
 }
