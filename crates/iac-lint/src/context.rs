@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Reach, Rule, Severity};
-use iac_model::{Location, Module, Version};
+use iac_model::{Declaration, Location, Module, Version};
 use iac_sema::{ModuleSchemas, ModuleTree, ScopeId, Unit, Values};
 use iac_workspace::{Folder, Settings, Workspace};
 use std::sync::Arc;
@@ -118,6 +118,14 @@ impl<'a> Context<'a> {
         self.module
             .engine_constraints()
             .all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
+    }
+
+    /// The module that a call in this one loads, unless damage to the call leaves that in doubt.
+    pub(crate) fn called_module(&self, call: Declaration) -> Option<&'a Module> {
+        if call.is_damaged() {
+            return None;
+        }
+        self.tree.module(self.tree.child(ScopeId::ROOT, call.id)?)
     }
 
     /// The candidate that `word` is likely a misspelling of.

@@ -77,10 +77,10 @@ fn render_example(example: &str) -> String {
         if needs_names {
             let _ = write!(markdown, "\n`{}`:\n", file.path);
         }
-        let language = match file.path.rsplit('.').next() {
-            Some(extension @ ("json" | "toml")) => extension,
-            _ => "hcl",
-        };
+        let mut other_languages = ["json", "toml"].into_iter();
+        let language = other_languages
+            .find(|extension| file.path.ends_with(extension))
+            .unwrap_or("hcl");
         let text = file.text.trim_matches('\n');
         let _ = write!(markdown, "\n```{language}\n{text}\n```\n");
     }

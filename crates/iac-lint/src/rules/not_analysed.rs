@@ -3,14 +3,17 @@
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
+use crate::rules::module_not_found::source_location;
 use crate::rules::unreadable_file::undecodable;
 use iac_model::SourceFile;
+use iac_sema::Unavailable;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 static RULE: Rule = Rule {
     code: "not-analysed",
     severity: Severity::Warning,
-    reach: Reach::File,
+    reach: Reach::Unit,
     summary: "The code passes a limit of iac-ls, so part of it was not checked",
     explanation: "\
 Terraform may well accept it. `docs/limits.md` lists the limits. Where whole blocks went unread,
@@ -38,9 +41,9 @@ output "nested" {
     gives_way: false,
 };
 
-register!(RULE, Check::AnyFile(check));
+register!(RULE, Check::AnyFile(check_file), Check::Unit(check_calls));
 
-fn check(cx: &mut Context, file: &Arc<SourceFile>) {
+fn check_file(cx: &mut Context, file: &Arc<SourceFile>) {
     if undecodable(file).is_some() {
         return;
     }
@@ -50,10 +53,42 @@ fn check(cx: &mut Context, file: &Arc<SourceFile>) {
     }
 }
 
+fn check_calls(cx: &mut Context) {
+    let tree = cx.tree;
+    let mut reported = FxHashSet::default();
+
+    for scope in tree.ids() {
+        if let Err(limit @ (Unavailable::TooDeep | Unavailable::TooMany)) =
+            &tree.scope(scope).module
+            && let Some(outermost) = tree.calls_to(scope).first()
+            && reported.insert(outermost.callee)
+        {
+            let message = format!("Cycles through this call were not looked for: {limit}");
+            cx.warning(&RULE, source_location(outermost.block), message);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::testing::check;
     use expect_test::expect;
+
+    #[test]
+    fn modules_nested_too_deep_are_reported_at_the_outermost_call() {
+        let mut fixture = "module \"m\" { source = \"./0\" }\n".to_owned();
+        for depth in 0..=iac_sema::MAX_MODULE_DEPTH {
+            let next = depth + 1;
+            fixture += &format!("#- {depth}/main.tf\nmodule \"m\" {{ source = \"../{next}\" }}\n");
+        }
+        check(
+            &fixture,
+            expect![[r#"
+            warning[not-analysed] main.tf:1:23 `"./0"`
+              Cycles through this call were not looked for: modules are nested deeper than the limit of 64
+        "#]],
+        );
+    }
 
     #[test]
     fn passing_a_limit_is_no_syntax_error() {

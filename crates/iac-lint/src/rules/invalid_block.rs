@@ -1,0 +1,473 @@
+//! `invalid-block`.
+
+use crate::context::Context;
+use crate::diagnostic::Fix;
+use crate::registry::{Check, register};
+use crate::rule::{Reach, Rule, Severity};
+use iac_edit::Change;
+use iac_model::{
+    BodyItem, Declaration, FileKind, Kind, Located, Meaning, NAME_RULE, Nested, Section, Slot,
+    SourceFile, check_variable_name,
+};
+use iac_schema::{Block as Shape, Nesting};
+use iac_syntax::{Attribute, Edit, Span, is_identifier};
+use std::sync::Arc;
+
+static RULE: Rule = Rule {
+    code: "invalid-block",
+    severity: Severity::Error,
+    reach: Reach::File,
+    summary: "One of the language's own blocks has the wrong labels, arguments or nested blocks",
+    explanation: "\
+This covers `variable`, `output`, `lifecycle`, `moved` and the like, the blocks of test files, and
+the meta-arguments of resources and module calls. Whatever either Terraform or OpenTofu accepts is
+accepted.",
+    wrong: r#"
+output "region" {
+  vaule = "eu-west-2"
+}
+"#,
+    right: r#"
+output "region" {
+  value = "eu-west-2"
+}
+"#,
+    can_be_silenced: true,
+    gives_way: true,
+};
+
+register!(
+    RULE,
+    Check::File(check_configuration),
+    Check::AnyFile(check_test_file),
+    Check::Declaration(check_declaration),
+);
+
+/// The body that an item stands in.
+#[derive(Clone, Copy)]
+struct Parent<'a> {
+    section: Section,
+    shape: Shape<'a>,
+    /// `None` for a file.
+    keyword: Option<&'a str>,
+}
+
+fn check_configuration(cx: &mut Context, file: &Arc<SourceFile>) {
+    check_file(cx, file, iac_schema::configuration_file());
+}
+
+fn check_test_file(cx: &mut Context, file: &Arc<SourceFile>) {
+    if file.kind == FileKind::Test {
+        check_file(cx, file, iac_schema::test_file());
+    }
+}
+
+fn check_file(cx: &mut Context, file: &Arc<SourceFile>, shape: Shape) {
+    let gaps = &file.tree.gaps;
+    let parent = Parent {
+        section: file.kind.section(),
+        shape,
+        keyword: None,
+    };
+
+    for item in BodyItem::of_file(file) {
+        let is_in_gap = gaps.iter().any(|gap| gap.meets(item.node.span()));
+        // A stray `}` spills a block's content into the file, where it would all be out of place.
+        let is_spilled = !gaps.is_empty() && shape.field(&item.node.name().text).is_none();
+        if !is_in_gap && !is_spilled {
+            check_item(cx, item, parent);
+        }
+    }
+}
+
+fn check_item(cx: &mut Context, item: BodyItem, parent: Parent) {
+    let name = item.node.name();
+    let Some(field) = parent.shape.field(&name.text) else {
+        check_unlisted(cx, item, parent);
+        return;
+    };
+
+    if field.is_block()
+        && let Some(nested) = item.nested()
+    {
+        if let Some(shape) = field.block() {
+            check_block(cx, nested, shape);
+        }
+        return;
+    }
+
+    // JSON does not say whether a block is meant, and providers have fields of any name.
+    let is_misplaced_lifecycle = item.meaning == Meaning::Argument(Slot::MisplacedLifecycle);
+    if item.file.is_json || (parent.shape.is_open() && !is_misplaced_lifecycle) {
+        return;
+    }
+
+    match item.attribute() {
+        Some(attribute) if field.is_block() => {
+            let message = format!("`{}` is a block, so it takes no `=`", name.text);
+            cx.error(&RULE, attribute.name_location(), message)
+                .fix(remove_equals_sign(attribute));
+        }
+        Some(_) => {}
+        None => {
+            let message = format!("`{}` is an argument, so it needs `=`", name.text);
+            cx.error(&RULE, item.file.at(name.span), message);
+        }
+    }
+}
+
+/// Checks an item whose name the language does not list where it stands.
+fn check_unlisted(cx: &mut Context, item: BodyItem, parent: Parent) {
+    let name = item.node.name();
+
+    if parent.shape.is_open() {
+        if item.nested().is_some()
+            && holds_only_values(parent.section)
+            && let Some(keyword) = parent.keyword
+        {
+            let message = format!(
+                "`{}` needs `=` here, since `{keyword}` takes no such block",
+                name.text
+            );
+            cx.error(&RULE, item.file.at(name.span), message);
+        }
+        return;
+    }
+
+    let message = match parent.keyword {
+        Some(keyword) => format!("`{}` does not belong in `{keyword}`", name.text),
+        None => format!("`{}` does not belong at the top of a file", name.text),
+    };
+    let near = cx.closest(&name.text, parent.shape.fields().map(|field| field.name()));
+    let severity = Severity::error_if(cx.knows_the_language());
+    let location = item.file.at(name.span);
+    cx.report(&RULE, severity, location.clone(), message)
+        .suggest(near, location);
+}
+
+fn holds_only_values(section: Section) -> bool {
+    matches!(
+        section,
+        Section::Locals | Section::ModuleCall | Section::InputEscape | Section::TestVariables
+    )
+}
+
+fn remove_equals_sign(attribute: Located<Attribute>) -> Option<Fix> {
+    let Attribute { name, value } = attribute.node;
+    value.as_object()?;
+
+    let sign = Span {
+        start: name.span.end,
+        end: value.span.start,
+    };
+    let edit = Edit::replace(sign, " ");
+    let change = Change::rewrite_item(attribute.file, attribute.node.span(), [edit]).ok()?;
+    Some(Fix::choice("Remove the `=`", change))
+}
+
+fn check_block(cx: &mut Context, nested: Nested, shape: Shape) {
+    let Nested {
+        file,
+        block,
+        section,
+    } = nested;
+    let keyword = block.kind.text.as_str();
+
+    if shape.labels().count() != block.labels.len() {
+        let labels: String = shape
+            .labels()
+            .map(|label| format!(" \"{}\"", label.to_uppercase()))
+            .collect();
+        let message = format!("This block must start `{keyword}{labels} {{`");
+        cx.error(&RULE, file.at(block.kind.span), message);
+        return;
+    }
+
+    if section.declares().is_some_and(|kind| kind != Kind::Run) {
+        for label in &block.labels {
+            if !is_identifier(&label.text) {
+                cx.error(&RULE, file.at(label.span), NAME_RULE);
+            }
+        }
+    }
+
+    let parent = Parent {
+        section,
+        shape,
+        keyword: Some(keyword),
+    };
+    for item in nested.items() {
+        check_item(cx, item, parent);
+    }
+    check_occurrences(cx, nested, shape);
+
+    if nested.get(Slot::Count).is_some()
+        && let Some(second) = nested.get(Slot::ForEach)
+    {
+        let message = "A block can have `count` or `for_each`, but not both";
+        cx.error(&RULE, second.name_location(), message);
+    }
+}
+
+/// Checks that nothing required is missing, and that no single block is repeated.
+fn check_occurrences(cx: &mut Context, nested: Nested, shape: Shape) {
+    let Nested { file, block, .. } = nested;
+    let keyword = &block.kind.text;
+
+    for field in shape.fields() {
+        if field.is_block() && field.nesting() == Nesting::Single {
+            for repeat in block.body.blocks_of(field.name()).skip(1) {
+                let message = format!("`{keyword}` may have only one `{}` block", field.name());
+                cx.error(&RULE, file.at(repeat.kind.span), message);
+            }
+        } else if field.is_required() && !file.is_override {
+            require(cx, nested, field.name());
+        }
+    }
+}
+
+/// An argument in place of a block, or the reverse, has a finding of its own.
+fn require(cx: &mut Context, nested: Nested, name: &str) {
+    let Nested { file, block, .. } = nested;
+    if block.body.items.iter().all(|item| item.name().text != name) {
+        let message = format!("This `{}` block needs `{name}`", block.kind.text);
+        cx.error(&RULE, file.at(block.kind.span), message);
+    }
+}
+
+fn check_declaration(cx: &mut Context, declaration: Declaration) {
+    if !declaration.is_damaged() {
+        check_merged(cx, declaration);
+    }
+
+    for later in declaration.definitions().skip(1) {
+        if let Some(list) = later.node.get(Slot::DependsOn)
+            && list
+                .value
+                .as_tuple()
+                .is_some_and(|entries| !entries.is_empty())
+        {
+            let location = later.with(list).name_location();
+            cx.error(&RULE, location, "An override cannot set `depends_on`");
+        }
+    }
+}
+
+/// Checks what can be judged only with the overrides applied.
+fn check_merged(cx: &mut Context, declaration: Declaration) {
+    match declaration.kind() {
+        Kind::Variable => {
+            if let Err(reserved) = check_variable_name(declaration.name()) {
+                cx.error(&RULE, declaration.location(), reserved.to_string());
+            }
+        }
+        Kind::Check if !declaration.has_section(Section::Assert) => {
+            let message = "A check needs at least one `assert` block";
+            cx.error(&RULE, declaration.location(), message);
+        }
+        kind if kind.is_resource() => {
+            for dynamic in declaration.sections(Section::Dynamic) {
+                require(cx, dynamic, Slot::DynamicForEach.keyword());
+                require(cx, dynamic, Section::Content.keyword());
+            }
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check_only;
+    use expect_test::{Expect, expect};
+
+    #[track_caller]
+    fn check(fixture: &str, expected: Expect) {
+        check_only("invalid-block", fixture, expected);
+    }
+
+    #[test]
+    fn labels_and_names() {
+        check(
+            r#"
+resource "x_y" {}
+variable "1st" {}
+variable "count" {}
+ouptut "a" {}
+"#,
+            expect![[r#"
+                error[invalid-block] main.tf:1:1 `resource`
+                  This block must start `resource "TYPE" "NAME" {`
+                error[invalid-block] main.tf:2:11 `1st`
+                  A name starts with a letter or `_`, and holds only letters, digits, `_` and `-`
+                error[invalid-block] main.tf:3:11 `count`
+                  `count` has a meaning of its own in a module call, so no variable can have that name
+                error[invalid-block] main.tf:4:1 `ouptut`
+                  `ouptut` does not belong at the top of a file; did you mean `output`?
+                  choice: Change to `output`
+                    - ouptut "a" {}
+                    + output "a" {}
+            "#]],
+        );
+    }
+
+    #[test]
+    fn arguments_and_blocks_in_each_others_place() {
+        check(
+            r#"
+variable "a" {
+  default {}
+  validation = {}
+}
+locals {
+  tags {}
+}
+module "m" {
+  source = "a/b/c"
+  dynamic "rule" {}
+  _ {
+    count {}
+  }
+}
+"#,
+            expect![[r#"
+                error[invalid-block] main.tf:2:3 `default`
+                  `default` is an argument, so it needs `=`
+                error[invalid-block] main.tf:3:3 `validation`
+                  `validation` is a block, so it takes no `=`
+                  choice: Remove the `=`
+                    -   validation = {}
+                    +   validation {}
+                error[invalid-block] main.tf:6:3 `tags`
+                  `tags` needs `=` here, since `locals` takes no such block
+                error[invalid-block] main.tf:10:3 `dynamic`
+                  `dynamic` needs `=` here, since `module` takes no such block
+                error[invalid-block] main.tf:12:5 `count`
+                  `count` needs `=` here, since `_` takes no such block
+            "#]],
+        );
+    }
+
+    #[test]
+    fn missing_repeated_and_exclusive_items() {
+        check(
+            r#"
+output "a" {}
+check "c" {}
+resource "x_y" "a" {
+  count    = 1
+  for_each = {}
+  dynamic "rule" {}
+  lifecycle {}
+  lifecycle {}
+}
+#- override.tf
+output "a" { depends_on = [x_y.a] }
+"#,
+            expect![[r#"
+                error[invalid-block] main.tf:1:1 `output`
+                  This `output` block needs `value`
+                error[invalid-block] main.tf:2:8 `c`
+                  A check needs at least one `assert` block
+                error[invalid-block] main.tf:5:3 `for_each`
+                  A block can have `count` or `for_each`, but not both
+                error[invalid-block] main.tf:6:3 `dynamic`
+                  This `dynamic` block needs `content`
+                error[invalid-block] main.tf:6:3 `dynamic`
+                  This `dynamic` block needs `for_each`
+                error[invalid-block] main.tf:8:3 `lifecycle`
+                  `resource` may have only one `lifecycle` block
+                error[invalid-block] override.tf:1:14 `depends_on`
+                  An override cannot set `depends_on`
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_newer_release_may_know_more_words() {
+        check(
+            r#"
+terraform { required_version = ">= 9" }
+variable "a" { colour = 1 }
+"#,
+            expect![[r#"
+                warning[invalid-block] main.tf:2:16 `colour`
+                  `colour` does not belong in `variable`
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_name_means_something_only_in_its_own_section() {
+        check(
+            r#"
+locals {
+  count      = 1
+  for_each   = 2
+  lifecycle  = {}
+  dynamic    = {}
+  depends_on = [1]
+  _          = {}
+}
+module "m" {
+  source     = "a/b/c"
+  count      = 1
+  validation = {}
+  connection = {}
+  _ { for_each = 1 }
+}
+data "x_y" "a" {
+  connection = {}
+  rule {
+    count    = 1
+    for_each = 2
+    lifecycle { anything = 1 }
+  }
+}
+#- override.tf
+locals { depends_on = [2] }
+#- a.tftest.hcl
+variables {
+  count    = 1
+  for_each = 2
+}
+"#,
+            expect![""],
+        );
+    }
+
+    #[test]
+    fn test_files_in_both_syntaxes() {
+        check(
+            r#"
+#- a.tftest.hcl
+run "any name" {
+  comand = plan
+  variables {
+    tags {}
+  }
+}
+#- b.tftest.json
+{"run": {"b": {"command": "plan", "assert": [{"condition": "${true}"}]}}}
+"#,
+            expect![[r#"
+                error[invalid-block] a.tftest.hcl:2:3 `comand`
+                  `comand` does not belong in `run`; did you mean `command`?
+                  choice: Change to `command`
+                    -   comand = plan
+                    +   command = plan
+                error[invalid-block] a.tftest.hcl:4:5 `tags`
+                  `tags` needs `=` here, since `variables` takes no such block
+                error[invalid-block] b.tftest.json:1:36 `assert`
+                  This `assert` block needs `error_message`
+            "#]],
+        );
+    }
+
+    #[test]
+    fn what_a_stray_brace_spills_is_not_out_of_place() {
+        check(
+            "resource \"x_y\" \"a\" {\n}\n  name = 1\n  rule {}\n}\n",
+            expect![""],
+        );
+    }
+}

@@ -1,0 +1,238 @@
+//! `invalid-variable`.
+
+use crate::context::Context;
+use crate::registry::{Check, register};
+use crate::rule::{Reach, Rule, Severity};
+use iac_model::{AutomaticVariables, Declaration, FileKind, Kind, Located, Slot, SourceFile};
+use iac_syntax::{Expr, ExprKind, Name};
+use iac_value::Type;
+use std::sync::Arc;
+
+static RULE: Rule = Rule {
+    code: "invalid-variable",
+    severity: Severity::Error,
+    reach: Reach::Unit,
+    summary: "A variable's type is not a type, or a value for it does not fit",
+    explanation: "\
+This covers defaults and `.tfvars` files, where a value must also be literal. A misfit is a warning
+in a file that Terraform does not load by itself, since the file may be meant for another module.",
+    wrong: r#"
+variable "zones" {
+  type    = list(string)
+  default = "eu-west-2a"
+}
+"#,
+    right: r#"
+variable "zones" {
+  type    = list(string)
+  default = ["eu-west-2a"]
+}
+"#,
+    can_be_silenced: true,
+    gives_way: false,
+};
+
+register!(
+    RULE,
+    Check::Declaration(check_declaration),
+    Check::Unit(check_variable_files)
+);
+
+fn check_declaration(cx: &mut Context, variable: Declaration) {
+    if variable.kind() != Kind::Variable || variable.is_damaged() {
+        return;
+    }
+    let Some(written) = variable.get(Slot::Type) else {
+        return;
+    };
+
+    if let Some(ty) = variable.declared_type() {
+        if let Some(default) = variable.get(Slot::Default) {
+            check_fit(cx, variable, &ty, default.value(), Severity::Error);
+        }
+        return;
+    }
+
+    // Quotes and syntax errors have findings of their own.
+    let errors = &written.file.tree.errors;
+    let has_error = errors
+        .iter()
+        .any(|error| error.span.meets(written.node.span()));
+    if written.node.value.as_str().is_none() && !has_error {
+        let message = "This is not a type; use `string`, `number`, `bool`, `any`, \
+                       or `list()`, `set()`, `map()`, `tuple()` or `object()` of those";
+        cx.error(&RULE, written.value().location(), message);
+    }
+}
+
+fn check_fit(
+    cx: &mut Context,
+    variable: Declaration,
+    ty: &Type,
+    value: Located<Expr>,
+    severity: Severity,
+) {
+    if is_misfit(value.node, ty) {
+        let address = variable.address();
+        let message = format!("This value does not fit `{address}`, which is of type {ty}");
+        cx.report(&RULE, severity, value.location(), message);
+    }
+}
+
+/// Whether Terraform is sure to refuse this value for a variable of this type.
+pub(super) fn is_misfit(value: &Expr, ty: &Type) -> bool {
+    let constant = iac_value::constant(value);
+    !constant.has_unknown()
+        && constant
+            .convert(ty)
+            .is_err_and(|stop| stop.is_certain_fault())
+}
+
+fn check_variable_files(cx: &mut Context) {
+    let folder = cx.folder;
+    for file in &folder.files {
+        if file.kind == FileKind::Variables && file.tree.gaps.is_empty() {
+            check_assignments(cx, file);
+        }
+    }
+}
+
+fn check_assignments(cx: &mut Context, file: &Arc<SourceFile>) {
+    let is_loaded = AutomaticVariables::of(file.path()).is_some() && cx.folder.has_configuration();
+    for block in file.tree.body.blocks() {
+        let message = "A variable file holds only `name = value` lines, and no blocks";
+        cx.report(
+            &RULE,
+            Severity::error_if(is_loaded),
+            file.at(block.kind.span),
+            message,
+        );
+    }
+
+    let module = cx.workspace.module_of(file);
+    for assignment in file.tree.body.attributes() {
+        let (name, node) = (&assignment.name.text, &assignment.value);
+        let variable = module
+            .as_deref()
+            .and_then(|module| module.named(Kind::Variable, name));
+        // Terraform does not evaluate what it has no variable for.
+        let severity = Severity::error_if(is_loaded && variable.is_some());
+
+        if let Some(computed) = first_computed(node, &mut Vec::new()) {
+            let message = "A variable file cannot use references or functions";
+            cx.report(&RULE, severity, file.at(computed.span), message);
+        } else if let Some(variable) = variable
+            && let Some(ty) = variable.declared_type()
+        {
+            check_fit(cx, variable, &ty, Located { file, node }, severity);
+        }
+    }
+}
+
+/// The first reference or call, outside conditionals and text that does not parse.
+fn first_computed<'a>(expr: &'a Expr, iterators: &mut Vec<&'a Name>) -> Option<&'a Expr> {
+    match &expr.kind {
+        ExprKind::Invalid(_) | ExprKind::Conditional(_) => return None,
+        ExprKind::Call(_) => return Some(expr),
+        ExprKind::Path(root, _) if iterators.iter().all(|name| name.text != root.text) => {
+            return Some(expr);
+        }
+        _ => {}
+    }
+
+    let mut first = None;
+    expr.for_each_child(iterators, &mut |child, iterators| {
+        if first.is_none() {
+            first = first_computed(child, iterators);
+        }
+    });
+    first
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check_only;
+    use expect_test::{Expect, expect};
+
+    #[track_caller]
+    fn check(fixture: &str, expected: Expect) {
+        check_only("invalid-variable", fixture, expected);
+    }
+
+    #[test]
+    fn types_and_defaults() {
+        check(
+            r#"
+variable "a" { type = integer }
+variable "b" {
+  type    = number
+  default = "many"
+}
+variable "converted" {
+  type    = list(number)
+  default = ["1"]
+}
+locals {
+  type    = "integer"
+  default = []
+}
+"#,
+            expect![[r#"
+                error[invalid-variable] main.tf:1:23 `integer`
+                  This is not a type; use `string`, `number`, `bool`, `any`, or `list()`, `set()`, `map()`, `tuple()` or `object()` of those
+                error[invalid-variable] main.tf:4:13 `"many"`
+                  This value does not fit `var.b`, which is of type number
+            "#]],
+        );
+    }
+
+    #[test]
+    fn only_a_file_that_loads_by_itself_gives_errors() {
+        check(
+            r#"
+variable "type" { type = number }
+#- .a.auto.tfvars
+type = []
+#- a.auto.tfvars.old.tfvars
+type = []
+#- terraform.tfvars.json
+{"type": "many"}
+#- terraform.tfvars.old.tfvars
+type = []
+"#,
+            expect![[r#"
+                error[invalid-variable] .a.auto.tfvars:1:8 `[]`
+                  This value does not fit `var.type`, which is of type number
+                warning[invalid-variable] a.auto.tfvars.old.tfvars:1:8 `[]`
+                  This value does not fit `var.type`, which is of type number
+                error[invalid-variable] terraform.tfvars.json:1:10 `"many"`
+                  This value does not fit `var.type`, which is of type number
+                warning[invalid-variable] terraform.tfvars.old.tfvars:1:8 `[]`
+                  This value does not fit `var.type`, which is of type number
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_variable_file_holds_only_literal_values() {
+        check(
+            r#"
+variable "when" {}
+variable "default" {}
+#- terraform.tfvars
+when       = [destroy]
+default    = [for name in ["a"] : name]
+depends_on = upper("a")
+tags {}
+"#,
+            expect![[r#"
+                error[invalid-variable] terraform.tfvars:1:15 `destroy`
+                  A variable file cannot use references or functions
+                warning[invalid-variable] terraform.tfvars:3:14 `upper("a")`
+                  A variable file cannot use references or functions
+                error[invalid-variable] terraform.tfvars:4:1 `tags`
+                  A variable file holds only `name = value` lines, and no blocks
+            "#]],
+        );
+    }
+}
