@@ -2,6 +2,8 @@
 
 mod ignore_changes;
 mod provider;
+#[cfg(test)]
+mod tests;
 
 pub use ignore_changes::{IgnoredKeys, add_ignore_entry, ignoring_entry};
 pub use provider::{IgnoreTagsList, ProviderTags, add_ignore_tags, is_aws};
