@@ -22,7 +22,7 @@ pub fn check_variable_name(name: &str) -> Result<(), ReservedName> {
         Slot::ModuleInput | Slot::IgnoreNestedDeprecations
     );
 
-    if is_meta_argument || matches!(name, "lifecycle" | "locals") {
+    if is_meta_argument || matches!(name, "lifecycle" | "locals" | "provider" | "_") {
         return Err(ReservedName(name.to_owned()));
     }
     Ok(())

@@ -70,15 +70,8 @@ fn check_expression(cx: &mut Context, file: &SourceFile, expr: &Expr) {
     }
 }
 
-/// A heredoc makes a string of its value, and so do spaces, even those that `~` strips.
 fn is_only_a_wrapper(file: &SourceFile, expr: &Expr) -> bool {
-    if expr.sole_interpolation().is_none() {
-        return false;
-    }
-
-    let written = &file.text()[expr.span];
-    written.starts_with("\"${")
-        && written.ends_with("}\"")
+    expr.sole_interpolation().is_some()
         && !file
             .tree
             .errors

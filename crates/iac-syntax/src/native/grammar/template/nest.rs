@@ -40,11 +40,11 @@ impl<'a> ExpressionParser<'a> {
         }
 
         let mut parts = Vec::new();
-        let mut text = String::new();
+        let mut text: Option<String> = None;
         let end = loop {
             let part = match pieces.next() {
                 Some(Piece::Text(more)) => {
-                    text += &more;
+                    text.get_or_insert_default().push_str(&more);
                     continue;
                 }
                 Some(Piece::Interpolation(inner)) => TemplatePart::Interpolation(inner),
@@ -103,8 +103,9 @@ impl<'a> ExpressionParser<'a> {
     }
 }
 
-fn flush_text(text: &mut String, parts: &mut Vec<TemplatePart>) {
-    if !text.is_empty() {
-        parts.push(TemplatePart::Text(std::mem::take(text).into()));
+/// Text that `~` has emptied stays a part, since it still makes a string of a lone interpolation.
+fn flush_text(text: &mut Option<String>, parts: &mut Vec<TemplatePart>) {
+    if let Some(text) = text.take() {
+        parts.push(TemplatePart::Text(text.into()));
     }
 }
