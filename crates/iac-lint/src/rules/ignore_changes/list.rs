@@ -1,333 +1,203 @@
-//! A resource's whole list: its form, how its entries bear on each other, and the fixes.
+//! The check of a resource's whole list: its form, and how its entries bear on each other.
 
-use super::entry::{Remedy, Verdict, judge};
-use super::rules::*;
-use crate::tags::{add_ignore_tags, comma_after};
-use crate::{Context, Fix, Severity};
-use iac_model::{Declaration, Kind, Located, SourceFile};
-use iac_syntax::{Attribute, Edit, Expr, ExprKind, Span, comment_spans, quote};
+use super::fixes::ListFixes;
+use super::resource::Resource;
+use super::verdict::Verdict;
+use super::{computed, count_key, entry, list_form, tags_all};
+use crate::context::Context;
+use crate::registry::{Check, register};
+use iac_model::{Kind, Located, Slot};
+use iac_syntax::{Attribute, Expr, ExprKind};
 use std::collections::BTreeSet;
 
-/// Past this, only the first finding of a list carries the fix for all of it.
-const MAX_REPEATED_EDITS: usize = 50;
+register!(check: Check::Unit(check));
 
-pub(in crate::rules) fn check_lists(cx: &mut Context) {
+fn check(cx: &mut Context) {
     let module = cx.module;
-    for resource in module.of_kind(Kind::Resource) {
-        let Some(list) = resource.lifecycle("ignore_changes") else {
-            continue;
-        };
-        let (file, value) = (list.file, &list.node.value);
-        let is_all = |entry: &Expr| {
-            matches!(
-                entry
-                    .as_keyword()
-                    .or(entry.as_str())
-                    .unwrap_or(&file.text()[entry.span]),
-                "all" | "*"
-            )
-        };
-        let names_all = cx
-            .schemas
-            .block(resource)
-            .is_some_and(|(shape, _)| shape.field("all").is_some())
-            || resource.has("all");
-        match value.as_tuple() {
-            // An unclosed list is for the syntax error to explain.
-            Some(_) if !file.text()[value.span].ends_with(']') => {}
-            Some(entries) if !names_all && entries.iter().any(is_all) => {
-                keyword_all(cx, list, entries.len() == 1)
-            }
-            Some(entries) => check_entries(cx, resource, list.value(), entries),
-            None if &file.text()[value.span] == spelling(file, "all").as_str() => {}
-            None if is_all(value) => keyword_all(cx, list, true),
-            None => missing_brackets(cx, resource, list.value()),
+    for declaration in module.of_kind(Kind::Resource) {
+        if let Some(argument) = declaration.get(Slot::IgnoreChanges) {
+            let resource = Resource::new(cx, declaration);
+            check_argument(cx, &resource, argument);
         }
     }
 }
 
-fn spelling(file: &SourceFile, path: &str) -> String {
-    if file.is_json {
-        quote(path)
-    } else {
-        path.to_owned()
-    }
-}
-
-fn keyword_all(cx: &mut Context, list: Located<Attribute>, is_alone: bool) {
-    let (file, span) = (list.file, list.node.value.span);
-    let source = &file.text()[span];
-    let comments: Vec<&str> = comment_spans(source)
-        .into_iter()
-        .filter(|_| !file.is_json)
-        .map(|comment| &source[comment])
-        .collect();
-    let kept = (!comments.is_empty())
-        .then(|| Edit::insert_above(file.text(), list.node.name.span.start, &comments.join("\n")));
-    let all = spelling(file, "all");
-    let fix = Fix::choice(
-        format!("Change to `{all}`"),
-        file,
-        kept.into_iter().chain([Edit::replace(span, &all)]),
-    )
-    .safe_if(is_alone);
-    cx.error(
-        &LIST_FORM,
-        file.at(span),
-        format!("To ignore everything, write just `{all}`, with no list"),
-    )
-    .fix([fix]);
-    cx.claimed.push(file.at(span));
-}
-
-fn missing_brackets(cx: &mut Context, resource: Declaration, value: Located<Expr>) {
-    let Some(verdict) =
-        judge(cx, resource, value).filter(|_| !matches!(value.node.kind, ExprKind::Invalid(_)))
-    else {
+fn check_argument(cx: &mut Context, resource: &Resource, argument: Located<Attribute>) {
+    let value = argument.value();
+    let Some(entries) = value.node.as_tuple() else {
+        if !list_form::stands_for_all(value) {
+            check_lone_entry(cx, resource, value);
+        } else if !list_form::is_plain_all(value) {
+            cx.add(list_form::misspelt_all(argument));
+        }
         return;
     };
-    let location = value.file.at(value.node.span);
-    cx.claimed.push(location.clone());
-    if let Some(problem) = verdict
-        .problem
-        .as_ref()
-        .filter(|problem| problem.rule.code == COMPUTED.code)
-    {
-        cx.error(&COMPUTED, location, &problem.message);
+
+    // An unclosed list is for the syntax error to explain.
+    if !value.text().ends_with(']') {
         return;
     }
-    let entry = verdict
-        .meaning()
-        .map_or(value.file.text()[value.node.span].to_owned(), |path| {
-            spelling(value.file, path)
-        });
-    let fix = Fix::choice(
-        "Put it in a list",
-        value.file,
-        [Edit::replace(value.node.span, format!("[{entry}]"))],
-    )
-    .safe_if(verdict.meaning().is_some());
-    cx.error(
-        &LIST_FORM,
-        location,
-        "Even a single entry needs brackets around it",
-    )
-    .fix([fix]);
+
+    let holds_all = entries
+        .iter()
+        .any(|entry| list_form::stands_for_all(value.with(entry)));
+    if holds_all && !resource.has_argument(list_form::ALL) {
+        cx.add(list_form::misspelt_all(argument));
+    } else {
+        check_entries(cx, resource, value, entries);
+    }
 }
 
-fn check_entries(cx: &mut Context, resource: Declaration, list: Located<Expr>, entries: &[Expr]) {
-    let file = list.file;
-    let mut verdicts: Vec<Option<Verdict>> = entries
-        .iter()
-        .map(|entry| judge(cx, resource, list.with(entry)))
-        .collect();
-    let meant: BTreeSet<String> = verdicts
-        .iter()
-        .flatten()
-        .filter_map(Verdict::meaning)
-        .map(str::to_owned)
-        .collect();
-    verdicts
-        .iter_mut()
-        .flatten()
-        .for_each(|verdict| weigh_against_others(verdict, &meant));
-    let remedies: Vec<Option<&Remedy>> = verdicts
-        .iter()
-        .map(|verdict| {
-            verdict
-                .as_ref()
-                .filter(|each| each.problem.is_some())
-                .map(|each| &each.remedy)
-        })
-        .collect();
-    let whole = whole_list_fix(list, entries, &remedies);
-    let mut is_first = true;
-    for (index, verdict) in verdicts.iter().enumerate() {
-        let Some((verdict, problem)) = verdict
-            .as_ref()
-            .and_then(|verdict| Some((verdict, verdict.problem.as_ref()?)))
-        else {
+fn check_lone_entry(cx: &mut Context, resource: &Resource, value: Located<Expr>) {
+    if matches!(value.node.kind, ExprKind::Invalid(_)) {
+        return;
+    }
+    let Some(verdict) = entry::judge(resource, value) else {
+        return;
+    };
+
+    match &verdict.problem {
+        Some(problem) if problem.rule == &computed::RULE => {
+            cx.error(problem.rule, value.location(), &problem.message)
+                .explains(value.location());
+        }
+        _ => {
+            cx.add(list_form::missing_brackets(value, verdict.meaning()));
+        }
+    }
+}
+
+fn check_entries(cx: &mut Context, resource: &Resource, list: Located<Expr>, entries: &[Expr]) {
+    let mut verdicts = Vec::with_capacity(entries.len());
+    for (position, entry) in entries.iter().enumerate() {
+        if let Some(verdict) = entry::judge(resource, list.with(entry)) {
+            verdicts.push((position, verdict));
+        }
+    }
+
+    weigh_against_each_other(&mut verdicts);
+    verdicts.retain(|(_, verdict)| verdict.problem.is_some());
+    if verdicts.is_empty() {
+        return;
+    }
+
+    let mut fixes = ListFixes::new(resource.declaration, list, entries, &verdicts);
+    for (position, verdict) in &verdicts {
+        let Some(problem) = &verdict.problem else {
             continue;
         };
-        let span = entries[index].span;
-        let mut fixes = Vec::new();
-        match &verdict.remedy {
-            Remedy::Choose(paths) => {
-                fixes.extend(verdict.counted.as_ref().map(|_| {
-                    Fix::choice(
-                        "Delete the entry",
-                        file,
-                        deletions(list, entries, &|each| each == index),
-                    )
-                }));
-                fixes.extend(paths.iter().map(|path| {
-                    Fix::choice(
-                        format!("Change to `{path}`"),
-                        file,
-                        [Edit::replace(span, spelling(file, path))],
-                    )
-                }));
-            }
-            _ if std::mem::take(&mut is_first) || whole.edits.len() <= MAX_REPEATED_EDITS => {
-                fixes.push(whole.clone())
-            }
-            _ => {}
-        }
-        let provider = cx
-            .module
-            .get(&resource.provider())
-            .filter(|_| crate::rules::tag_fights::is_aws(resource));
-        fixes.extend(
-            verdict
-                .prefix
-                .as_ref()
-                .zip(provider)
-                .and_then(|(prefix, provider)| {
-                    Some(
-                        add_ignore_tags(provider, "key_prefixes", prefix)?
-                            .and(file, deletions(list, entries, &|each| each == index)),
-                    )
-                }),
-        );
+        let location = list.with(&entries[*position]).location();
         cx.report(
             problem.rule,
             problem.severity,
-            file.at(span),
+            location.clone(),
             &problem.message,
         )
-        .fix(fixes);
-        cx.claimed.push(file.at(span));
+        .fix(fixes.for_entry(*position, verdict))
+        .explains(location);
     }
 }
 
-fn weigh_against_others(verdict: &mut Verdict, meant: &BTreeSet<String>) {
-    let is_within = |path: &String, outer: &str| {
-        path.strip_prefix(outer)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
-    };
-    if verdict.counted.as_ref().is_some_and(|map| {
-        meant
-            .range(map.clone()..)
-            .take_while(|path| path.starts_with(map))
-            .any(|path| is_within(path, map))
-    }) {
-        verdict.remedy = Remedy::Delete;
-    }
-    let key = verdict
-        .meaning()
-        .and_then(|path| path.strip_prefix("tags_all["))
-        .filter(|_| verdict.problem.is_none());
-    if let Some(twin) = key
-        .map(|key| format!("tags[{key}"))
-        .filter(|twin| !meant.contains(twin) && !meant.contains("tags"))
-    {
-        let message = format!(
-            "An outside edit shows up in `tags`, so this alone does not protect it; ignore `{twin}`"
-        );
-        *verdict = Verdict::faulty(
-            &TAGS_ALL,
-            Severity::Warning,
-            message,
-            Remedy::Choose(vec![twin]),
-        );
-    }
-}
-
-fn whole_list_fix(list: Located<Expr>, entries: &[Expr], remedies: &[Option<&Remedy>]) -> Fix {
-    let rewrites = entries
+fn weigh_against_each_other(verdicts: &mut [(usize, Verdict)]) {
+    let depends_on_others =
+        |verdict: &Verdict| verdict.counted.is_some() || tags_all::ignored_key(verdict).is_some();
+    if !verdicts
         .iter()
-        .zip(remedies)
-        .filter_map(|(entry, remedy)| match remedy {
-            Some(Remedy::Rewrite(path)) => {
-                Some((path, Edit::replace(entry.span, spelling(list.file, path))))
-            }
-            _ => None,
-        });
-    let (paths, mut edits): (Vec<&String>, Vec<Edit>) = rewrites.unzip();
-    edits.extend(deletions(list, entries, &|index| {
-        remedies[index] == Some(&Remedy::Delete)
-    }));
-    let title = match (
-        &paths[..],
-        remedies
-            .iter()
-            .filter(|remedy| **remedy == Some(&Remedy::Delete))
-            .count(),
-    ) {
-        ([path], 0) => format!("Rewrite as `{path}`"),
-        ([], 1) => "Delete the entry".to_owned(),
-        (_, deleted) => format!("Mend {} entries of this list", paths.len() + deleted),
-    };
-    Fix::safe(title, list.file, edits)
+        .any(|(_, verdict)| depends_on_others(verdict))
+    {
+        return;
+    }
+
+    let meant: BTreeSet<String> = verdicts
+        .iter()
+        .filter_map(|(_, verdict)| verdict.meaning())
+        .map(str::to_owned)
+        .collect();
+    for (_, verdict) in verdicts {
+        count_key::weigh(verdict, &meant);
+        tags_all::weigh(verdict, &meant);
+    }
 }
 
-/// Deletes entries with their commas, and their lines where no comment is on them.
-fn deletions(
-    list: Located<Expr>,
-    entries: &[Expr],
-    is_deleted: &dyn Fn(usize) -> bool,
-) -> Vec<Edit> {
-    let text = list.file.text();
-    let comma = |index: usize| {
-        comma_after(
-            text,
-            entries[index].span.end,
-            entries
-                .get(index + 1)
-                .map_or(list.node.span.end, |next| next.span.start),
-        )
-    };
-    let with_spaces = |span: Span| {
-        Span::new(
-            span.start as usize,
-            text.len()
-                - text[span.end as usize..]
-                    .trim_start_matches([' ', '\t'])
-                    .len(),
-        )
-    };
-    let mut edits = Vec::new();
-    for index in (0..entries.len()).filter(|&index| is_deleted(index)) {
-        let mut span = entries[index].span;
-        match comma(index).map(|at| Span {
-            start: at,
-            end: at + 1,
-        }) {
-            Some(comma)
-                if text[span.end as usize..comma.start as usize]
-                    .trim()
-                    .is_empty() =>
-            {
-                span = span.to(comma)
-            }
-            Some(comma) => edits.push(Edit::delete(comma)),
-            None => {}
+#[cfg(test)]
+mod tests {
+    use crate::diagnostic::Diagnostic;
+    use crate::rules::ignore_changes::testing::{check_lists, resources};
+    use crate::testing::{Fixture, findings};
+    use expect_test::expect;
+
+    /// The findings in a list with this many entries, for as many tags.
+    fn long_list(size: usize, entry: fn(usize) -> String) -> Vec<Diagnostic> {
+        let tags: String = (0..size)
+            .map(|number| format!("Tag{number} = \"a\"\n"))
+            .collect();
+        let entries: String = (0..size).map(|number| entry(number) + ",\n").collect();
+
+        let body = format!("tags = {{\n{tags}}}");
+        Fixture::new(&resources("aws_vpc", &body, &[&format!("[\n{entries}]")])).check()
+    }
+
+    #[test]
+    fn entries_that_work_are_left_alone() {
+        check_lists(
+            &[
+                "all",
+                "[]",
+                r#"[tags, tags, tags["Name"], tags["Other"], tags["a]b"], ami, timeouts.create]"#,
+                "[root_block_device, root_block_device[0].iops, root_block_device.0.iops]",
+                r#"[root_block_device[0].tags["a"], ebs_block_device, ipv6_addresses[3]]"#,
+            ],
+            expect![""],
+        );
+    }
+
+    #[test]
+    fn damage_is_left_to_the_syntax_error() {
+        check_lists(&["[tags.]", "[\"ami\", tags.Name"], expect![""]);
+    }
+
+    #[test]
+    fn no_finding_is_lost_in_a_long_list() {
+        let found = long_list(5000, |number| format!("tags[\"tag{number}\"]"));
+
+        assert_eq!(found.len(), 5000);
+        assert!(
+            found
+                .iter()
+                .all(|finding| finding.rule.code == "ignore-changes-key-case")
+        );
+    }
+
+    #[test]
+    fn only_the_first_finding_of_a_long_list_carries_the_shared_fix() {
+        let edits_by_finding = |size| -> Vec<usize> {
+            let found = long_list(size, |number| format!("tags.Tag{number}"));
+            let fixes = found.iter().filter_map(Diagnostic::safe_fix);
+            fixes.map(|fix| fix.change.edit_count()).collect()
+        };
+
+        assert_eq!(edits_by_finding(50), [50; 50]);
+        assert_eq!(edits_by_finding(51), [51]);
+    }
+
+    #[test]
+    fn silencing_a_rule_brings_back_the_syntax_error_that_it_explained() {
+        for (list, code) in [
+            ("[tags.%]", "ignore-changes-count-key"),
+            ("[tags.\"Name\"]", "ignore-changes-dotted-key"),
+            ("[tags.aws:plan]", "ignore-changes-dotted-key"),
+            ("[*]", "ignore-changes-list-form"),
+        ] {
+            let codes = |value: &str| {
+                let found = findings(&resources("aws_vpc", "", &[value]));
+                let mut codes: Vec<&str> = found.iter().map(|finding| finding.rule.code).collect();
+                codes.dedup();
+                codes
+            };
+
+            assert_eq!(codes(list), [code], "{list}");
+            let silenced = format!("{list} # iac-ls: ignore[{code}]");
+            assert_eq!(codes(&silenced), ["syntax-error"], "{list}");
         }
-        edits.push(Edit::delete_lines(text, with_spaces(span)));
     }
-    // A list that had no trailing comma gets none, which JSON would refuse.
-    let last = entries
-        .len()
-        .checked_sub(1)
-        .filter(|&last| is_deleted(last) && comma(last).is_none());
-    if let Some(at) = last
-        .and_then(|last| (0..last).rfind(|&index| !is_deleted(index)))
-        .and_then(comma)
-    {
-        let spaced = with_spaces(Span {
-            start: at,
-            end: at + 1,
-        });
-        edits.push(Edit::delete(
-            if text[spaced.end as usize..].starts_with(['#', '/']) {
-                Span {
-                    end: at + 1,
-                    ..spaced
-                }
-            } else {
-                spaced
-            },
-        ));
-    }
-    edits
 }
