@@ -40,7 +40,10 @@ pub enum RenameError {
         .place.describe()
     )]
     IndirectRead { name: String, place: Location },
-    #[error("The `{keyword}` block in {} says that `{address}` no longer exists", .place.describe())]
+    #[error(
+        "The `{keyword}` block in {} says that `{address}` no longer exists",
+        .place.describe()
+    )]
     Retired {
         keyword: &'static str,
         address: Address,

@@ -1,5 +1,8 @@
 //! What can go wrong, in the words that the user sees.
 
+use iac_ide::rename::RenameError;
+use iac_model::TargetError;
+use iac_workspace::{FetchError, SchemaError};
 use std::path::PathBuf;
 
 /// A problem that belongs to no request. The editor shows it as a message.
@@ -11,9 +14,9 @@ pub(super) enum Warning {
         reason: serde_json::Error,
     },
     #[error("The embedded schemas are used: {0}")]
-    UnusableSchemaFile(String),
-    #[error("{0}")]
-    SchemasNotFetched(String),
+    UnusableSchemaFile(SchemaError),
+    #[error(transparent)]
+    SchemasNotFetched(FetchError),
     #[error("A background thread could not be started: {0}")]
     ThreadNotStarted(std::io::Error),
     #[error(
@@ -30,10 +33,13 @@ pub(super) enum Warning {
 pub(super) enum Refusal {
     #[error("A file with over {limit} blocks gets no outline, lenses or links")]
     TooManyBlocks { limit: usize },
-    #[error("{0}")]
-    CannotRename(String),
+    #[error(transparent)]
+    CannotRename(#[from] RenameError),
     #[error("`{address}` is not a valid address: {reason}")]
-    InvalidAddress { address: String, reason: String },
+    InvalidAddress {
+        address: String,
+        reason: TargetError,
+    },
     #[error("give `textDocument` and `position`, or `root` and `addresses`")]
     NothingToTarget,
 }

@@ -4,7 +4,8 @@ use super::editor::Progress;
 use super::events::{Event, Rescan};
 use super::session::Session;
 use super::watcher::Watcher;
-use std::path::PathBuf;
+use iac_workspace::Workspace;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -28,7 +29,8 @@ enum Outcome {
 
 /// The indexer's thread. It walks once, and again whenever it is asked to.
 pub(super) fn run(session: &Session, watcher: &Watcher, rescans: &Receiver<Rescan>) {
-    let mut outcome = index_workspace(session, watcher, Walk::First);
+    let mut initialised_roots = Vec::new();
+    let mut outcome = index_workspace(session, watcher, Walk::First, &mut initialised_roots);
     session.refresh_views();
 
     loop {
@@ -36,7 +38,7 @@ pub(super) fn run(session: &Session, watcher: &Watcher, rescans: &Receiver<Resca
             return;
         }
         wait_out_burst(session, rescans);
-        outcome = index_workspace(session, watcher, Walk::Later);
+        outcome = index_workspace(session, watcher, Walk::Later, &mut initialised_roots);
     }
 }
 
@@ -49,7 +51,13 @@ fn wait_out_burst(session: &Session, rescans: &Receiver<Rescan>) {
     }
 }
 
-fn index_workspace(session: &Session, watcher: &Watcher, walk: Walk) -> Outcome {
+/// `initialised_roots` are those that the last walk found, and are brought up to date.
+fn index_workspace(
+    session: &Session,
+    watcher: &Watcher,
+    walk: Walk,
+    initialised_roots: &mut Vec<PathBuf>,
+) -> Outcome {
     let state = session.snapshot();
     let mut progress = None;
     if walk == Walk::First && state.client.progress {
@@ -71,6 +79,14 @@ fn index_workspace(session: &Session, watcher: &Watcher, walk: Walk) -> Outcome 
     let folders: Vec<PathBuf> = discovery.files.keys().cloned().collect();
     read_modules(session, &folders, progress);
 
+    // After the first walk, every folder is checked anyway.
+    for root in &discovery.initialised_roots {
+        if walk == Walk::Later && !initialised_roots.contains(root) {
+            recheck_modules_of(session, &state.workspace, root);
+        }
+    }
+    *initialised_roots = discovery.initialised_roots;
+
     let is_behind = session.snapshot().workspace_folders != state.workspace_folders;
     if !is_behind {
         session.index.send_replace(Some(Arc::new(folders)));
@@ -81,6 +97,16 @@ fn index_workspace(session: &Session, watcher: &Watcher, walk: Walk) -> Outcome 
         Outcome::MustRepeat
     } else {
         Outcome::Current
+    }
+}
+
+/// A root's local modules can now find what it installed for them. Their last checks may not have
+/// known of the root, and then nothing else would have them checked again.
+fn recheck_modules_of(session: &Session, workspace: &Workspace, root: &Path) {
+    for (_, module) in workspace.tree(root).modules() {
+        if !workspace.is_installed(&module.folder) {
+            session.tell_checker(Event::FolderChanged(module.folder.clone()));
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The editor's settings. `docs/editors.md` describes them.
 
 use super::errors::Warning;
-use iac_graph::Shell;
 use iac_model::Engine;
+use iac_wording::Shell;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::path::PathBuf;

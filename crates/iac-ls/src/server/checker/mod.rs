@@ -107,7 +107,8 @@ impl Checker {
         }
 
         let is_source = FileKind::of(path).is_some();
-        if is_source || name == ".terraform.lock.hcl" || name == "modules.json" {
+        let is_manifest = name == "modules.json";
+        if is_source || is_manifest || name == ".terraform.lock.hcl" {
             self.queue_with_readers(folder);
             self.views_are_stale = true;
         }
@@ -115,7 +116,7 @@ impl Checker {
         let names = self.discovered.get(folder);
         let was_discovered = names.is_some_and(|names| names.contains(name));
         let came_or_went = is_source && was_discovered != path.symlink_metadata().is_ok();
-        if is_folder || governs_subfolders || came_or_went {
+        if is_folder || governs_subfolders || came_or_went || is_manifest {
             self.session.request_rescan();
         }
     }

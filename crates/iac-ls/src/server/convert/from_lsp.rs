@@ -13,7 +13,7 @@ pub(crate) fn path(uri: &lsp::Url) -> PathBuf {
     if uri.scheme() == "file"
         && let Ok(path) = uri.to_file_path()
     {
-        return iac_graph::normalize_path(&path);
+        return iac_sema::normalize_path(&path);
     }
     detached_path(uri)
 }

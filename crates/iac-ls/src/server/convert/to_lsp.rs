@@ -2,15 +2,17 @@
 
 use super::Converter;
 use crate::server::errors::Refusal;
+use iac_edit::FileEdit;
 use iac_ide::actions::{Action, ActionKind};
 use iac_ide::call_hierarchy;
 use iac_ide::completion::{self, Completions, ItemKind};
 use iac_ide::folding::Fold;
-use iac_ide::links::Destination;
+use iac_ide::links::{Destination, Link};
+use iac_ide::navigation::Highlight;
 use iac_ide::semantic_tokens::TokenKind;
 use iac_ide::signature::Signature;
-use iac_ide::symbols::Outline;
-use iac_lint::{Diagnostic, FileEdit, Fix, Severity};
+use iac_ide::symbols::{Outline, WorkspaceSymbol};
+use iac_lint::{Diagnostic, Severity};
 use iac_model::{Kind, Location, Source};
 use iac_syntax::{Edit, Span};
 use std::cmp::Reverse;
@@ -156,18 +158,21 @@ impl Converter<'_> {
             .map(|finding| self.diagnostic(finding));
 
         lsp::CodeAction {
+            title: action.fix.title.clone(),
+            kind: Some(code_action_kind(action)),
+            edit: Some(self.workspace_edit(&action.fix.change.edits())),
             diagnostics: Some(diagnostics.collect()),
             is_preferred: Some(action.fix.is_safe),
-            ..self.fix(code_action_kind(action), &action.fix)
+            ..Default::default()
         }
     }
 
-    /// A code action that only makes the edits of `fix`.
-    pub(crate) fn fix(&self, kind: lsp::CodeActionKind, fix: &Fix) -> lsp::CodeAction {
+    /// The code action whose edits apply every safe fix in a file.
+    pub(crate) fn fix_all(&self, edits: &[FileEdit]) -> lsp::CodeAction {
         lsp::CodeAction {
-            title: fix.title.clone(),
-            kind: Some(kind),
-            edit: Some(self.workspace_edit(&fix.edits)),
+            title: "Apply every safe fix in this file".to_owned(),
+            kind: Some(lsp::CodeActionKind::SOURCE_FIX_ALL),
+            edit: Some(self.workspace_edit(edits)),
             ..Default::default()
         }
     }
@@ -383,23 +388,26 @@ impl Converter<'_> {
     }
 
     /// A declaration that a search of the workspace found.
-    pub(crate) fn workspace_symbol(
-        &self,
-        name: &str,
-        kind: Kind,
-        location: &Location,
-    ) -> lsp::SymbolInformation {
-        flat_symbol(name.to_owned(), Some(kind), self.location(location))
+    pub(crate) fn workspace_symbol(&self, symbol: WorkspaceSymbol) -> lsp::SymbolInformation {
+        flat_symbol(
+            symbol.address,
+            Some(symbol.kind),
+            self.location(&symbol.location),
+        )
     }
 
-    /// The occurrences of a name in one file, each with whether it is the definition.
+    /// The occurrences of a name in one file.
     pub(crate) fn highlights(
         &self,
         source: &Source,
-        occurrences: Vec<(Span, bool)>,
+        occurrences: Vec<Highlight>,
     ) -> Vec<lsp::DocumentHighlight> {
         let mut highlights = Vec::with_capacity(occurrences.len());
-        for (span, is_definition) in occurrences {
+        for Highlight {
+            span,
+            is_definition,
+        } in occurrences
+        {
             let kind = if is_definition {
                 lsp::DocumentHighlightKind::WRITE
             } else {
@@ -532,20 +540,15 @@ impl Converter<'_> {
         }
     }
 
-    /// A link from `span` to a file or a web page.
-    pub(crate) fn link(
-        &self,
-        source: &Source,
-        span: Span,
-        destination: Destination,
-    ) -> lsp::DocumentLink {
-        let target = match destination {
+    /// A link from `source` to a file or a web page.
+    pub(crate) fn link(&self, source: &Source, link: Link) -> lsp::DocumentLink {
+        let target = match link.destination {
             Destination::Web(address) => lsp::Url::parse(&address).ok(),
             Destination::File(path) => Some(self.uri(&path)),
         };
 
         lsp::DocumentLink {
-            range: self.range(source, span),
+            range: self.range(source, link.span),
             target,
             tooltip: None,
             data: None,
@@ -571,7 +574,6 @@ impl Converter<'_> {
 
 /// Lines that can be folded away.
 pub(crate) fn folding_range(fold: Fold) -> lsp::FoldingRange {
-    let (start_line, end_line) = fold.lines;
     let kind = if fold.is_comment {
         Some(lsp::FoldingRangeKind::Comment)
     } else {
@@ -579,8 +581,8 @@ pub(crate) fn folding_range(fold: Fold) -> lsp::FoldingRange {
     };
 
     lsp::FoldingRange {
-        start_line,
-        end_line,
+        start_line: fold.first_line,
+        end_line: fold.last_line,
         kind,
         ..Default::default()
     }

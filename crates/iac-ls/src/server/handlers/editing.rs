@@ -39,7 +39,7 @@ pub(crate) fn prepare_rename(
     };
 
     let document = request.document(&file);
-    let span = iac_ide::rename::prepare(document, offset).map_err(Refusal::CannotRename)?;
+    let span = iac_ide::rename::prepare(document, offset)?;
 
     let range = request.converter().range(&file.source, span);
     Ok(Some(lsp::PrepareRenameResponse::Range(range)))
@@ -54,10 +54,9 @@ pub(crate) fn rename(
         return Ok(None);
     };
 
-    let edits = iac_ide::rename::rename(request.document(&file), offset, &params.new_name)
-        .map_err(Refusal::CannotRename)?;
+    let change = iac_ide::rename::rename(request.document(&file), offset, &params.new_name)?;
 
-    Ok(Some(request.converter().workspace_edit(&edits)))
+    Ok(Some(request.converter().workspace_edit(&change.edits())))
 }
 
 /// Answers `textDocument/formatting`.

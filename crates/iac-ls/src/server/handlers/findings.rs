@@ -2,6 +2,7 @@
 
 use super::Request;
 use crate::server::convert::{from_lsp, to_lsp};
+use iac_ide::actions::Offer;
 use tower_lsp::lsp_types as lsp;
 
 /// Answers `textDocument/diagnostic`.
@@ -32,8 +33,12 @@ pub(crate) fn code_actions(
     let only = params.context.only.as_deref();
 
     let findings = request.state.check(file.path().parent()?);
-    let is_companion = request.state.settings.is_companion;
-    let actions = iac_ide::actions::actions(document, selection, &findings, is_companion);
+    let offer = if request.state.settings.is_companion {
+        Offer::OwnRules
+    } else {
+        Offer::Everything
+    };
+    let actions = iac_ide::actions::actions(document, selection, &findings, offer);
 
     let mut offered = lsp::CodeActionResponse::new();
     let mut offers_safe_fix = false;
@@ -45,12 +50,12 @@ pub(crate) fn code_actions(
     }
 
     // It costs several checks, so it is only worked out when asked for, or beside another safe fix.
-    let fix_all = lsp::CodeActionKind::SOURCE_FIX_ALL;
-    if is_wanted(&fix_all, only)
-        && (only.is_some() || offers_safe_fix)
-        && let Some(fix) = iac_ide::actions::fix_all(document)
+    if is_wanted(&lsp::CodeActionKind::SOURCE_FIX_ALL, only) && (only.is_some() || offers_safe_fix)
     {
-        offered.push(converter.fix(fix_all, &fix).into());
+        let edits = iac_ide::actions::fix_all(document, &findings);
+        if !edits.is_empty() {
+            offered.push(converter.fix_all(&edits).into());
+        }
     }
     Some(offered)
 }

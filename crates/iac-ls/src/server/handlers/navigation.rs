@@ -3,6 +3,7 @@
 use super::{Request, require_listable};
 use crate::server::errors::Refusal;
 use iac_graph::Direction;
+use iac_ide::navigation::Definitions;
 use iac_ide::{call_hierarchy, navigation, symbols};
 use std::path::{Path, PathBuf};
 use tower_lsp::lsp_types as lsp;
@@ -25,8 +26,12 @@ pub(crate) fn references(
     params: lsp::ReferenceParams,
 ) -> Option<Vec<lsp::Location>> {
     let (file, offset) = request.cursor(&params.text_document_position)?;
-    let with_definitions = params.context.include_declaration;
-    let references = navigation::references(request.document(&file), offset, with_definitions);
+    let definitions = if params.context.include_declaration {
+        Definitions::Include
+    } else {
+        Definitions::Exclude
+    };
+    let references = navigation::references(request.document(&file), offset, definitions);
 
     Some(request.converter().locations(&references))
 }
@@ -70,8 +75,8 @@ pub(crate) fn workspace_symbols(
 
     let converter = request.converter();
     let symbols = matches
-        .iter()
-        .map(|(name, kind, location)| converter.workspace_symbol(name, *kind, location));
+        .into_iter()
+        .map(|symbol| converter.workspace_symbol(symbol));
     Some(symbols.collect())
 }
 
@@ -98,10 +103,10 @@ pub(crate) fn incoming_calls(
     let callers = call_hierarchy::calls(request.document(&file), offset, Direction::Incoming);
 
     let mut calls = Vec::new();
-    for (caller, spans) in &callers {
+    for caller in &callers {
         calls.push(lsp::CallHierarchyIncomingCall {
-            from: converter.hierarchy_item(caller),
-            from_ranges: converter.ranges(&caller.location.source, spans),
+            from: converter.hierarchy_item(&caller.item),
+            from_ranges: converter.ranges(&caller.item.location.source, &caller.spans),
         });
     }
     Some(calls)
@@ -119,10 +124,10 @@ pub(crate) fn outgoing_calls(
     let callees = call_hierarchy::calls(request.document(&file), offset, Direction::Outgoing);
 
     let mut calls = Vec::new();
-    for (callee, spans) in &callees {
+    for callee in &callees {
         calls.push(lsp::CallHierarchyOutgoingCall {
-            to: converter.hierarchy_item(callee),
-            from_ranges: converter.ranges(&file.source, spans),
+            to: converter.hierarchy_item(&callee.item),
+            from_ranges: converter.ranges(&file.source, &callee.spans),
         });
     }
     Some(calls)

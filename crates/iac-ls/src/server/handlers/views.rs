@@ -54,7 +54,7 @@ pub(crate) fn links(
     let converter = request.converter();
     let links = iac_ide::links::links(request.document(&file))
         .into_iter()
-        .map(|(span, destination)| converter.link(&file.source, span, destination));
+        .map(|link| converter.link(&file.source, link));
     Ok(Some(links.collect()))
 }
 
