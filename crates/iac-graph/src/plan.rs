@@ -47,9 +47,18 @@ pub enum Drift {
 pub enum PlanError {
     #[error("it is not valid JSON, from line {line}, column {column}")]
     NotJson { line: usize, column: usize },
+    #[error("it holds the progress messages of `plan -json`, which lack the plan's details")]
+    Messages,
+    #[error("it holds a state, not a plan")]
+    State,
+    #[error("it is an encrypted plan or state")]
+    Encrypted,
     #[error("it holds no plan")]
     NotAPlan,
 }
+
+/// The names of a JSON object's members.
+type Members = FxHashMap<String, IgnoredAny>;
 
 #[derive(Deserialize)]
 struct Plan {
@@ -88,16 +97,7 @@ struct Change {
 
 /// Ties each change of a plan to the targets and chains of an answer.
 pub fn explain_plan(json: &str, impact: &Impact) -> Result<ExplainedPlan, PlanError> {
-    let plan: Plan = serde_json::from_str(json).map_err(|error| {
-        if error.is_data() {
-            PlanError::NotAPlan
-        } else {
-            PlanError::NotJson {
-                line: error.line(),
-                column: error.column(),
-            }
-        }
-    })?;
+    let plan: Plan = read_plan(json)?;
 
     let drifts: FxHashMap<_, _> = plan
         .resource_drift
@@ -164,6 +164,58 @@ pub fn explain_plan(json: &str, impact: &Impact) -> Result<ExplainedPlan, PlanEr
     })
 }
 
+fn read_plan(json: &str) -> Result<Plan, PlanError> {
+    match serde_json::from_str(json) {
+        // Serde also takes an array for the fields of a struct.
+        Ok(_) if json.trim_start().starts_with('[') => Err(PlanError::NotAPlan),
+        Ok(plan) => Ok(plan),
+        Err(error) => Err(identify(json, &error)),
+    }
+}
+
+/// Tells what was given instead of a plan, by the members of its first object.
+fn identify(json: &str, error: &serde_json::Error) -> PlanError {
+    let mut objects = serde_json::Deserializer::from_str(json).into_iter::<Members>();
+    let members = objects.next().and_then(Result::ok).unwrap_or_default();
+    let has = |name: &str| members.contains_key(name);
+
+    // All that `show -json` prints where there is no state yet.
+    let is_empty_state = has("format_version") && members.len() == 1;
+
+    if has("@level") {
+        PlanError::Messages
+    } else if has("encrypted_data") {
+        PlanError::Encrypted
+    } else if has("lineage") || has("values") || is_empty_state {
+        PlanError::State
+    } else if error.is_data() {
+        PlanError::NotAPlan
+    } else {
+        PlanError::NotJson {
+            line: error.line(),
+            column: error.column(),
+        }
+    }
+}
+
+impl PlannedChange {
+    /// Whether `target` names its instance, at either address.
+    pub fn is_within(&self, target: &Target) -> bool {
+        let mut addresses = std::iter::once(&self.address).chain(&self.previous_address);
+        addresses.any(|address| target.contains(&parse_instance(address)))
+    }
+
+    /// Whether it is to a managed resource that nobody asked for.
+    pub fn is_surprise(&self) -> bool {
+        self.is_managed && !self.requested
+    }
+
+    /// Whether it is only moved or imported, and the real object stays as it is.
+    pub fn is_no_op(&self) -> bool {
+        self.actions == ["no-op"]
+    }
+}
+
 impl ResourceChange {
     /// An instance may have deposed objects beside its current one.
     fn object(&self) -> (&str, Option<&str>) {
@@ -219,4 +271,34 @@ fn undoes(recorded: &Value, drifted: &Value, planned: &Value) -> bool {
     // Providers often read a null back as an empty list.
     let is_blank = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
     recorded != drifted && drifted != planned && !(is_blank(recorded) && is_blank(drifted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::read_plan;
+
+    #[test]
+    fn what_is_no_plan_is_named_and_never_quoted() {
+        for (json, expected) in [
+            (
+                "{\"@level\": \"info\"}\n{\"@level\": \"secret\"}\n",
+                "progress messages",
+            ),
+            (r#"{"version": 4, "lineage": "secret"}"#, "a state"),
+            (r#"{"format_version": "1.0", "values": {}}"#, "a state"),
+            (r#"{"format_version": "1.0"}"#, "a state"),
+            (
+                r#"{"lineage": "", "encrypted_data": "secret"}"#,
+                "encrypted",
+            ),
+            (r#"{"planned_values": {}, "errored": "secret"}"#, "no plan"),
+            (r#"["secret"]"#, "no plan"),
+            ("secret", "line 1, column 1"),
+        ] {
+            let message = read_plan(json).err().unwrap().to_string();
+
+            assert!(message.contains(expected), "{json}: {message}");
+            assert!(!message.contains("secret"), "{message}");
+        }
+    }
 }

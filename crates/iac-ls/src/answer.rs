@@ -2,8 +2,11 @@
 
 use iac_graph::{Affected, Gap, Impact, Mode};
 use iac_model::{Engine, Kind, Location};
+use iac_wording::{GapText, NoteText, describe_gap, describe_note, why_unknown};
 use serde::Serialize;
+use std::path::Path;
 
+/// A whole answer. `P` is how it gives a place, whose members stand beside the others.
 #[derive(Serialize)]
 pub(crate) struct Answer<'a, P> {
     mode: Mode,
@@ -12,12 +15,13 @@ pub(crate) struct Answer<'a, P> {
     resources: Vec<Resource<'a, P>>,
     excluded: Vec<Resource<'a, P>>,
     outputs: &'a [String],
-    incomplete: Vec<serde_json::Value>,
-    notes: Vec<serde_json::Value>,
-    unmatched: Vec<serde_json::Value>,
+    incomplete: Vec<GapText>,
+    notes: Vec<NoteText>,
+    unmatched: Vec<Unmatched<'a>>,
     command: &'a str,
 }
 
+/// A resource or data source, with the chain that brings it in.
 #[derive(Serialize)]
 pub(crate) struct Resource<'a, P> {
     address: &'a str,
@@ -28,7 +32,8 @@ pub(crate) struct Resource<'a, P> {
     #[serde(flatten)]
     place: P,
     instances: Option<&'a Vec<String>>,
-    instances_unknown_because: Option<&'a String>,
+    instances_unknown_because: Option<String>,
+    depends_on_state: bool,
     pulled_by: Option<&'a str>,
     through: Vec<&'a str>,
     via: Vec<Via<'a, P>>,
@@ -43,48 +48,20 @@ struct Via<'a, P> {
 }
 
 #[derive(Serialize)]
+struct Unmatched<'a> {
+    address: &'a str,
+    suggestions: &'a [String],
+}
+
+/// A place as the command line gives it.
+#[derive(Serialize)]
 pub(crate) struct Place {
     pub(crate) path: String,
     pub(crate) line: u32,
 }
 
-impl<'a, P> Resource<'a, P> {
-    pub(crate) fn new(block: &'a Affected, mode: Mode, place: &dyn Fn(&Location) -> P) -> Self {
-        Self {
-            address: &block.address,
-            module: &block.module,
-            kind: if block.kind == Kind::Data {
-                "data"
-            } else {
-                "managed"
-            },
-            requested: block.requested,
-            uncertain: block.is_uncertain,
-            place: place(&block.location),
-            instances: block.instances.as_ref().ok(),
-            instances_unknown_because: block.instances.as_ref().err(),
-            pulled_by: block.pulled_by.as_deref(),
-            through: block.through(mode),
-            via: block
-                .via
-                .iter()
-                .map(|hop| Via {
-                    address: &hop.address,
-                    argument: &hop.argument,
-                    place: place(&hop.location),
-                })
-                .collect(),
-        }
-    }
-}
-
-pub(crate) fn gaps(gaps: &[Gap]) -> Vec<serde_json::Value> {
-    gaps.iter()
-        .map(|gap| serde_json::json!({ "address": gap.address, "reason": gap.reason }))
-        .collect()
-}
-
 impl<'a, P> Answer<'a, P> {
+    /// `command` is the one that runs this plan.
     pub(crate) fn new(
         impact: &'a Impact,
         command: &'a str,
@@ -96,6 +73,12 @@ impl<'a, P> Answer<'a, P> {
                 .map(|block| Resource::new(block, impact.mode, place))
                 .collect()
         };
+        let notes = impact.notes.iter().map(|note| describe_note(note, impact));
+        let unmatched = impact.unmatched.iter().map(|unmatched| Unmatched {
+            address: &unmatched.address,
+            suggestions: &unmatched.suggestions,
+        });
+
         Self {
             mode: impact.mode,
             engine: impact.engine,
@@ -103,18 +86,45 @@ impl<'a, P> Answer<'a, P> {
             resources: list(&impact.resources),
             excluded: list(&impact.excluded),
             outputs: &impact.outputs,
-            incomplete: gaps(&impact.incomplete),
-            notes: impact
-                .notes
-                .iter()
-                .map(|note| serde_json::json!({ "code": note.code, "message": note.message }))
-                .collect(),
-            unmatched: impact
-                .unmatched
-                .iter()
-                .map(|each| serde_json::json!({ "address": each.address, "suggestions": each.suggestions }))
-                .collect(),
+            incomplete: describe_gaps(&impact.incomplete, &impact.root),
+            notes: notes.collect(),
+            unmatched: unmatched.collect(),
             command,
         }
     }
+}
+
+impl<'a, P> Resource<'a, P> {
+    /// One block of an answer in this mode.
+    pub(crate) fn new(block: &'a Affected, mode: Mode, place: &dyn Fn(&Location) -> P) -> Self {
+        let kind = match block.kind {
+            Kind::Data => "data",
+            _ => "managed",
+        };
+        let via = block.via.iter().map(|hop| Via {
+            address: &hop.address,
+            argument: &hop.argument,
+            place: place(&hop.location),
+        });
+
+        Self {
+            address: &block.address,
+            module: &block.module,
+            kind,
+            requested: block.requested,
+            uncertain: block.is_uncertain,
+            place: place(&block.location),
+            instances: block.instances.as_ref().ok(),
+            instances_unknown_because: block.instances.as_ref().err().map(why_unknown),
+            depends_on_state: block.depends_on_state,
+            pulled_by: block.pulled_by.as_deref(),
+            through: block.through(mode),
+            via: via.collect(),
+        }
+    }
+}
+
+/// The gaps in words, with paths that are relative to `root`.
+pub(crate) fn describe_gaps(gaps: &[Gap], root: &Path) -> Vec<GapText> {
+    gaps.iter().map(|gap| describe_gap(gap, root)).collect()
 }

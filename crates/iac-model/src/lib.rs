@@ -24,6 +24,7 @@ mod slot;
 mod source;
 mod spelling;
 mod target;
+mod target_syntax;
 mod version;
 mod walk;
 
@@ -49,6 +50,7 @@ pub use site::{Enclosing, Site};
 pub use slot::{Reading, Slot};
 pub use source::{Location, Source};
 pub use spelling::{NAME_RULE, ReservedName, check_variable_name, closest, plural};
-pub use target::{Key, ModuleStep, ResourceStep, Target, TargetError};
+pub use target::{Key, ModuleStep, ResourceStep, Target};
+pub use target_syntax::TargetError;
 pub use version::{Constraint, Version};
 pub use walk::{Argument, Binding, BindingKind, Place};

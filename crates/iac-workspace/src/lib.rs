@@ -24,6 +24,7 @@ mod inputs;
 mod json;
 mod manifest;
 mod root;
+mod sensitive;
 mod settings;
 mod source;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub use git::GitError;
 pub use inputs::{InputOrigin, InputProblem, InputProblemKind};
 pub use json::{JsonFileError, SchemaError, read_json, read_schemas};
 pub use root::Root;
+pub use sensitive::{SensitiveFinder, SensitiveSpans};
 pub use settings::{Level, SETTINGS_FILE, Settings, SettingsProblem};
 pub use source::MAX_FILE_SIZE;
 pub use workspace::units::PlannedUnit;

@@ -1,108 +1,145 @@
 //! `iac-ls fmt`.
 
 use super::arguments::FmtOptions;
-use super::{Status, Terminal, complain, require_valid_settings};
-use anyhow::{Context, Result, anyhow};
-use iac_model::{FileKind, Source};
-use iac_workspace::{Workspace, read_source, replace_file};
+use super::paths::{discover, require_valid_settings};
+use super::secrets::Secrets;
+use super::status::Status;
+use super::terminal::{PLAIN, Terminal, complain};
+use anyhow::{Context, Result, bail};
+use iac_model::{FileKind, Location, Source};
+use iac_workspace::{DETACHED, Discovery, SensitiveFinder, Workspace, read_source, replace_file};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+/// Terraform's own files among those of which we know only the syntax.
+const OTHER_ENDINGS: [&str; 2] = [".tfmock.hcl", ".tfquery.hcl"];
+
+/// How a file was before the run.
+enum Layout {
+    Formatted,
+    Unformatted,
+}
+
+/// Formats files, or with `--check` only lists those that need it.
 pub(super) fn run(options: &FmtOptions, terminal: &mut Terminal) -> Result<Status> {
-    if options.paths == [Path::new("-")] {
-        return standard_input(options, terminal);
-    }
     let workspace = Workspace::default();
-    let discovery = terminal.discover(&workspace, &options.paths)?;
-    discovery
-        .files
-        .keys()
-        .try_for_each(|folder| require_valid_settings(&workspace, folder))?;
-    let named: std::collections::BTreeSet<PathBuf> = options
+    if options.paths == [Path::new("-")] {
+        return format_standard_input(&workspace, options, terminal);
+    }
+
+    let discovery = discover(&workspace, &options.paths, &terminal.folder)?;
+    for folder in discovery.files.keys() {
+        require_valid_settings(&workspace, folder)?;
+    }
+
+    let named = options
         .paths
         .iter()
-        .map(|path| terminal.absolute(path))
-        .collect();
-    // Other tools' HCL has formatters of its own, so it is only touched when named.
-    let is_ours = |path: &PathBuf| {
-        FileKind::of(path) != Some(FileKind::Generic)
-            || named.contains(path)
-            || [".tfmock.hcl", ".tfquery.hcl"]
-                .iter()
-                .any(|end| path.to_string_lossy().ends_with(end))
-    };
-    let paths = discovery
-        .files
-        .iter()
-        .flat_map(|(folder, names)| names.iter().map(|name| folder.join(name)));
-    let paths: Vec<PathBuf> = paths
-        .filter(|path| path.extension().is_none_or(|extension| extension != "json"))
-        .filter(is_ours)
-        .collect();
-    let outcomes: Vec<Result<bool>> = paths
+        .map(|path| terminal.folder.absolute(path));
+    let paths = files_to_format(&discovery, &named.collect());
+    let outcomes: Vec<Result<Layout>> = paths
         .par_iter()
-        .map(|path| format_file(path, options.check))
+        .map(|path| format_file(&workspace, path, options))
         .collect();
-    let unreadable = discovery
-        .unreadable
-        .iter()
-        .map(|each| (&each.path, Err(anyhow!("{}", each.reason))));
-    let (mut has_failed, mut differs) = (false, false);
-    for (path, outcome) in paths.iter().zip(outcomes).chain(unreadable) {
-        let name = terminal.relative(path);
+
+    let mut failures = Vec::new();
+    let mut has_unformatted = false;
+    for (path, outcome) in paths.iter().zip(outcomes) {
         match outcome {
-            Ok(false) => {}
-            Ok(true) => writeln!(terminal.out, "{}", iac_syntax::printable(&name))
-                .map(|()| differs = true)?,
-            Err(error) => {
-                complain(format!("{name} was left as it is: {error:#}"));
-                has_failed = true;
+            Ok(Layout::Formatted) => {}
+            Ok(Layout::Unformatted) => {
+                terminal.line(&[(PLAIN, &terminal.folder.relative(path))])?;
+                has_unformatted = true;
+            }
+            Err(error) => failures.push((path, format!("{error:#}"))),
+        }
+    }
+    for folder in &discovery.unreadable {
+        failures.push((&folder.path, folder.reason.clone()));
+    }
+
+    for (path, reason) in &failures {
+        let name = terminal.folder.relative(path);
+        complain(format!("{name} was left as it is: {reason}"));
+    }
+    if !failures.is_empty() {
+        return Ok(Status::Failed);
+    }
+    Ok(Status::findings_if(has_unformatted && options.check))
+}
+
+fn files_to_format(discovery: &Discovery, named: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for (folder, names) in &discovery.files {
+        for name in names {
+            let path = folder.join(name);
+            let name = name.to_string_lossy();
+
+            // Other tools' HCL has formatters of its own, so it is only touched when named.
+            let is_ours = FileKind::of(&path) != Some(FileKind::Generic)
+                || OTHER_ENDINGS.iter().any(|ending| name.ends_with(ending));
+            if !name.ends_with(".json") && (is_ours || named.contains(&path)) {
+                paths.push(path);
             }
         }
     }
-    Ok(if has_failed {
-        Status::Failed
-    } else {
-        Status::findings_if(differs && options.check)
-    })
+    paths
 }
 
-/// Says whether the file was not yet formatted.
-fn format_file(path: &Path, only_checks: bool) -> Result<bool> {
-    let source = read_source(path)?;
-    let formatted = formatted(&source)?;
-    let differs = formatted != *source.text;
-    if differs && !only_checks {
+fn format_file(workspace: &Workspace, path: &Path, options: &FmtOptions) -> Result<Layout> {
+    let source = Arc::new(read_source(path)?);
+    let formatted = formatted(workspace, &source)?;
+    if formatted == *source.text {
+        return Ok(Layout::Formatted);
+    }
+
+    if !options.check {
         replace_file(&source, &formatted)?;
     }
-    Ok(differs)
+    Ok(Layout::Unformatted)
 }
 
-fn formatted(source: &Source) -> Result<String> {
-    iac_syntax::format(&source.text).map_err(|error| match source.is_lossy {
-        true => anyhow!("it is not UTF-8 text; if it is UTF-16, save it as UTF-8"),
-        false => anyhow!(
-            "line {}: {}",
-            source.position(error.span.start).0,
-            error.message
-        ),
-    })
-}
-
-fn standard_input(options: &FmtOptions, terminal: &mut Terminal) -> Result<Status> {
+fn format_standard_input(
+    workspace: &Workspace,
+    options: &FmtOptions,
+    terminal: &mut Terminal,
+) -> Result<Status> {
     let text =
         std::io::read_to_string(std::io::stdin()).context("standard input cannot be read")?;
-    let formatted = formatted(&Source::new(PathBuf::new(), text.as_str().into(), false))
-        .context("standard input does not parse")?;
+
+    // It may be a file of any module's variables, and a complaint must be as careful as with one.
+    let path = Path::new(DETACHED).join("input.tfvars");
+    let source = Arc::new(Source::new(path, text.into()));
+    let formatted = formatted(workspace, &source).context("standard input does not parse")?;
     if options.check {
-        return Ok(Status::findings_if(formatted != text));
+        return Ok(Status::findings_if(formatted != *source.text));
     }
+
     // Terraform ends its standard output with a newline, though it adds none to a file.
-    writeln!(
-        terminal.out,
-        "{}",
-        formatted.strip_suffix('\n').unwrap_or(&formatted)
-    )?;
+    let unterminated = formatted.strip_suffix('\n').unwrap_or(&formatted);
+    writeln!(terminal.out, "{unterminated}")?;
     Ok(Status::Clean)
+}
+
+fn formatted(workspace: &Workspace, source: &Arc<Source>) -> Result<String> {
+    let error = match iac_syntax::format(&source.text) {
+        Ok(formatted) => return Ok(formatted),
+        Err(error) => error,
+    };
+    if source.is_lossy {
+        bail!("it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    }
+
+    let mut secrets = Secrets::default();
+    secrets.add(source, &mut SensitiveFinder::new(workspace));
+
+    let location = Location {
+        source: source.clone(),
+        span: error.span,
+    };
+    let message = secrets.conceal(&error.message, &location);
+    bail!("line {}: {message}", location.line())
 }

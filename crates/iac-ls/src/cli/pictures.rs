@@ -1,217 +1,194 @@
 //! Blocks and their dependencies as DOT or Mermaid, grouped by module.
 
-use super::arguments::AnswerFormat;
-use iac_graph::{Affected, Gap, Graph, Impact, Mode, dependencies_among};
+use iac_graph::Affected;
 use iac_model::Kind;
 use iac_syntax::printable;
-use std::collections::BTreeMap;
+use iac_wording::{GapText, instance_summary};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Result, Write};
 
 const MAX_GAPS_SHOWN: usize = 10;
 
+/// The boxes of a picture. Its arrows are given as it is printed, since there may be millions.
 pub(super) struct Picture<'a> {
     pub(super) blocks: &'a [Affected],
-    pub(super) edges: Vec<(usize, usize, &'a str)>,
-    pub(super) gaps: &'a [Gap],
+    pub(super) gaps: &'a [GapText],
 }
 
-/// A block's class, with its fill.
-fn class(block: &Affected) -> (&'static str, &'static str) {
-    match block.kind {
-        _ if block.is_empty() => ("empty", "#eeeeee"),
-        _ if block.requested => ("requested", "#b6d7ff"),
-        Kind::Data => ("data", "#d5f0e3"),
-        _ => ("managed", "#ffe3b3"),
-    }
+/// An arrow between two places in the list of blocks.
+pub(super) struct Arrow<'a> {
+    pub(super) from: usize,
+    pub(super) to: usize,
+    /// Empty for none.
+    pub(super) label: &'a str,
 }
 
-fn label(block: &Affected) -> Vec<String> {
-    let name = block.address[block.module.len()..].trim_start_matches('.');
-    [name.to_owned()]
-        .into_iter()
-        .chain(block.instance_summary())
-        .collect()
+/// How a kind of block looks.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Class {
+    name: &'static str,
+    fill: &'static str,
 }
 
 impl<'a> Picture<'a> {
-    /// Arrows lead away from the targets, and those on a shortest chain name their argument.
-    pub(super) fn of_impact(graph: &Graph, impact: &'a Impact) -> Self {
-        let blocks = impact.explained();
-        let edge = |(needing, needed)| {
-            let (from, to): (usize, usize) = if impact.mode == Mode::Target {
-                (needing, needed)
-            } else {
-                (needed, needing)
-            };
-            let argument = blocks[to]
-                .through(impact.mode)
-                .first()
-                .copied()
-                .filter(|_| blocks[to].parent == Some(from));
-            (from, to, argument.unwrap_or_default())
-        };
-        Self {
-            blocks,
-            edges: dependencies_among(graph, blocks)
-                .into_iter()
-                .map(edge)
-                .collect(),
-            gaps: &impact.incomplete,
-        }
-    }
-
-    pub(super) fn print(&self, format: AnswerFormat, out: &mut impl Write) -> Result<()> {
-        let mut modules: BTreeMap<&str, Vec<(usize, &Affected)>> = BTreeMap::new();
-        self.blocks.iter().enumerate().for_each(|(place, block)| {
-            modules
-                .entry(&block.module)
-                .or_default()
-                .push((place, block))
-        });
-        let gaps = self
-            .gaps
-            .iter()
-            .take(MAX_GAPS_SHOWN)
-            .map(|gap| format!("{}: {}", gap.address, gap.reason));
-        let warning: Vec<String> = (!self.gaps.is_empty())
-            .then(|| "This may be incomplete".to_owned())
-            .into_iter()
-            .chain(gaps)
-            .collect();
-        if format == AnswerFormat::Dot {
-            self.dot(&modules, &warning, out)
-        } else {
-            self.mermaid(&modules, &warning, out)
-        }
-    }
-
-    fn dot(
+    /// Prints it for Graphviz.
+    pub(super) fn print_dot(
         &self,
-        modules: &BTreeMap<&str, Vec<(usize, &Affected)>>,
-        warning: &[String],
+        arrows: impl Iterator<Item = Arrow<'a>>,
         out: &mut impl Write,
     ) -> Result<()> {
-        let escape = |line: &str| {
-            printable(line)
-                .replace('\\', "\\\\")
-                .replace('"', "\\\"")
-                .replace('&', "&amp;")
-        };
-        let quoted = |lines: &[String]| {
-            format!(
-                "\"{}\"",
-                lines
-                    .iter()
-                    .map(|line| escape(line))
-                    .collect::<Vec<_>>()
-                    .join("\\n")
-            )
-        };
+        let warning = join(&self.warning(), escape_dot, "\\n");
+        writeln!(out, "digraph {{")?;
         writeln!(
             out,
-            "digraph {{\n  graph [rankdir=LR, fontname=Helvetica, label={}]",
-            quoted(warning)
+            "  graph [rankdir=LR, fontname=Helvetica, label=\"{warning}\"]"
         )?;
         writeln!(
             out,
-            "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]\n  edge [fontname=Helvetica, fontsize=10]"
+            "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]"
         )?;
-        for (number, (module, blocks)) in modules.iter().enumerate() {
+        writeln!(out, "  edge [fontname=Helvetica, fontsize=10]")?;
+
+        for (number, (module, places)) in self.modules().into_iter().enumerate() {
             if !module.is_empty() {
+                writeln!(out, "  subgraph cluster_{number} {{")?;
+                writeln!(out, "  label=\"{}\"", escape_dot(module))?;
+            }
+            for place in places {
+                let block = &self.blocks[place];
+                let label = join(&label(block), escape_dot, "\\n");
+                let tooltip = escape_dot(&block.address);
+                let fill = class(block).fill;
                 writeln!(
                     out,
-                    "  subgraph cluster_{number} {{\n  label=\"{}\"",
-                    escape(module)
+                    "  n{place} [label=\"{label}\", tooltip=\"{tooltip}\", fillcolor=\"{fill}\"]"
                 )?;
             }
-            for (place, block) in blocks {
-                writeln!(
-                    out,
-                    "  n{place} [label={}, tooltip=\"{}\", fillcolor=\"{}\"]",
-                    quoted(&label(block)),
-                    escape(&block.address),
-                    class(block).1
-                )?;
+            if !module.is_empty() {
+                writeln!(out, "  }}")?;
             }
-            write!(out, "{}", if module.is_empty() { "" } else { "  }\n" })?;
         }
-        self.edges.iter().try_for_each(|(from, to, label)| {
-            writeln!(out, "  n{from} -> n{to} [label=\"{}\"]", escape(label))
-        })?;
+
+        for Arrow { from, to, label } in arrows {
+            writeln!(out, "  n{from} -> n{to} [label=\"{}\"]", escape_dot(label))?;
+        }
         writeln!(out, "}}")
     }
 
-    fn mermaid(
+    /// Prints it as a Mermaid flowchart.
+    pub(super) fn print_mermaid(
         &self,
-        modules: &BTreeMap<&str, Vec<(usize, &Affected)>>,
-        warning: &[String],
+        arrows: impl Iterator<Item = Arrow<'a>>,
         out: &mut impl Write,
     ) -> Result<()> {
-        let escape = |line: &str| {
-            let text: Vec<char> = printable(line).chars().collect();
-            // Markdown takes an underscore for emphasis unless it is inside a word.
-            let is_inside = |at: usize| {
-                at > 0
-                    && text[at - 1].is_alphanumeric()
-                    && text.get(at + 1).is_some_and(|next| next.is_alphanumeric())
-            };
-            let is_plain = |at: usize| {
-                text[at].is_alphanumeric()
-                    || " .-".contains(text[at])
-                    || (text[at] == '_' && is_inside(at))
-            };
-            (0..text.len())
-                .map(|at| {
-                    if is_plain(at) {
-                        text[at].to_string()
-                    } else {
-                        format!("#{};", text[at] as u32)
-                    }
-                })
-                .collect::<String>()
-        };
-        let quoted = |lines: &[String]| {
-            format!(
-                "\"{}\"",
-                lines
-                    .iter()
-                    .map(|line| escape(line))
-                    .collect::<Vec<_>>()
-                    .join("<br>")
-            )
-        };
         writeln!(out, "flowchart LR")?;
-        for (number, (module, blocks)) in modules.iter().enumerate() {
+
+        for (number, (module, places)) in self.modules().into_iter().enumerate() {
             if !module.is_empty() {
-                writeln!(out, "  subgraph m{number}[\"{}\"]", escape(module))?;
+                writeln!(out, "  subgraph m{number}[\"{}\"]", escape_mermaid(module))?;
             }
-            blocks.iter().try_for_each(|(place, block)| {
-                writeln!(
-                    out,
-                    "  n{place}[{}]:::{}",
-                    quoted(&label(block)),
-                    class(block).0
-                )
-            })?;
-            write!(out, "{}", if module.is_empty() { "" } else { "  end\n" })?;
+            for place in places {
+                let block = &self.blocks[place];
+                let label = join(&label(block), escape_mermaid, "<br>");
+                writeln!(out, "  n{place}[\"{label}\"]:::{}", class(block).name)?;
+            }
+            if !module.is_empty() {
+                writeln!(out, "  end")?;
+            }
         }
-        for (from, to, label) in &self.edges {
-            writeln!(
-                out,
-                "  n{from} -->{} n{to}",
-                if label.is_empty() {
-                    String::new()
-                } else {
-                    format!("|\"{}\"|", escape(label))
-                }
-            )?;
+
+        for Arrow { from, to, label } in arrows {
+            if label.is_empty() {
+                writeln!(out, "  n{from} --> n{to}")?;
+            } else {
+                writeln!(out, "  n{from} -->|\"{}\"| n{to}", escape_mermaid(label))?;
+            }
         }
-        if !warning.is_empty() {
-            writeln!(out, "  incomplete>{}]", quoted(warning))?;
+
+        if !self.gaps.is_empty() {
+            let warning = join(&self.warning(), escape_mermaid, "<br>");
+            writeln!(out, "  incomplete>\"{warning}\"]")?;
         }
-        let classes: BTreeMap<_, _> = self.blocks.iter().map(class).collect();
-        classes
-            .iter()
-            .try_for_each(|(name, fill)| writeln!(out, "  classDef {name} fill:{fill},color:#000"))
+
+        let classes: BTreeSet<Class> = self.blocks.iter().map(class).collect();
+        for Class { name, fill } in classes {
+            writeln!(out, "  classDef {name} fill:{fill},color:#000")?;
+        }
+        Ok(())
     }
+
+    /// The places of the blocks, by the address of their module.
+    fn modules(&self) -> BTreeMap<&str, Vec<usize>> {
+        let mut modules: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (place, block) in self.blocks.iter().enumerate() {
+            modules.entry(&block.module).or_default().push(place);
+        }
+        modules
+    }
+
+    /// The lines that say what may be missing. There are none if nothing may.
+    fn warning(&self) -> Vec<String> {
+        if self.gaps.is_empty() {
+            return Vec::new();
+        }
+
+        let mut lines = vec!["This may be incomplete".to_owned()];
+        for GapText { address, reason } in self.gaps.iter().take(MAX_GAPS_SHOWN) {
+            lines.push(format!("{address}: {reason}"));
+        }
+        lines
+    }
+}
+
+fn class(block: &Affected) -> Class {
+    let (name, fill) = if block.is_empty() {
+        ("empty", "#eeeeee")
+    } else if block.requested {
+        ("requested", "#b6d7ff")
+    } else if block.kind == Kind::Data {
+        ("data", "#d5f0e3")
+    } else {
+        ("managed", "#ffe3b3")
+    };
+    Class { name, fill }
+}
+
+/// The lines in a block's box.
+fn label(block: &Affected) -> Vec<String> {
+    let name = block.address[block.module.len()..].trim_start_matches('.');
+
+    let mut lines = vec![name.to_owned()];
+    lines.extend(instance_summary(block));
+    lines
+}
+
+fn join(lines: &[String], escape: fn(&str) -> String, line_break: &str) -> String {
+    let escaped: Vec<String> = lines.iter().map(|line| escape(line)).collect();
+    escaped.join(line_break)
+}
+
+fn escape_dot(text: &str) -> String {
+    printable(text)
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+}
+
+fn escape_mermaid(text: &str) -> String {
+    let text = printable(text);
+
+    let mut escaped = String::new();
+    for (offset, character) in text.char_indices() {
+        // Markdown takes an underscore for emphasis unless it is inside a word.
+        let is_inner_underscore = character == '_'
+            && text[..offset].ends_with(char::is_alphanumeric)
+            && text[offset + 1..].starts_with(char::is_alphanumeric);
+
+        if character.is_alphanumeric() || " .-".contains(character) || is_inner_underscore {
+            escaped.push(character);
+        } else {
+            escaped += &format!("#{};", u32::from(character));
+        }
+    }
+    escaped
 }

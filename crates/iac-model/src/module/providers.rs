@@ -4,10 +4,10 @@ use super::{Declaration, Module};
 use crate::address::Address;
 use crate::body::Nested;
 use crate::kind::Kind;
+use crate::module_version::ModuleConstraint;
 use crate::requirement::{Pin, Requirement, implied_source};
 use crate::section::Section;
 use crate::slot::Slot;
-use crate::module_version::ModuleConstraint;
 
 impl Module {
     /// The entry of `required_providers` with this name.

@@ -8,7 +8,6 @@ use iac_syntax::Expr;
 use iac_value::{Cause, Stop, Value};
 use std::cell::RefCell;
 
-
 impl Values<'_> {
     /// The frame of each instance of a block, or one that stands for all if those are unknown.
     pub fn frames(&self, module: InstanceId, block: Declaration) -> Vec<Frame> {

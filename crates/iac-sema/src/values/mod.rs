@@ -9,8 +9,8 @@ mod named_values;
 mod names;
 
 pub use frame::Frame;
-pub use names::FileRead;
 pub use instances::{Instance, MAX_INSTANCES, Unexpanded};
+pub use names::FileRead;
 
 use crate::narrowing::Narrowing;
 use crate::tree::{ModuleTree, ScopeId};

@@ -82,7 +82,7 @@ fn settings_and_variable_files_of_any_name_come_from_the_commit() {
 
     let earlier = earlier(&project, "root");
     let module = earlier.workspace.module(&project.path("root"));
-    let (inputs, _) = earlier.workspace.inputs(&module, &[]);
+    let inputs = earlier.workspace.inputs(&module, &[]).inputs;
 
     assert_eq!(inputs.variables["n"].as_str(), Some("then"));
     assert!(earlier.has_other_changes());

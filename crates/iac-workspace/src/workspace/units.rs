@@ -19,18 +19,21 @@ pub struct PlannedUnit {
     pub unit: Unit,
     /// The sources of values that could not be used. What they might have set is unknown.
     pub problems: Vec<InputProblem>,
+    /// The files of variables that it loads, in that order.
+    pub variable_files: Vec<PathBuf>,
 }
 
 impl Workspace {
     /// A root as `plan` sees it, with `assignments` on the command line.
     pub fn unit(&self, root: &Root, assignments: &[Assignment]) -> PlannedUnit {
-        let (inputs, problems) = self.inputs(root.tree.root(), assignments);
+        let gathered = self.inputs(root.tree.root(), assignments);
         let providers = self.provider_setup(root.folder(), std::iter::empty());
 
         let files = Arc::new(self.files());
         PlannedUnit {
-            unit: Unit::new(root.tree.clone(), inputs, providers, files),
-            problems,
+            unit: Unit::new(root.tree.clone(), gathered.inputs, providers, files),
+            problems: gathered.problems,
+            variable_files: gathered.files,
         }
     }
 

@@ -3,9 +3,9 @@
 use super::Workspace;
 use crate::assignment::{Assignment, assignments_in};
 use crate::disk::read_source;
-use crate::inputs::{Gathering, InputOrigin, InputProblem, InputProblemKind};
+use crate::inputs::{Gathering, InputOrigin, InputProblemKind};
 use iac_model::{AutomaticVariables, FileKind, Kind, Module, Section, Source, SourceFile};
-use iac_sema::{Inputs, normalize_path};
+use iac_sema::normalize_path;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,11 +28,7 @@ impl Workspace {
     }
 
     /// The inputs of a plan, and the sources of values that could not be used.
-    pub(crate) fn inputs(
-        &self,
-        root: &Module,
-        assignments: &[Assignment],
-    ) -> (Inputs, Vec<InputProblem>) {
+    pub(crate) fn inputs<'a>(&self, root: &'a Module, assignments: &[Assignment]) -> Gathering<'a> {
         let mut gathering = Gathering::new(root);
 
         self.add_environment_values(&mut gathering);
@@ -49,7 +45,7 @@ impl Workspace {
         self.add_assignments(&mut gathering, assignments);
 
         gathering.inputs.workspace = self.selected_workspace(root);
-        (gathering.inputs, gathering.problems)
+        gathering
     }
 
     fn add_environment_values(&self, gathering: &mut Gathering) {
@@ -164,6 +160,7 @@ impl Workspace {
 mod tests {
     use super::*;
     use crate::environment::Environment;
+    use crate::inputs::InputProblem;
     use crate::testing::Project;
 
     /// The value of `n` if it is known, and the problems.
@@ -176,8 +173,10 @@ mod tests {
         project.write(files);
         let workspace = Workspace::new(Environment::from_iter(environment.iter().copied()));
 
-        let (inputs, problems) =
-            workspace.inputs(&workspace.module(&project.path("")), assignments);
+        let module = workspace.module(&project.path(""));
+        let Gathering {
+            inputs, problems, ..
+        } = workspace.inputs(&module, assignments);
         (inputs.variables["n"].as_str().map(str::to_owned), problems)
     }
 

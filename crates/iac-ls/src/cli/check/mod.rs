@@ -1,0 +1,179 @@
+//! `iac-ls check`, also spelt `iac-ls --check`.
+
+mod diff;
+mod folder;
+mod github;
+mod json;
+mod outcome;
+mod sarif;
+mod summary;
+mod text;
+
+use super::arguments::{CheckOptions, ReportFormat};
+use super::paths::discover;
+use super::status::Status;
+use super::terminal::{Terminal, WorkingFolder, complain};
+use anyhow::Result;
+use folder::check_folder;
+use iac_lint::{Diagnostic, INVALID_SETTINGS};
+use iac_model::plural;
+use iac_workspace::{Discovery, Options, SensitiveFinder, Workspace, read_schemas};
+use outcome::Outcome;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Checks, fixes if asked to, and reports.
+pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Status> {
+    let mut workspace = Workspace::default();
+    workspace.set_options(Options {
+        engine: options.engine,
+        schemas: options.schema.as_deref().map(read_schemas).transpose()?,
+        ..Options::default()
+    });
+
+    let discovery = discover(&workspace, &options.paths, &terminal.folder)?;
+    workspace.index_all(&discovery.initialised_roots);
+    if options.fetch_schemas {
+        fetch_schemas(
+            &workspace,
+            &discovery,
+            Duration::from_secs(options.schema_timeout),
+        );
+    }
+
+    let outcome = check_all(&workspace, &discovery, options);
+    print_results(&outcome, options, terminal)?;
+    print_complaints(&outcome, &terminal.folder);
+    if options.format == ReportFormat::Text {
+        summary::print(&outcome, &discovery, options);
+    }
+
+    let found = &outcome.found;
+    let status = if outcome.has_failed || found.iter().any(is_about_settings) {
+        Status::Failed
+    } else {
+        Status::findings_if(
+            found
+                .iter()
+                .any(|finding| finding.severity >= options.fail_on),
+        )
+    };
+
+    // The process is about to end, and freeing every tree first would only take time.
+    std::mem::forget((workspace, outcome));
+    Ok(status)
+}
+
+fn fetch_schemas(workspace: &Workspace, discovery: &Discovery, timeout: Duration) {
+    let mut failures = Vec::new();
+    for folder in discovery.files.keys() {
+        if let Some(fingerprint) = workspace.provider_fingerprint(folder)
+            && let Err(failure) = workspace.fetch_schemas(folder, &fingerprint, timeout)
+        {
+            failures.push(failure);
+        }
+    }
+
+    match &failures[..] {
+        [] => {}
+        [only] => complain(only.to_string()),
+        [first, others @ ..] => {
+            let others = plural(others.len(), "other root");
+            complain(format!("{first} (and in {others})"));
+        }
+    }
+}
+
+fn check_all(workspace: &Workspace, discovery: &Discovery, options: &CheckOptions) -> Outcome {
+    // It is drawn only on a terminal.
+    let progress = indicatif::ProgressBar::new(discovery.files.len() as u64);
+    let check = |&(folder, names): &(&PathBuf, &BTreeSet<OsString>)| {
+        let outcome = check_folder(workspace, folder, names, options);
+        progress.inc(1);
+        outcome
+    };
+
+    let folders: Vec<_> = discovery.files.iter().collect();
+    let outcomes: Vec<Outcome> = match &folders[..] {
+        [only] => vec![check(only)],
+        _ => folders.par_iter().with_max_len(1).map(check).collect(),
+    };
+    progress.finish_and_clear();
+
+    let mut whole = Outcome::default();
+    for folder in &discovery.unreadable {
+        let finding = iac_lint::unreadable(folder);
+        whole
+            .secrets
+            .add_finding(&finding, &mut SensitiveFinder::new(workspace));
+        whole.found.push(finding);
+        whole.has_failed |= folder.is_too_large;
+    }
+    for outcome in outcomes {
+        whole.merge(outcome);
+    }
+
+    // Every folder below a file of settings reports what is wrong with it.
+    let mut seen = BTreeSet::new();
+    whole.found.retain(|finding| {
+        let location = &finding.location;
+        !is_about_settings(finding) || seen.insert((location.path().to_owned(), location.span))
+    });
+    whole
+}
+
+fn print_results(outcome: &Outcome, options: &CheckOptions, terminal: &mut Terminal) -> Result<()> {
+    // Standard output belongs to the report, except that a diff takes the place of the text.
+    if options.diff && options.format != ReportFormat::Text {
+        diff::print(outcome, &terminal.folder, &mut io::stderr())?;
+    }
+
+    match options.format {
+        ReportFormat::Text if options.diff => {
+            diff::print(outcome, &terminal.folder, &mut terminal.out)?
+        }
+        ReportFormat::Text => text::print(outcome, terminal)?,
+        ReportFormat::Json => json::print(outcome, terminal)?,
+        ReportFormat::Github => github::print(outcome, terminal)?,
+        ReportFormat::Sarif => sarif::print(outcome, terminal)?,
+    }
+
+    terminal.out.flush()?;
+    Ok(())
+}
+
+fn print_complaints(outcome: &Outcome, here: &WorkingFolder) {
+    for (path, error) in &outcome.unwritten {
+        complain(format!(
+            "{} was left as it is: {error}",
+            here.relative(path)
+        ));
+    }
+
+    for fix in &outcome.unapplied {
+        let place = here.describe(&fix.location);
+        let complaint = format!(
+            "the fix \"{}\" cannot be applied: {}",
+            fix.title, fix.reason
+        );
+        let complaint = outcome.secrets.conceal(&complaint, &fix.location);
+        complain(format!("{place}: {complaint}"));
+    }
+
+    for finding in outcome
+        .found
+        .iter()
+        .filter(|finding| is_about_settings(finding))
+    {
+        let name = here.relative(finding.location.path());
+        complain(format!("{name}: {}", finding.message));
+    }
+}
+
+fn is_about_settings(finding: &Diagnostic) -> bool {
+    *finding.rule == INVALID_SETTINGS
+}

@@ -1,0 +1,113 @@
+//! `iac-ls graph`. There may be far more edges than blocks, so none is kept once it is printed.
+
+use super::arguments::{AnswerFormat, GraphOptions};
+use super::pictures::{Arrow, Picture};
+use super::root::ChosenRoot;
+use super::status::Status;
+use super::streamed::Streamed;
+use super::terminal::{Terminal, complain};
+use crate::answer::{Resource, describe_gaps};
+use anyhow::Result;
+use clap::ArgMatches;
+use iac_graph::{Affected, Graph, Mode, dependencies_among, whole_graph};
+use iac_model::Location;
+use iac_sema::Values;
+use iac_syntax::printable;
+use iac_wording::GapText;
+use serde::Serialize;
+use std::io::Write;
+
+#[derive(Serialize)]
+struct Json<'a, Resources, Edges> {
+    resources: Resources,
+    edges: Edges,
+    incomplete: &'a [GapText],
+}
+
+#[derive(Serialize)]
+struct Edge<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+/// Prints every resource of a root, and what each needs.
+pub(super) fn run(
+    options: &GraphOptions,
+    matches: &ArgMatches,
+    terminal: &mut Terminal,
+) -> Result<Status> {
+    let chosen = ChosenRoot::load(
+        &options.root,
+        options.root.engine,
+        matches,
+        &terminal.folder,
+    )?;
+    let graph = chosen.root.graph();
+    let whole = whole_graph(graph, &Values::new(&chosen.planned.unit));
+
+    let blocks = &whole.resources;
+    let gaps = describe_gaps(&whole.incomplete, chosen.root.folder());
+    let picture = Picture {
+        blocks,
+        gaps: &gaps,
+    };
+    let arrows = dependencies_among(graph, blocks).map(|(from, to)| Arrow {
+        from,
+        to,
+        label: "",
+    });
+
+    match options.format {
+        AnswerFormat::Text => print_text(graph, blocks, terminal)?,
+        AnswerFormat::Json => print_json(graph, blocks, &gaps, terminal)?,
+        AnswerFormat::Dot => picture.print_dot(arrows, &mut terminal.out)?,
+        AnswerFormat::Mermaid => picture.print_mermaid(arrows, &mut terminal.out)?,
+    }
+
+    terminal.out.flush()?;
+    for GapText { address, reason } in &gaps {
+        complain(format!("the graph may be incomplete: {address}: {reason}"));
+    }
+    Ok(Status::Clean)
+}
+
+fn print_text(graph: &Graph, blocks: &[Affected], terminal: &mut Terminal) -> Result<()> {
+    let names: Vec<_> = blocks
+        .iter()
+        .map(|block| printable(&block.address))
+        .collect();
+
+    for (from, to) in dependencies_among(graph, blocks) {
+        writeln!(terminal.out, "{} -> {}", names[from], names[to])?;
+    }
+    Ok(())
+}
+
+fn print_json(
+    graph: &Graph,
+    blocks: &[Affected],
+    gaps: &[GapText],
+    terminal: &mut Terminal,
+) -> Result<()> {
+    let place = |location: &Location| terminal.folder.place(location);
+    let resources = || {
+        blocks
+            .iter()
+            .map(|block| Resource::new(block, Mode::Target, &place))
+    };
+    let edges = || {
+        dependencies_among(graph, blocks).map(|(from, to)| Edge {
+            from: &blocks[from].address,
+            to: &blocks[to].address,
+        })
+    };
+
+    let json = Json {
+        resources: Streamed(resources),
+        edges: Streamed(edges),
+        incomplete: gaps,
+    };
+    serde_json::to_writer(&mut terminal.out, &json)?;
+    writeln!(terminal.out)?;
+    Ok(())
+}
