@@ -182,7 +182,7 @@ fn old_syntax_is_fixed_and_diff_writes_nothing() {
     assert_eq!(run.code, 0, "{}{}", run.out, run.err);
 
     let fixed = project.read("main.tf");
-    assert_contains(&fixed, "list(string)");
+    assert_contains(&fixed, "list(any)");
     assert_contains(&fixed, "[terraform_data.b]");
     assert_contains(&fixed, "= var.names[0]\n");
     assert_contains(&fixed, "2 * (1 + 1)");

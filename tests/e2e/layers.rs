@@ -309,13 +309,13 @@ fn read_module(read: ReadFile, path: &[String]) -> (String, String) {
 }
 
 /// Everything from `#[cfg(test)]` on is left out. Where it marks `mod name;`, only that line is,
-/// since a crate root's re-exports may follow.
+/// since a crate root's re-exports may follow. So is a module that `#[path]` takes from the tests.
 fn without_comments_and_tests(text: &str) -> String {
     let mut code = String::new();
     let mut lines = text.lines().map(str::trim);
 
     while let Some(line) = lines.next() {
-        if line.starts_with("#[cfg(test)]") {
+        if line.starts_with("#[cfg(test)]") || line.starts_with("#[path") {
             let item = without_visibility(lines.next().unwrap_or_default());
             if item.starts_with("mod ") && item.ends_with(';') {
                 continue;

@@ -125,7 +125,7 @@ module "m" {
         let manifest = json!({
             "Modules": [{
                 "Key": "m",
-                "Source": "registry.example/acme/m/aws",
+                "Source": "registry.terraform.io/acme/m/aws",
                 "Version": version,
                 "Dir": "data/modules/m",
             }],

@@ -76,7 +76,21 @@ pub fn read_schemas(path: &Path) -> Result<Arc<Schemas>, SchemaError> {
 }
 
 pub(crate) fn read_any_schemas(path: &Path) -> Result<Schemas, JsonFileError> {
-    read_json(path, "providers schema -json", Schemas::from_json)
+    // Serde's own message quotes what it found, and the wrong file may be a state.
+    read_json(path, "providers schema -json", |json| {
+        Schemas::from_json(json).map_err(|error| {
+            let problem = if error.is_data() {
+                "it holds something else"
+            } else {
+                "it is not valid JSON"
+            };
+            format!(
+                "{problem}, at line {}, column {}",
+                error.line(),
+                error.column()
+            )
+        })
+    })
 }
 
 #[cfg(test)]

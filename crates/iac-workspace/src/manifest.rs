@@ -93,7 +93,8 @@ impl Wanted<'_> {
         let constraint = self.version.and_then(ModuleConstraint::parse);
         match (constraint, &record.version) {
             (Some(constraint), Some(version)) => constraint.admits(version) == Some(false),
-            _ => false,
+            (Some(_), None) => true,
+            (None, _) => false,
         }
     }
 }

@@ -179,7 +179,7 @@ impl<'a> Readers<'a> {
         let is_worth_a_look = match path_use {
             PathUse::Read => true,
             PathUse::Likely | PathUse::Unlikely => self.history.has_other_changes(),
-            PathUse::Written => false,
+            PathUse::NotRead => false,
         };
         if !is_worth_a_look {
             return Verdict::Same;

@@ -24,6 +24,9 @@ const READ: [(&str, &str); 15] = [
     ("template_dir", "source_dir"),
 ];
 
+/// The types that are known to read no file, whatever they are given.
+const ONLY_KEEP_VALUES: [&str; 2] = ["null_resource", "terraform_data"];
+
 /// The last words of names that usually hold a path.
 const PATH_WORDS: [&str; 14] = [
     "chart",
@@ -47,8 +50,8 @@ const PATH_WORDS: [&str; 14] = [
 pub(super) enum PathUse {
     /// It reads the file or folder.
     Read,
-    /// It writes there.
-    Written,
+    /// It writes there, or only keeps the text.
+    NotRead,
     /// The argument's name suggests a path.
     Likely,
     Unlikely,
@@ -65,8 +68,8 @@ impl PathUse {
             "filename" => block.kind() == Kind::Resource && ty.starts_with("local_"),
             _ => false,
         };
-        if is_output && makes_a_file(block) {
-            Self::Written
+        if (is_output && makes_a_file(block)) || ONLY_KEEP_VALUES.contains(&ty) {
+            Self::NotRead
         } else if is_direct && READ.contains(&(ty, name)) {
             Self::Read
         } else if name

@@ -180,7 +180,7 @@ mod tests {
     use crate::completion::{items, labels};
 
     fn in_instance(body: &str) -> Vec<String> {
-        labels(&format!("resource \"aws_instance\" \"a\" {{\n{body}"))
+        labels(&format!("resource \"aws_instance\" \"a\" {{\n {body}"))
     }
 
     #[test]
@@ -209,7 +209,7 @@ mod tests {
             ("lifecycle {\n ign$0\n }\n}\n", "ignore_changes"),
             ("_ {\n instance_ty$0\n }\n}\n", "instance_type"),
         ] {
-            assert_eq!(in_instance(body)[0], first, "{body}");
+            assert_eq!(in_instance(body).first(), Some(&first.into()), "{body}");
         }
     }
 
