@@ -31,7 +31,7 @@ pub use rules::unreadable_file::{UNREADABLE_FILE, unreadable};
 pub use settle::{Obstacle, Settled, Unapplied, fixable_count, settle};
 pub use suppression::suppression;
 pub use tags::{
-    IgnoreTagsList, IgnoredKeys, ProviderTags, add_ignore_entry, add_ignore_tags, ignoring_entry,
-    is_aws, is_tag_map,
+    IgnoreTagsList, IgnoredKeys, ProviderTags, add_ignore_entry, add_ignore_tags, is_aws,
+    is_tag_map,
 };
 pub use vetting::check_choices;

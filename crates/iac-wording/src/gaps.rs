@@ -37,24 +37,46 @@ fn describe_reason(reason: &GapReason, root: &Path) -> String {
     match reason {
         GapReason::Module(unavailable) => unavailable.to_string(),
         GapReason::Unreadable(cause) => format!("the file cannot be read: {cause}"),
-        GapReason::SyntaxError { line } => format!("the file does not parse: it has a syntax error on line {line}"),
-        GapReason::ParserLimit { line } => format!("the file passes a limit of the parser on line {line}"),
-        GapReason::Duplicate(address) => format!("`{address}` is declared a second time here, and that block was left out"),
-        GapReason::OverridesNothing(address) => format!("`{address}` overrides nothing here, and that block was left out"),
-        GapReason::Undeclared(address) => format!("it refers to `{address}`, which is not declared"),
+        GapReason::SyntaxError { line } => {
+            format!("the file does not parse: it has a syntax error on line {line}")
+        }
+        GapReason::ParserLimit { line } => {
+            format!("the file passes a limit of the parser on line {line}")
+        }
+        GapReason::Duplicate(address) => {
+            format!("`{address}` is declared a second time here, and that block was left out")
+        }
+        GapReason::OverridesNothing(address) => {
+            format!("`{address}` overrides nothing here, and that block was left out")
+        }
+        GapReason::Undeclared(address) => {
+            format!("it refers to `{address}`, which is not declared")
+        }
         GapReason::Limit(limit) => describe_limit(*limit),
         GapReason::More(count) => format!("{count} more could not be read either"),
         GapReason::EarlierDamage => "its earlier version does not parse".to_owned(),
-        GapReason::PresentDamage => "a file of it does not parse or cannot be read, and may hide a change".to_owned(),
+        GapReason::PresentDamage => {
+            "a file of it does not parse or cannot be read, and may hide a change".to_owned()
+        }
         GapReason::Untracked(why) => format!("it may have changed: {}", describe_blind(*why)),
         GapReason::ReadsUntracked { file, why } => {
-            format!("it reads `{}`, which may have changed: {}", relative_path(root, file), describe_blind(*why))
+            let (name, why) = (relative_path(root, file), describe_blind(*why));
+            format!("it reads `{name}`, which may have changed: {why}")
         }
-        GapReason::ReadsUnknownFile => format!("it reads a file whose path is unknown, and {FILES_CHANGED}"),
-        GapReason::RunsProgram => format!("it runs a program that may read any file, and {FILES_CHANGED}"),
-        GapReason::SettingsChanged => "provider requirements, locked versions or the backend changed, which may affect any block".to_owned(),
+        GapReason::ReadsUnknownFile => {
+            format!("it reads a file whose path is unknown, and {FILES_CHANGED}")
+        }
+        GapReason::RunsProgram => {
+            format!("it runs a program that may read any file, and {FILES_CHANGED}")
+        }
+        GapReason::SettingsChanged => "provider requirements, locked versions or the backend \
+            changed, which may affect any block"
+            .to_owned(),
         GapReason::PlanFailed => "the plan ended in an error, so it may lack changes".to_owned(),
-        GapReason::PlanDeferred(count) => format!("the plan put off {} until a later run", plural(*count, "change")),
+        GapReason::PlanDeferred(count) => format!(
+            "the plan put off {} until a later run",
+            plural(*count, "change")
+        ),
     }
 }
 

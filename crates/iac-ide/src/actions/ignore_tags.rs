@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use iac_edit::Change;
-use iac_lint::{Fix, add_ignore_entry, ignoring_entry, is_tag_map};
+use iac_lint::{Fix, IgnoredKeys, add_ignore_entry, is_tag_map};
 use iac_model::{Declaration, Kind, Section, Site, Slot};
 use iac_sema::Written;
 use iac_syntax::{Edit, quote};
@@ -43,7 +43,7 @@ fn key_at<'a>(site: &Site<'a>) -> Option<&'a str> {
 }
 
 fn ignore_key(resource: Declaration, map: &str, key: &str) -> Option<Fix> {
-    if is_ignored(resource, map, key) {
+    if IgnoredKeys::of(resource, &[map]).covers(key) {
         return None;
     }
 
@@ -52,11 +52,12 @@ fn ignore_key(resource: Declaration, map: &str, key: &str) -> Option<Fix> {
 }
 
 fn ignore_only_set_keys(document: Document, resource: Declaration, map: &str) -> Option<Fix> {
-    let whole = ignoring_entry(resource, &[map], None);
+    let ignored = IgnoredKeys::of(resource, &[map]);
+    let whole = ignored.whole();
 
     let mut entries = Vec::new();
     for key in set_keys(document, resource, map)? {
-        if whole.is_some() || !is_ignored(resource, map, &key) {
+        if whole.is_some() || !ignored.covers(&key) {
             entries.push(entry(map, &key));
         }
     }
@@ -90,10 +91,6 @@ fn set_keys(document: Document, resource: Declaration, map: &str) -> Option<Vec<
         let origins = values.map_origins(Written { scope, expr });
         Some(origins.entries.into_keys().map(String::from).collect())
     })
-}
-
-fn is_ignored(resource: Declaration, map: &str, key: &str) -> bool {
-    ignoring_entry(resource, &[map], Some(key)).is_some()
 }
 
 fn entry(map: &str, key: &str) -> String {

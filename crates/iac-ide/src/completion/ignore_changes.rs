@@ -4,7 +4,7 @@ use super::Candidates;
 use super::item::{Item, ItemKind, Rank};
 use crate::cursor::{PLACEHOLDER, holds_secrets, owner};
 use crate::document::Document;
-use iac_lint::{ProviderTags, ignoring_entry, is_tag_map};
+use iac_lint::{IgnoredKeys, ProviderTags, is_tag_map};
 use iac_model::{BodyItem, Declaration, Site};
 use iac_schema::{Block, Field, Nesting};
 use iac_sema::{ScopeId, Values, Written};
@@ -117,8 +117,9 @@ fn keys<'a>(
 
     let mut items = Vec::new();
     for (name, origins) in maps {
+        let ignored = IgnoredKeys::of(resource, &[name]);
         for key in origins.entries.keys() {
-            let ignorer = ignoring_entry(resource, &[name], Some(key));
+            let ignorer = ignored.entry(key);
             if ignorer.is_none_or(|entry| entry.span.meets(edited)) {
                 let label = format!("{name}[{}]", quote(key));
                 items.push(Item::new(label, ItemKind::Value, "key").ranked(Rank::First));

@@ -3,7 +3,7 @@
 use crate::cursor::{holds_secrets, owner};
 use crate::document::Document;
 use crate::markup::Markup;
-use iac_lint::{ProviderTags, ignoring_entry};
+use iac_lint::{IgnoredKeys, ProviderTags};
 use iac_model::{Declaration, Kind, Location, Section, Site};
 use iac_sema::{MapEntry, MapOrigins, ScopeId, Values, Written};
 use iac_syntax::Span;
@@ -149,7 +149,7 @@ impl<'a> Tags<'a> {
     }
 
     fn write_ignorers(&self, markup: &mut Markup, key: &str) {
-        if let Some(entry) = ignoring_entry(self.resource, &[self.argument], Some(key)) {
+        if let Some(entry) = IgnoredKeys::of(self.resource, &[self.argument]).entry(key) {
             markup.text("; ignored by ").link("ignore_changes", &entry);
         }
         if let Some(list) = self.provider.ignoring(key) {

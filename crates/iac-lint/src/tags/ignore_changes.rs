@@ -68,17 +68,6 @@ impl<'a> IgnoredKeys<'a> {
     }
 }
 
-/// The working `ignore_changes` entry that covers the argument at `path`, or that key of it.
-///
-/// It reads the whole list. To ask about many keys, use [`IgnoredKeys`].
-pub fn ignoring_entry(resource: Declaration, path: &[&str], key: Option<&str>) -> Option<Location> {
-    let ignored = IgnoredKeys::of(resource, path);
-    match key {
-        Some(key) => ignored.entry(key),
-        None => ignored.whole(),
-    }
-}
-
 fn coverage(entry: &Expr, path: &[&str]) -> Option<Coverage> {
     let entry = entry.or_unquoted();
     let (root, steps) = entry.as_path()?;

@@ -5,7 +5,7 @@ mod provider;
 #[cfg(test)]
 mod tests;
 
-pub use ignore_changes::{IgnoredKeys, add_ignore_entry, ignoring_entry};
+pub use ignore_changes::{IgnoredKeys, add_ignore_entry};
 pub use provider::{IgnoreTagsList, ProviderTags, add_ignore_tags, is_aws};
 
 pub(crate) use provider::AWS;

@@ -1,6 +1,6 @@
 //! The tests of what the editor asks about tags. Those of the fixes are with the rules.
 
-use super::{ProviderTags, ignoring_entry};
+use super::{IgnoredKeys, ProviderTags};
 use crate::testing::Fixture;
 use iac_model::{Declaration, Kind};
 use iac_sema::{ScopeId, Values};
@@ -72,7 +72,7 @@ fn the_first_working_entry_covers_a_key() {
             format!("resource \"x_y\" \"a\" {{\nlifecycle {{ ignore_changes = {list} }}\n}}");
 
         with_resource(&fixture, |_, resource| {
-            let entry = ignoring_entry(resource, &["disk", "tags"], Some("a"));
+            let entry = IgnoredKeys::of(resource, &["disk", "tags"]).entry("a");
             assert_eq!(entry.map(|entry| &fixture.as_str()[entry.span]), expected);
         });
     }

@@ -81,7 +81,11 @@ impl Evaluation<'_> {
             Ok(left) => left,
             Err(fault @ Stop::Fault(_)) => {
                 // Whether the other side can make up for the error depends on the engine's version.
-                let right = self.forgiven(right);
+                let right = match self.tentatively(|this| this.value(right)) {
+                    Ok(right) => right,
+                    Err(Stop::Fault(_)) => return Err(fault),
+                    Err(stop) => return Err(stop),
+                };
                 if right.is_unknown() || right.unmarked().to_bool() == decisive.to_bool() {
                     return Ok(Value::unknown(Type::Bool, Cause::Error));
                 }

@@ -20,6 +20,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         "indent" => Value::string(indent(count(&arguments[0])?, &text(1)?)?),
         "join" => Value::string(join(&text(0)?, &arguments[1..])?),
         "lower" => Value::string(text(0)?.chars().map(lower).collect::<String>()),
+        // Only the home folder differs from one run to another.
+        "pathexpand" if !text(0)?.starts_with('~') => Value::string(text(0)?),
         "regex" => first_match(&text(0)?, &text(1)?)?,
         "regexall" => all_matches(&text(0)?, &text(1)?)?,
         "replace" => Value::string(replace(&text(0)?, &text(1)?, &text(2)?)?),

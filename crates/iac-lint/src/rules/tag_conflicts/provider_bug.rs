@@ -5,7 +5,7 @@ use super::resources::Resource;
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
-use crate::tags::{AWS, IgnoredKeys, ignoring_entry, is_aws};
+use crate::tags::{AWS, IgnoredKeys, is_aws};
 use iac_model::{Declaration, DeclarationId, Engine, Kind, Location, Module, Pin, Version};
 use iac_sema::InstanceId;
 use rustc_hash::FxHashSet;
@@ -218,7 +218,7 @@ fn ignored_root_devices(cx: &Context, resources: &[Declaration]) -> Vec<Location
     instances_that_can_strip(cx, resources)
         .into_iter()
         .filter(|instance| !instance.sets("volume_tags"))
-        .filter_map(|instance| ignoring_entry(instance, &["root_block_device"], None))
+        .filter_map(|instance| IgnoredKeys::of(instance, &["root_block_device"]).whole())
         .collect()
 }
 
@@ -236,7 +236,9 @@ fn instances_that_can_strip<'a>(
     let mut instances = resources.to_vec();
     instances.retain(|&instance| {
         with_tagged_volume.contains(&instance.id)
-            && ignoring_entry(instance, &["volume_tags"], None).is_none()
+            && IgnoredKeys::of(instance, &["volume_tags"])
+                .whole()
+                .is_none()
     });
     instances
 }
