@@ -35,10 +35,12 @@ impl Source {
 
     /// A file with these bytes. Terraform allows any in a comment, so none is a reason to give up.
     pub fn from_bytes(path: PathBuf, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(bytes);
-        Self {
-            is_lossy: matches!(text, Cow::Owned(_)),
-            ..Self::new(path, Arc::from(&*text))
+        match str::from_utf8(bytes) {
+            Ok(text) => Self::new(path, text.into()),
+            Err(_) => Self {
+                is_lossy: true,
+                ..Self::new(path, String::from_utf8_lossy(bytes).into())
+            },
         }
     }
 

@@ -19,7 +19,8 @@ pub fn quote(text: &str) -> String {
 
 /// `text` on one line, with control and invisible characters written as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.chars().any(is_invisible) {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain || !text.chars().any(is_invisible) {
         return Cow::Borrowed(text);
     }
 

@@ -1,5 +1,16 @@
 //! What HCL takes for a name: a Unicode identifier that may also start with `_` and hold `-`.
 
+/// For each byte, whether it is an ASCII character that may stand in a name.
+const IS_IN_NAME: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 /// Whether `text` can be written as a name, without quotes.
 pub fn is_identifier(text: &str) -> bool {
     let mut characters = text.chars();
@@ -15,8 +26,8 @@ pub(crate) fn identifier_length(text: &str) -> usize {
     // Nearly every name is all ASCII, which needs no decoding and no Unicode tables.
     let ascii = text
         .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
-        .count();
+        .position(|byte| !IS_IN_NAME[byte as usize])
+        .unwrap_or(text.len());
     text[ascii..]
         .find(|character| !continues_identifier(character))
         .map_or(text.len(), |more| ascii + more)
