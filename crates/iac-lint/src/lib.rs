@@ -23,7 +23,7 @@ mod vetting;
 
 pub use diagnostic::{Diagnostic, Fix};
 pub use fixture::{FixtureFile, split_files};
-pub use memory::{Memory, check};
+pub use memory::{Memory, check, check_without_showing_hints};
 pub use registry::{rule, rules};
 pub use rule::{Reach, Rule, Severity};
 pub use rules::invalid_settings::INVALID_SETTINGS;

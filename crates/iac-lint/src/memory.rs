@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::CHECKS;
-use crate::rule::Reach;
+use crate::rule::{Reach, Severity};
 use crate::silencing;
 use crate::vetting::Verdicts;
 use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
@@ -17,6 +17,18 @@ use std::sync::Arc;
 /// The findings in the files of one folder, in order of file and place.
 pub fn check(workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
     Memory::default().check(workspace, folder)
+}
+
+/// Like [`check`], for a report that leaves hints out. Their fixes are not checked, so they must
+/// not be shown; applying one checks it.
+pub fn check_without_showing_hints(workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
+    let mut found = Memory::default().findings(workspace, folder);
+
+    let shown = found
+        .iter_mut()
+        .filter(|finding| finding.severity > Severity::Hint);
+    Verdicts::default().check_safe_fixes(shown.collect());
+    found
 }
 
 /// What the last check of one folder found, so that the next can skip what is the same.
@@ -53,6 +65,12 @@ struct Surroundings {
 impl Memory {
     /// Like [`check`], but quicker when little has changed since the last call.
     pub fn check(&mut self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
+        let mut found = self.findings(workspace, folder);
+        self.verdicts.check_safe_fixes(found.iter_mut().collect());
+        found
+    }
+
+    fn findings(&mut self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
         let settings = workspace.settings(folder);
         let unit = workspace.module_unit(folder);
         let folder = workspace.folder(folder);
@@ -63,8 +81,6 @@ impl Memory {
         silencing::apply(&folder, &settings, &mut found);
         found.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
         found.dedup_by(|left, right| left.sort_key() == right.sort_key());
-
-        self.verdicts.check_safe_fixes(&mut found);
         found
     }
 

@@ -34,9 +34,9 @@ pub(crate) struct Verdicts {
 
 impl Verdicts {
     /// Withdraws the safe fixes that do not pass their check.
-    pub(crate) fn check_safe_fixes(&mut self, found: &mut [Diagnostic]) {
+    pub(crate) fn check_safe_fixes(&mut self, mut found: Vec<&mut Diagnostic>) {
         let mut distinct = DistinctChanges::default();
-        for finding in found.iter_mut() {
+        for finding in &mut found {
             // A file that is not UTF-8 is never written, which is no news about any one fix.
             let is_writable = |fix: &Fix| fix.change.sources().all(|source| !source.is_lossy);
             finding.fixes.retain(is_writable);

@@ -7,6 +7,7 @@ use crate::folder::{Unreadable, may_dangle};
 use crate::manifest::MANIFEST_FILE;
 use crate::workspace::Workspace;
 use iac_model::FileKind;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -42,6 +43,7 @@ pub fn discover(workspace: &Workspace, paths: &[PathBuf]) -> Discovery {
 
     let mut walk = Walk {
         found: Discovery::default(),
+        files: FxHashMap::default(),
         links: Vec::new(),
         skipped: Skipped::in_environment(environment),
     };
@@ -66,6 +68,8 @@ pub fn discover(workspace: &Workspace, paths: &[PathBuf]) -> Discovery {
 
 struct Walk {
     found: Discovery,
+    /// [`Discovery::files`] so far. Looking a folder up among sorted paths is far slower.
+    files: FxHashMap<OsString, BTreeSet<OsString>>,
     /// The links to folders that were followed.
     links: Vec<PathBuf>,
     skipped: Skipped,
@@ -129,7 +133,7 @@ impl Walk {
             return;
         };
 
-        let names = self.found.files.get(folder);
+        let names = self.files.get(folder.as_os_str());
         if names.is_some_and(|names| names.contains(name))
             || below.ancestors().any(|part| self.skipped.includes(part))
             || path.is_dir()
@@ -155,7 +159,7 @@ impl Walk {
         }
 
         if let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
-            let names = self.found.files.entry(folder.to_owned()).or_default();
+            let names = self.files.entry(folder.into()).or_default();
             names.insert(name.to_owned());
         }
     }
@@ -180,6 +184,10 @@ impl Walk {
 
     /// A link to a folder that is walked anyway would have its files checked twice.
     fn without_repeats(mut self, paths: &[PathBuf]) -> Discovery {
+        for (folder, names) in self.files {
+            let sorted = self.found.files.entry(folder.into()).or_default();
+            sorted.extend(names);
+        }
         if self.links.is_empty() {
             return self.found;
         }

@@ -32,8 +32,13 @@ pub(super) fn check_folder(
         names,
         options,
     };
+    let found = if options.hints || options.fix || options.diff || job.lists_hints() {
+        iac_lint::check(workspace, folder)
+    } else {
+        iac_lint::check_without_showing_hints(workspace, folder)
+    };
     let mut outcome = Outcome {
-        found: iac_lint::check(workspace, folder),
+        found,
         ..Outcome::default()
     };
 
@@ -129,9 +134,13 @@ impl Job<'_> {
         }
     }
 
+    /// Whether the format has them even without `--hints`.
+    fn lists_hints(&self) -> bool {
+        self.options.format == ReportFormat::Json
+    }
+
     fn is_shown(&self, finding: &Diagnostic) -> bool {
-        let lists_hints = self.options.format == ReportFormat::Json;
-        if finding.severity < self.options.lowest_reported() && !lists_hints {
+        if finding.severity < self.options.lowest_reported() && !self.lists_hints() {
             return false;
         }
         if self.is_wanted(finding.location.path()) || is_about_settings(finding) {
