@@ -147,6 +147,13 @@ module "m" {
 }
 
 #[test]
+fn a_block_that_carriage_returns_hide_is_not_missing_without_a_cause() {
+    let project = Project::new(&[("main.tf", "# Storage\rresource \"t_a\" \"a\" {}\r")]);
+
+    assert_contains(&project.run(&["target", "t_a.a"]).out, "carriage return");
+}
+
+#[test]
 fn variables_come_in_order_and_sensitive_ones_stay_hidden() {
     let root = r#"
 variable "n" { type = number }

@@ -35,6 +35,10 @@ pub enum GapReason {
     ParserLimit {
         line: u32,
     },
+    /// A comment runs on past a lone carriage return.
+    HiddenByComment {
+        line: u32,
+    },
     Duplicate(Address),
     OverridesNothing(Address),
     Undeclared(Address),

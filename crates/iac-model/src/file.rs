@@ -99,6 +99,27 @@ impl SourceFile {
             .any(|error| error.is_limit && is_in_gap(error.span))
     }
 
+    /// The line comments that seem to end at a lone carriage return but run on, each up to there.
+    pub fn comments_that_hide_code(&self) -> Vec<Span> {
+        let text = self.text();
+        let mut returns = text.match_indices('\r');
+        if self.is_json || returns.all(|(offset, _)| text[offset..].starts_with("\r\n")) {
+            return Vec::new();
+        }
+
+        let mut found = Vec::new();
+        for comment in iac_syntax::comment_spans(text) {
+            if let Some((visible, hidden)) = text[comment].split_once('\r')
+                && !visible.starts_with("/*")
+                && !hidden.trim().is_empty()
+            {
+                let start = comment.start as usize;
+                found.push(Span::new(start, start + visible.len()));
+            }
+        }
+        found
+    }
+
     /// The innermost definition around `offset`.
     pub fn definition_at(&self, offset: u32) -> Option<&Definition> {
         self.definitions

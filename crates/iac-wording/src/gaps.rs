@@ -43,6 +43,10 @@ fn describe_reason(reason: &GapReason, root: &Path) -> String {
         GapReason::ParserLimit { line } => {
             format!("the file passes a limit of the parser on line {line}")
         }
+        GapReason::HiddenByComment { line } => format!(
+            "the comment on line {line} hides what follows it, because its line ends in a lone \
+             carriage return"
+        ),
         GapReason::Duplicate(address) => {
             format!("`{address}` is declared a second time here, and that block was left out")
         }

@@ -102,6 +102,10 @@ fn add_damage(module: &Module, gaps: &mut Vec<Gap>) {
                 },
             );
         }
+        if let Some(&comment) = file.comments_that_hide_code().first() {
+            let line = file.at(comment).line();
+            add(file.path(), GapReason::HiddenByComment { line });
+        }
     }
 
     for rejected in module.rejected() {

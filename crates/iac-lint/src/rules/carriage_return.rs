@@ -4,7 +4,6 @@ use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::SourceFile;
-use iac_syntax::{Span, comment_spans};
 use std::sync::Arc;
 
 static RULE: Rule = Rule {
@@ -31,32 +30,11 @@ resource "terraform_data" "bucket" {}
 register!(RULE, Check::AnyFile(check));
 
 fn check(cx: &mut Context, file: &Arc<SourceFile>) {
-    let text = file.text();
-    if file.is_json || !has_lone_carriage_return(text.as_bytes()) {
-        return;
-    }
-
-    for comment in comment_spans(text) {
-        let Some((visible, hidden)) = text[comment].split_once('\r') else {
-            continue;
-        };
-        if visible.starts_with("/*") || hidden.trim().is_empty() {
-            continue;
-        }
-
-        let start = comment.start as usize;
+    for comment in file.comments_that_hide_code() {
         let message = "This comment also hides the text after it, because its line ends in a lone \
                        carriage return; save the file with LF or CRLF line endings";
-        cx.warning(
-            &RULE,
-            file.at(Span::new(start, start + visible.len())),
-            message,
-        );
+        cx.warning(&RULE, file.at(comment), message);
     }
-}
-
-fn has_lone_carriage_return(bytes: &[u8]) -> bool {
-    memchr::memchr_iter(b'\r', bytes).any(|offset| bytes.get(offset + 1) != Some(&b'\n'))
 }
 
 #[cfg(test)]
