@@ -9,6 +9,7 @@ const DECLARATION: &str = "variable \"size\" {}\n";
 const UNDECLARED: &[&str] = &["undeclared-reference"];
 
 const PARSE_ERROR: i64 = -32700;
+const INVALID_REQUEST: i64 = -32600;
 const REQUEST_CANCELLED: i64 = -32800;
 
 fn range(line: u32, start: u32, end: u32) -> Value {
@@ -107,10 +108,14 @@ fn a_malformed_frame_costs_only_itself() {
     let uri = project.uri("main.tf");
     let mut client = project.server(json!({}));
 
-    for frame in ["{nope", "[]", ""] {
+    for (frame, code) in [
+        ("{nope", PARSE_ERROR),
+        ("[]", INVALID_REQUEST),
+        ("", PARSE_ERROR),
+    ] {
         client.send_raw(frame);
         let response = client.response(Value::Null);
-        assert_eq!(response["error"]["code"], PARSE_ERROR, "{frame}");
+        assert_eq!(response["error"]["code"], code, "{frame}");
     }
 
     // No Rust string holds half of a surrogate pair, so it is put into the finished JSON.

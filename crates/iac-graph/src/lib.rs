@@ -17,6 +17,7 @@ pub use graph::{Graph, Hop, Node};
 pub use petgraph::Direction;
 pub use plan::{Drift, ExplainedPlan, PlanError, PlannedChange, explain_plan};
 pub use targeting::{
-    Affected, Impact, Mode, Note, UnknownInstances, Unmatched, WholeGraph, dependencies_among,
-    impact, matching_targets, targets_for, whole_graph,
+    Affected, BlockTargets, ClosedModule, Impact, Mode, Note, Unaddressed, UnknownInstances,
+    Unmatched, WholeGraph, Widening, dependencies_among, impact, matching_targets, targets_for,
+    whole_graph,
 };

@@ -5,8 +5,16 @@ use iac_model::{Definition, FileKind, Repetition, plural};
 use iac_sema::{InstanceId, Values};
 use iac_syntax::Span;
 
-/// The offset and the label of each hint in a part of the file. An unknown number gets none.
-pub fn instance_counts(document: Document, within: Span) -> Vec<(u32, String)> {
+/// A label that is shown at an offset.
+pub struct Hint {
+    pub offset: u32,
+    pub label: String,
+    /// What the label assumes.
+    pub tooltip: String,
+}
+
+/// The hints in a part of the file. An unknown number gets none.
+pub fn instance_counts(document: Document, within: Span) -> Vec<Hint> {
     if document.file.kind != FileKind::Configuration {
         return Vec::new();
     }
@@ -29,7 +37,7 @@ fn hint(
     within: Span,
     values: &Values,
     instance: InstanceId,
-) -> Option<(u32, String)> {
+) -> Option<Hint> {
     let module = values.tree.module(values.scope(instance))?;
     let block = module.get(&definition.address)?;
     let (Repetition::Count(argument) | Repetition::ForEach(argument)) = block.repetition() else {
@@ -43,7 +51,12 @@ fn hint(
         return None;
     }
 
-    Some((end, plural(values.count(instance, block)?, "instance")))
+    let assumed = &values.unit.inputs().assumed;
+    Some(Hint {
+        offset: end,
+        label: plural(values.count(instance, block)?, "instance"),
+        tooltip: iac_wording::describe_assumptions(assumed, &values.tree.root().folder),
+    })
 }
 
 #[cfg(test)]
@@ -65,7 +78,7 @@ resource "t_a" "b" { count = var.n }
 
         let hints = instance_counts(document, document.file.tree.body.span);
 
-        let labels: Vec<&str> = hints.iter().map(|(_, label)| label.as_str()).collect();
+        let labels: Vec<&str> = hints.iter().map(|hint| hint.label.as_str()).collect();
         assert_eq!(labels, ["2 instances"]);
     }
 }

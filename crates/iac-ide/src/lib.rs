@@ -4,6 +4,7 @@
 pub mod actions;
 pub mod call_hierarchy;
 pub mod completion;
+pub mod context;
 mod cursor;
 mod document;
 pub mod folding;

@@ -2,6 +2,7 @@
 
 use iac_model::Location;
 use iac_syntax::printable;
+use std::path::Path;
 
 /// What the client can show.
 #[derive(Clone, Copy)]
@@ -11,7 +12,16 @@ pub struct Style<'a> {
     pub link: &'a dyn Fn(&Location) -> String,
     /// The address of a link that runs a client's command for an answer, if the client has such
     /// links.
-    pub command_link: &'a dyn Fn(&str, usize) -> Option<String>,
+    pub command_link: &'a dyn Fn(&str, Meant) -> Option<String>,
+}
+
+/// Which of a hover's answers a command is for.
+#[derive(Clone, Copy)]
+pub struct Meant<'a> {
+    pub index: usize,
+    pub root: &'a Path,
+    /// The block's address in that root.
+    pub block: &'a str,
 }
 
 /// A hover that is being written.
@@ -121,7 +131,7 @@ impl<'a> Markup<'a> {
     }
 
     /// A separator and a link that runs a command for an answer, if the client has such links.
-    pub(crate) fn command(&mut self, title: &str, command: &str, answer: usize) -> &mut Self {
+    pub(crate) fn command(&mut self, title: &str, command: &str, answer: Meant) -> &mut Self {
         if self.style.is_markdown
             && let Some(address) = (self.style.command_link)(command, answer)
         {

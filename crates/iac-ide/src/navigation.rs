@@ -2,6 +2,7 @@
 
 use crate::document::Document;
 use crate::links::entry_file;
+use crate::occurrences::flow::{self, Certainty};
 use crate::occurrences::{Usage, files_in_reach, occurrences_in, symbol_at};
 use iac_model::{Declaration, Kind, Location, Site, Slot};
 use iac_syntax::Span;
@@ -44,6 +45,14 @@ pub fn references(document: Document, offset: u32, definitions: Definitions) -> 
         for occurrence in occurrences_in(Document { file, ..document }, &symbol) {
             if occurrence.usage != Usage::Definition || definitions == Definitions::Include {
                 found.push(occurrence.location);
+            }
+        }
+    }
+
+    if symbol.address.kind == Kind::Output {
+        for (place, certainty) in flow::follow(document.workspace, &symbol).places {
+            if certainty != Certainty::Lost && !found.contains(&place) {
+                found.push(place);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The places where a declaration's name is written. Navigation and rename both rest on this.
 
 mod finder;
+pub(crate) mod flow;
 
 use crate::document::Document;
 use iac_model::{Address, FileKind, Location, Module, SourceFile};

@@ -1,6 +1,6 @@
 //! The outline of a file, and symbols across the workspace.
 
-use crate::matching::matches;
+use crate::matching::has_letters;
 use iac_model::{Kind, Location, SourceFile};
 use iac_syntax::{Block, Body, Item, Span, quote};
 use iac_workspace::Workspace;
@@ -49,7 +49,7 @@ pub fn workspace_symbols(
             }
 
             let address = declaration.address().to_string();
-            if matches(&query, &address) {
+            if has_letters(&query, &address) {
                 let location = declaration.location();
                 found.push(WorkspaceSymbol {
                     address,

@@ -1,8 +1,10 @@
 //! What targeting the block at a place takes, in each root that reaches it.
 
 use crate::document::Document;
-use iac_graph::{Impact, Mode, Note, targets_for};
-use iac_model::{Address, Definition, FileKind, Kind, SourceFile, Target};
+use iac_graph::{BlockTargets, Impact, Mode, Note, Widening, targets_for};
+use iac_model::{
+    Address, Declaration, Definition, FileKind, Kind, Location, Module, SourceFile, Target,
+};
 use iac_sema::{ScopeId, Values, relative_path};
 use iac_syntax::Span;
 use iac_wording::{Flag, Shell};
@@ -15,31 +17,88 @@ const MAX_ROOTS_IN_LENS: usize = 3;
 /// A block in one of the places that its module has in a root.
 pub struct Subject {
     pub root: Arc<Root>,
+    /// Its header.
+    pub location: Location,
     scope: ScopeId,
     address: Address,
 }
 
 /// The block at an offset, once for each call of its module. One that cannot be targeted has none.
 pub fn subjects(document: Document, offset: u32) -> Vec<Subject> {
-    let Some(definition) = targetable_at(document.file, offset) else {
+    let Some(folder) = document.file.path().parent() else {
         return Vec::new();
     };
-    let Some(folder) = document.file.path().parent() else {
+    subjects_among(document.workspace.usages(folder), document.file, offset)
+}
+
+/// The same, but in this root only.
+pub fn subjects_in(root: &Arc<Root>, file: &SourceFile, offset: u32) -> Vec<Subject> {
+    let mut usages = Vec::new();
+    for (scope, module) in root.tree.modules() {
+        if file.path().parent() == Some(&module.folder) {
+            usages.push((root.clone(), scope));
+        }
+    }
+    subjects_among(usages, file, offset)
+}
+
+fn subjects_among(
+    usages: Vec<(Arc<Root>, ScopeId)>,
+    file: &SourceFile,
+    offset: u32,
+) -> Vec<Subject> {
+    let Some(definition) = targetable_at(file, offset) else {
         return Vec::new();
     };
 
     let mut subjects = Vec::new();
-    for (root, scope) in document.workspace.usages(folder) {
+    for (root, scope) in usages {
         let module = root.tree.module(scope);
-        if module.is_some_and(|module| module.get(&definition.address).is_some()) {
-            subjects.push(Subject {
-                root,
-                scope,
-                address: definition.address.clone(),
-            });
+        if let Some(block) = module.and_then(|module| module.get(&definition.address)) {
+            subjects.push(Subject::new(&root, scope, block));
         }
     }
     subjects
+}
+
+/// The block with this address in a root, or the one that `moved` blocks say it has become.
+pub fn subject_named(root: &Arc<Root>, block: &Target) -> Option<Subject> {
+    let calls = block.modules.iter();
+    let mut addresses: Vec<Address> = calls
+        .map(|step| Address::named(Kind::Module, step.name.clone()))
+        .collect();
+    addresses.extend(block.resource.iter().map(|step| step.address.clone()));
+    let (last, calls) = addresses.split_last()?;
+
+    let mut scope = ScopeId::ROOT;
+    for call in calls {
+        let call = successor(root.tree.module(scope)?, call)?;
+        scope = root.tree.child(scope, call.id)?;
+    }
+
+    let found = successor(root.tree.module(scope)?, last)?;
+    Some(Subject::new(root, scope, found))
+}
+
+/// The block with this address, after any renames within its module.
+fn successor<'a>(module: &'a Module, address: &Address) -> Option<Declaration<'a>> {
+    let mut address = address.clone();
+
+    // Moves that form a cycle must not hold us.
+    for _ in 0..=module.moves().count() {
+        if let Some(block) = module.get(&address) {
+            return Some(block);
+        }
+
+        let old = Target::from(&address);
+        let to = module.moves().find(|moved| moved.from == old)?.to;
+        address = match (&to.modules[..], to.resource) {
+            ([], Some(resource)) => resource.address,
+            ([call], None) => Address::named(Kind::Module, call.name.clone()),
+            _ => return None,
+        };
+    }
+    None
 }
 
 /// The block at an offset, if `-target` can name it.
@@ -51,11 +110,32 @@ pub(crate) fn targetable_at(file: &SourceFile, offset: u32) -> Option<&Definitio
         .filter(|definition| definition.address.kind.is_targetable())
 }
 
+/// Where the block with this address starts in a file.
+pub fn offset_of(file: &SourceFile, address: &str) -> Option<u32> {
+    let mut definitions = file.definitions.iter();
+    let found = definitions.find(|definition| definition.address.to_string() == address)?;
+    Some(found.header_span().start)
+}
+
 impl Subject {
-    /// The block's full address in its root.
+    fn new(root: &Arc<Root>, scope: ScopeId, block: Declaration) -> Self {
+        let base = block.base();
+        Self {
+            root: root.clone(),
+            location: base.file.at(base.node.header_span()),
+            scope,
+            address: block.address().clone(),
+        }
+    }
+
+    /// The block's full address in its root, without keys.
     pub fn address(&self) -> String {
-        let prefix = &self.root.tree.scope(self.scope).prefix;
-        format!("{prefix}{}", self.address)
+        format!("{}{}", self.prefix(), self.address)
+    }
+
+    /// `module.a.module.b.`, or empty in the root module.
+    pub fn prefix(&self) -> &str {
+        &self.root.tree.scope(self.scope).prefix
     }
 
     /// The answer for all of the block's instances, in each mode.
@@ -63,10 +143,10 @@ impl Subject {
         impacts(workspace, &self.root, modes, |values| self.targets(values))
     }
 
-    fn targets(&self, values: &Values) -> Vec<Target> {
+    fn targets(&self, values: &Values) -> BlockTargets {
         let module = values.tree.module(self.scope);
         let Some(block) = module.and_then(|module| module.get(&self.address)) else {
-            return Vec::new();
+            return BlockTargets::default();
         };
 
         let targets = targets_for(values, self.scope, block);
@@ -76,7 +156,7 @@ impl Subject {
 
         // Its module has no instances, but the block still has an address.
         let own = Target::from(block.address());
-        vec![values.tree.target_from_root(self.scope, own)]
+        vec![values.tree.target_from_root(self.scope, own)].into()
     }
 }
 
@@ -85,14 +165,14 @@ pub fn impacts<const N: usize>(
     workspace: &Workspace,
     root: &Root,
     modes: [Mode; N],
-    targets: impl FnOnce(&Values) -> Vec<Target>,
+    targets: impl Fn(&Values) -> BlockTargets,
 ) -> [Impact; N] {
     let planned = workspace.unit(root, &[]);
     let values = Values::new(&planned.unit);
-    let targets = targets(&values);
 
     modes.map(|mode| {
-        let mut impact = iac_graph::impact(root.graph(), &values, mode, &targets);
+        let targets = targets(&values);
+        let mut impact = iac_graph::impact(root.graph(), &values, mode, targets, Widening::Refused);
         for problem in &planned.problems {
             impact
                 .notes
@@ -122,8 +202,8 @@ pub fn command(
     iac_wording::command(impact, shell, &all_flags)
 }
 
-/// Where the code lenses of a file go.
-pub fn lenses(file: &SourceFile) -> Vec<Span> {
+/// The blocks of a file that get a code lens, each with the span of its header.
+pub fn lenses(file: &SourceFile) -> Vec<(&Address, Span)> {
     if file.kind != FileKind::Configuration {
         return Vec::new();
     }
@@ -131,7 +211,7 @@ pub fn lenses(file: &SourceFile) -> Vec<Span> {
     file.definitions
         .iter()
         .filter(|definition| matches!(definition.address.kind, Kind::Resource | Kind::Module))
-        .map(Definition::header_span)
+        .map(|definition| (&definition.address, definition.header_span()))
         .collect()
 }
 
@@ -148,61 +228,4 @@ pub fn lens_title(document: Document, offset: u32) -> Option<String> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::Fixture;
-
-    fn title(text: &str) -> String {
-        let fixture = Fixture::new(text);
-        lens_title(fixture.document(), fixture.offset).unwrap()
-    }
-
-    #[test]
-    fn a_lens_counts_only_blocks_with_instances() {
-        let text = r#"
-resource "t_a" "$0a" { x = [t_a.b, t_a.c] }
-resource "t_a" "b" {}
-resource "t_a" "c" { count = 0 }
-"#;
-
-        assert_eq!(lenses(Fixture::new(text).document().file).len(), 3);
-        assert_eq!(title(text), "-target pulls in 1");
-    }
-
-    #[test]
-    fn a_lens_sums_up_the_first_callers() {
-        let called = |times: usize| {
-            let mut text = "#- main.tf\n".to_owned();
-            for index in 0..times {
-                text += &format!("module \"m{index}\" {{ source = \"./net\" }}\n");
-            }
-            title(&(text + "#- net/main.tf\nresource \"t_a\" \"$0a\" {}\n"))
-        };
-
-        assert_eq!(called(2), "-target pulls in nothing else under 2 callers");
-        assert_eq!(
-            called(4),
-            "-target pulls in nothing else under the first 3 of 4 callers"
-        );
-    }
-
-    #[test]
-    fn a_broken_variable_file_is_noted() {
-        let fixture = Fixture::new(
-            r#"
-#- main.tf
-resource "t_a" "$0a" {}
-#- terraform.tfvars
-size = [
-"#,
-        );
-
-        let subjects = subjects(fixture.document(), fixture.offset);
-        let [impact] = subjects[0].impacts(&fixture.workspace, [Mode::Target]);
-
-        let [Note::UnknownVariables(reason)] = &impact.notes[..] else {
-            panic!("{:?}", impact.notes);
-        };
-        assert!(reason.starts_with("terraform.tfvars has a syntax error"));
-    }
-}
+mod tests;

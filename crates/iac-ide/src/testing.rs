@@ -8,7 +8,7 @@ use iac_model::{Location, SourceFile};
 use iac_syntax::Span;
 use iac_workspace::{Environment, Workspace};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const CURSOR: &str = "$0";
@@ -56,6 +56,11 @@ impl Fixture {
             workspace: &self.workspace,
             file: &self.file,
         }
+    }
+
+    /// The folders that an editor would have open.
+    pub(crate) fn project(&self) -> Vec<PathBuf> {
+        vec![self.folder.path().to_owned()]
     }
 
     /// A stretch of the open file.

@@ -176,6 +176,7 @@ fn address_of(file: &Arc<SourceFile>) -> usize {
 
 fn run_each(cx: &mut Context, checks: &[fn(&mut Context)]) {
     for check in checks {
+        iac_value::checkpoint();
         check(cx);
     }
 }
@@ -200,6 +201,7 @@ fn check_configuration<'a>(
     // As a rule, the arguments that are written are those in force, and one walk serves both.
     let all_are_in_force = !surroundings.is_entangled;
     for &declaration in declarations {
+        iac_value::checkpoint();
         for check in &checks.declaration {
             check(cx, declaration);
         }

@@ -1,8 +1,12 @@
 //! The JSON of a targeting answer, which `target` prints and the editors request.
 
-use iac_graph::{Affected, Gap, Impact, Mode};
+use iac_graph::{Affected, ClosedModule, Gap, Impact, Mode};
 use iac_model::{Engine, Kind, Location};
-use iac_wording::{GapText, NoteText, describe_gap, describe_note, why_unknown};
+use iac_sema::{Assumptions, WorkspaceOrigin, relative_path};
+use iac_wording::{
+    GapText, NoteText, describe_assumptions, describe_gap, describe_note, opening_command,
+    why_unknown,
+};
 use serde::Serialize;
 use std::path::Path;
 
@@ -14,6 +18,8 @@ pub(crate) struct Answer<'a, P> {
     targets: Vec<String>,
     resources: Vec<Resource<'a, P>>,
     excluded: Vec<Resource<'a, P>>,
+    closed_modules: Vec<Closed<'a, P>>,
+    assumed: Assumed<'a>,
     outputs: &'a [String],
     incomplete: Vec<GapText>,
     notes: Vec<NoteText>,
@@ -35,8 +41,27 @@ pub(crate) struct Resource<'a, P> {
     instances_unknown_because: Option<String>,
     depends_on_state: bool,
     pulled_by: Option<&'a str>,
+    behind: Option<&'a str>,
     through: Vec<&'a str>,
     via: Vec<Via<'a, P>>,
+}
+
+/// A module that we cannot see into.
+#[derive(Serialize)]
+pub(crate) struct Closed<'a, P> {
+    #[serde(flatten)]
+    call: Resource<'a, P>,
+    reason: String,
+    opened_by: Option<String>,
+}
+
+/// The workspace and the variable files that an answer is for.
+#[derive(Serialize)]
+pub(crate) struct Assumed<'a> {
+    workspace: Option<&'a str>,
+    workspace_from: &'static str,
+    var_files: Vec<String>,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -73,6 +98,10 @@ impl<'a, P> Answer<'a, P> {
                 .map(|block| Resource::new(block, impact.mode, place))
                 .collect()
         };
+        let closed = impact
+            .closed
+            .iter()
+            .map(|module| Closed::new(module, impact.mode, impact.engine, place));
         let notes = impact.notes.iter().map(|note| describe_note(note, impact));
         let unmatched = impact.unmatched.iter().map(|unmatched| Unmatched {
             address: &unmatched.address,
@@ -85,6 +114,8 @@ impl<'a, P> Answer<'a, P> {
             targets: impact.targets.iter().map(ToString::to_string).collect(),
             resources: list(&impact.resources),
             excluded: list(&impact.excluded),
+            closed_modules: closed.collect(),
+            assumed: Assumed::new(&impact.assumed, &impact.root),
             outputs: &impact.outputs,
             incomplete: describe_gaps(&impact.incomplete, &impact.root),
             notes: notes.collect(),
@@ -99,6 +130,7 @@ impl<'a, P> Resource<'a, P> {
     pub(crate) fn new(block: &'a Affected, mode: Mode, place: &dyn Fn(&Location) -> P) -> Self {
         let kind = match block.kind {
             Kind::Data => "data",
+            Kind::Module => "module",
             _ => "managed",
         };
         let via = block.via.iter().map(|hop| Via {
@@ -118,8 +150,45 @@ impl<'a, P> Resource<'a, P> {
             instances_unknown_because: block.instances.as_ref().err().map(why_unknown),
             depends_on_state: block.depends_on_state,
             pulled_by: block.pulled_by.as_deref(),
+            behind: block.behind.as_deref(),
             through: block.through(mode),
             via: via.collect(),
+        }
+    }
+}
+
+impl<'a, P> Closed<'a, P> {
+    /// One closed module of an answer in this mode.
+    pub(crate) fn new(
+        module: &'a ClosedModule,
+        mode: Mode,
+        engine: Engine,
+        place: &dyn Fn(&Location) -> P,
+    ) -> Self {
+        Self {
+            call: Resource::new(&module.call, mode, place),
+            reason: module.reason.to_string(),
+            opened_by: opening_command(module, engine),
+        }
+    }
+}
+
+impl<'a> Assumed<'a> {
+    /// Paths are given relative to `root`.
+    pub(crate) fn new(assumed: &'a Assumptions, root: &Path) -> Self {
+        let workspace_from = match assumed.workspace_origin {
+            WorkspaceOrigin::Chosen => "chosen",
+            WorkspaceOrigin::Environment => "environment",
+            WorkspaceOrigin::Selected => "selected",
+            WorkspaceOrigin::Default => "default",
+        };
+        let files = assumed.variable_files.iter();
+
+        Self {
+            workspace: assumed.workspace.as_deref(),
+            workspace_from,
+            var_files: files.map(|path| relative_path(root, path)).collect(),
+            message: describe_assumptions(assumed, root),
         }
     }
 }

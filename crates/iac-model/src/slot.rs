@@ -196,7 +196,11 @@ impl Slot {
                 "optional",
             ],
             Self::Default => &["true", "false", "null"],
-            Self::CreateBeforeDestroy => &["true", "false"],
+            Self::CreateBeforeDestroy
+            | Self::Sensitive
+            | Self::Nullable
+            | Self::Ephemeral
+            | Self::Const => &["true", "false"],
             Self::When => &["create", "destroy"],
             Self::OnFailure => &["continue", "fail"],
             Self::Command | Self::OverrideDuring => &["plan", "apply"],

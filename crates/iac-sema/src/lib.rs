@@ -24,5 +24,5 @@ pub use schemas::{ModuleSchemas, ProviderSetup, Trust};
 pub use tree::{
     Call, Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
 };
-pub use unit::{Inputs, Unit};
+pub use unit::{Assumptions, Inputs, Unit, WorkspaceOrigin};
 pub use values::{FileRead, Frame, Instance, InstanceId, Limit, MAX_INSTANCES, Unexpanded, Values};

@@ -7,6 +7,7 @@ use iac_model::{Module, Nested};
 use iac_value::Value;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// A module with its called modules, inputs, workspace, backend and providers, and the files that
@@ -26,7 +27,31 @@ pub struct Inputs {
     pub variables: FxHashMap<SmolStr, Value>,
     /// Whether a variable that is not given takes its default. If not, it is unknown.
     pub uses_defaults: bool,
+    pub assumed: Assumptions,
+}
+
+/// The choices that a run is taken to be made with.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assumptions {
+    /// `None` if it is not known.
     pub workspace: Option<String>,
+    pub workspace_origin: WorkspaceOrigin,
+    /// The files that the variables come from, readable or not, in order.
+    pub variable_files: Vec<PathBuf>,
+}
+
+/// Who named the workspace.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum WorkspaceOrigin {
+    /// Our own flag or setting, of which the real tool knows nothing.
+    Chosen,
+    /// `TF_WORKSPACE`.
+    Environment,
+    /// `workspace select`, or `init`.
+    Selected,
+    /// Nobody.
+    #[default]
+    Default,
 }
 
 impl Unit {

@@ -14,6 +14,7 @@ mod lexer;
 mod limits;
 mod lines;
 mod native;
+mod next;
 mod span;
 mod tree;
 
@@ -27,6 +28,7 @@ pub use lexer::comment_spans;
 pub use limits::{MAX_NESTING, STACK_SIZE};
 pub use lines::{LineIndex, indentation_at, line_ending, line_span};
 pub use native::{parse, parse_expression, parse_template, reparse};
+pub use next::{Next, what_is_next};
 pub use span::Span;
 pub use tree::{
     Attribute, BinaryOperator, Block, Body, Call, Expr, ExprKind, For, Item, Loop, Name, Step,

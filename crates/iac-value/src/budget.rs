@@ -17,6 +17,8 @@ impl Budget {
 
     /// Takes `steps`, and fails once none are left.
     pub fn spend(&self, steps: usize) -> Outcome<()> {
+        crate::interruption::checkpoint();
+
         self.0.set(self.0.get().saturating_sub(steps));
         if self.0.get() == 0 {
             return Err(Stop::OverBudget);

@@ -1,8 +1,9 @@
 //! The command that runs the plan of an answer.
 
 use crate::shell::Shell;
-use iac_graph::{Impact, Mode};
+use iac_graph::{ClosedModule, Impact, Mode};
 use iac_model::Engine;
+use iac_sema::{Unavailable, WorkspaceOrigin};
 
 /// A further option of `plan`, such as `-var-file`, with its value.
 #[derive(Clone)]
@@ -11,10 +12,10 @@ pub struct Flag {
     pub value: String,
 }
 
-/// The command, to be run in the root's folder. It is empty when there is no target, since it
-/// would then plan everything.
+/// The command, to be run in the root's folder. It is empty if none selects what was asked about:
+/// without a target, it would plan everything.
 pub fn command(impact: &Impact, shell: Shell, flags: &[Flag]) -> String {
-    if impact.targets.is_empty() {
+    if !impact.has_command() {
         return String::new();
     }
 
@@ -33,5 +34,22 @@ pub fn command(impact: &Impact, shell: Shell, flags: &[Flag]) -> String {
     for target in &impact.targets {
         words.push(shell.option(selector, &target.to_string()));
     }
-    words.join(" ")
+    let command = words.join(" ");
+
+    match (&impact.assumed.workspace, impact.assumed.workspace_origin) {
+        (Some(name), WorkspaceOrigin::Chosen) => {
+            shell.with_variable("TF_WORKSPACE", name, &command)
+        }
+        _ => command,
+    }
+}
+
+/// The command that installs a closed module, if one would. It needs no backend or credentials.
+pub fn opening_command(module: &ClosedModule, engine: Engine) -> Option<String> {
+    let can_be_installed =
+        module.reason.is_remote() || module.reason == Unavailable::ComputedSource;
+    if !can_be_installed {
+        return None;
+    }
+    Some(format!("{} get", engine.program()))
 }

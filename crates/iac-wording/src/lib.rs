@@ -3,6 +3,7 @@
 //! The hover and the command line say the same things, so both take their sentences from here. Code
 //! in a sentence is between backticks. Layout, colour and escaping are left to them.
 
+mod assumptions;
 mod command;
 mod gaps;
 mod headlines;
@@ -10,7 +11,8 @@ mod instances;
 mod notes;
 mod shell;
 
-pub use command::{Flag, command};
+pub use assumptions::describe_assumptions;
+pub use command::{Flag, command, opening_command};
 pub use gaps::{GapText, describe_gap};
 pub use headlines::{MAY_BE_INCOMPLETE, also_destroyed, drift_warning, headline, short_headline};
 pub use instances::{instance_summary, unasked_summary, why_unknown};

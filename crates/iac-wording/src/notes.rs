@@ -1,6 +1,7 @@
 //! The surprising things about an answer.
 
-use iac_graph::{Impact, Mode, Note};
+use crate::instances::why_unknown;
+use iac_graph::{Impact, Mode, Note, Unaddressed};
 use iac_model::{Address, Key, Location, plural};
 use iac_sema::relative_path;
 use serde::Serialize;
@@ -26,6 +27,8 @@ pub fn describe_note(note: &Note, impact: &Impact) -> NoteText {
 
 fn code(note: &Note) -> &'static str {
     match note {
+        Note::NoAddress(_) => "no-address",
+        Note::Widened(_) => "widened",
         Note::MissingModuleKey { .. } => "missing-module-key",
         Note::NoSuchKey { .. } => "no-such-key",
         Note::KeyDoesNotNarrow { .. } => "key-does-not-narrow",
@@ -48,6 +51,21 @@ fn message(note: &Note, impact: &Impact) -> String {
     };
 
     match note {
+        Note::NoAddress(block) => format!(
+            "There is no command, since {}. Take a key from `{} state list`, as in `{}`; `{}` \
+             alone would take the whole module.",
+            lacks_key(block),
+            impact.engine.program(),
+            block.example,
+            block.call
+        ),
+        Note::Widened(block) => {
+            format!(
+                "All of `{}` is targeted, since {}.",
+                block.call,
+                lacks_key(block)
+            )
+        }
         Note::MissingModuleKey {
             target,
             call,
@@ -128,10 +146,20 @@ fn message(note: &Note, impact: &Impact) -> String {
             place(location)
         ),
         Note::Workspace(name) => format!(
-            "Instances are those of the selected workspace, `{name}`; `TF_WORKSPACE` picks another."
+            "The instances depend on the workspace, and are those of `{name}`. `--workspace`, or \
+             the editor's picker, names another."
         ),
         Note::UnknownVariables(reason) => format!("Variables are unknown, because {reason}."),
     }
+}
+
+fn lacks_key(block: &Unaddressed) -> String {
+    format!(
+        "the address of `{}` needs a key of `{}`, and those are unknown because {}",
+        block.block,
+        block.call,
+        why_unknown(&block.reason.clone().into())
+    )
 }
 
 fn existing_keys(block: &Address, keys: &[Key]) -> String {

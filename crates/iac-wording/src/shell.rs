@@ -47,6 +47,24 @@ impl Shell {
             .unwrap_or(usual)
     }
 
+    /// A command with an environment variable that does not outlast it.
+    pub(crate) fn with_variable(self, name: &str, value: &str, command: &str) -> String {
+        match self {
+            Self::Bash | Self::Zsh | Self::Fish => {
+                format!("{} {command}", self.option(name, value))
+            }
+            Self::Powershell => format!(
+                "& {{ $earlier = $env:{name}; try {{ $env:{name} = '{}'; {command} }} \
+                 finally {{ $env:{name} = $earlier }} }}",
+                with_doubled_quotes(value)
+            ),
+            Self::Cmd => {
+                let value = with_carets(value);
+                format!("set {name}={value}&& {command} & set {name}=")
+            }
+        }
+    }
+
     /// `flag=value` as one word.
     pub(crate) fn option(self, flag: &str, value: &str) -> String {
         let is_plain = value
@@ -86,8 +104,12 @@ fn for_cmd(value: &str) -> String {
         return quoted;
     }
 
+    with_carets(&quoted)
+}
+
+fn with_carets(text: &str) -> String {
     let mut escaped = String::new();
-    for character in quoted.chars() {
+    for character in text.chars() {
         if CMD_SPECIALS.contains(&character) || character == '"' {
             escaped.push('^');
         }

@@ -1,6 +1,7 @@
 //! Open buffers, and the files that functions such as `file` see through them.
 
 use crate::source::{EntryKind, FileSource, MAX_WALKED_ENTRIES, Resolved, is_absence};
+use crate::tracking::Tracker;
 use iac_sema::{Files, normalize_path};
 use iac_value::FileError;
 use rustc_hash::FxHashMap;
@@ -20,6 +21,11 @@ impl Buffers {
     /// The result has the same address for as long as none of them changes.
     pub(crate) fn in_folder(&self, folder: &Path) -> Option<&Arc<FolderBuffers>> {
         self.0.get(folder)
+    }
+
+    /// Whether those of a folder are what [`Self::in_folder`] gave earlier.
+    pub(crate) fn are_still(&self, folder: &Path, earlier: &Option<Arc<FolderBuffers>>) -> bool {
+        self.in_folder(folder).map(Arc::as_ptr) == earlier.as_ref().map(Arc::as_ptr)
     }
 
     pub(crate) fn get(&self, path: &Path) -> Option<&Arc<str>> {
@@ -59,10 +65,12 @@ impl Buffers {
 pub(crate) struct BufferedFiles {
     pub(crate) source: Arc<dyn FileSource>,
     pub(crate) buffers: Buffers,
+    pub(crate) tracker: Tracker,
 }
 
 impl Files for BufferedFiles {
     fn read(&self, path: &Path) -> Result<String, FileError> {
+        self.tracker.file(path);
         if let Some(text) = self.buffer_behind(path) {
             return Ok(text.to_string());
         }
@@ -75,8 +83,10 @@ impl Files for BufferedFiles {
     }
 
     fn list(&self, folder: &Path, max_depth: Option<usize>) -> Result<Vec<String>, FileError> {
+        self.tracker.listing(&normalize_path(folder));
         let mut listing = Listing {
             source: &*self.source,
+            tracker: &self.tracker,
             max_depth: max_depth.unwrap_or(usize::MAX),
             entered: Vec::new(),
             entries_seen: 0,
@@ -120,6 +130,7 @@ impl BufferedFiles {
 /// The files found so far below a folder.
 struct Listing<'a> {
     source: &'a dyn FileSource,
+    tracker: &'a Tracker,
     max_depth: usize,
     /// The folders around the one being listed, by which a loop of links is noticed.
     entered: Vec<PathBuf>,
@@ -136,6 +147,7 @@ impl Listing<'_> {
             return Err(FileError::Unknown);
         }
 
+        self.tracker.listing(&folder.path);
         let entries = self.source.list(&folder.path);
         let entries = entries.map_err(|_| FileError::Unknown)?;
         self.entries_seen += entries.len();
@@ -171,6 +183,7 @@ mod tests {
         BufferedFiles {
             source: Arc::new(Disk),
             buffers: Buffers::default(),
+            tracker: Tracker::default(),
         }
     }
 

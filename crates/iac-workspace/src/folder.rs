@@ -2,7 +2,7 @@
 
 pub(crate) mod reading;
 
-use crate::buffers::FolderBuffers;
+use crate::buffers::{Buffers, FolderBuffers};
 use crate::epochs::Epochs;
 use iac_model::{Engine, FileKind, Module, SourceFile, UnreadableFile};
 use parking_lot::Mutex;
@@ -24,8 +24,8 @@ pub struct Folder {
     pub unreadable: Vec<Unreadable>,
     pub exists: bool,
     pub(crate) lock_file: Option<Arc<SourceFile>>,
-    /// The folders that its symbolic links lead into, each with its epoch.
-    pub(crate) linked: Vec<(PathBuf, u64)>,
+    /// Those of its files that are symbolic links.
+    pub(crate) links: Vec<Link>,
     /// Where each local module source leads.
     pub(crate) called: Mutex<FxHashMap<String, PathBuf>>,
     /// From before it was read.
@@ -34,6 +34,22 @@ pub struct Folder {
     detected_engine: OnceLock<Engine>,
     /// By engine.
     modules: [OnceLock<Arc<Module>>; 2],
+}
+
+#[derive(Clone)]
+pub(crate) struct Link {
+    pub(crate) path: PathBuf,
+    /// `None` if it leads nowhere.
+    pub(crate) target: Option<LinkTarget>,
+}
+
+/// The file that a link leads to, and how its folder was when it was read.
+#[derive(Clone)]
+pub(crate) struct LinkTarget {
+    pub(crate) file: PathBuf,
+    pub(crate) folder: PathBuf,
+    epoch: u64,
+    buffers: Option<Arc<FolderBuffers>>,
 }
 
 /// A file or a folder that is there, but could not be read.
@@ -96,15 +112,25 @@ impl Folder {
     }
 
     /// Whether reading it again, with these buffers, would give the same.
-    pub(crate) fn is_current(&self, epochs: &Epochs, buffers: Option<&Arc<FolderBuffers>>) -> bool {
-        self.buffers.as_ref().map(Arc::as_ptr) == buffers.map(Arc::as_ptr)
-            && self.is_source_unchanged(epochs)
+    pub(crate) fn is_current(&self, epochs: &Epochs, buffers: &Buffers) -> bool {
+        buffers.are_still(&self.path, &self.buffers) && self.is_source_unchanged(epochs, buffers)
     }
 
-    fn is_source_unchanged(&self, epochs: &Epochs) -> bool {
-        let mut linked = self.linked.iter();
-        epochs.of(&self.path) == self.epoch
-            && linked.all(|(target, epoch)| epochs.of(target) == *epoch)
+    /// Whether all but its own buffers is as it was.
+    fn is_source_unchanged(&self, epochs: &Epochs, buffers: &Buffers) -> bool {
+        let is_unchanged = |target: &LinkTarget| {
+            epochs.of(&target.folder) == target.epoch
+                && buffers.are_still(&target.folder, &target.buffers)
+        };
+
+        let mut targets = self.links.iter().filter_map(|link| link.target.as_ref());
+        epochs.of(&self.path) == self.epoch && targets.all(is_unchanged)
+    }
+
+    /// The first of its files that is a link to the file at `path`.
+    pub fn link_to(&self, path: &Path) -> Option<&Path> {
+        let leads_there = |link: &&Link| link.target.as_ref().is_some_and(|to| to.file == path);
+        Some(&self.links.iter().find(leads_there)?.path)
     }
 
     fn build_module(&self, engine: Engine) -> Arc<Module> {

@@ -4,7 +4,7 @@ use iac_model::{Declaration, Kind, Module, SourceFile, closest};
 use iac_sema::{Inputs, relative_path};
 use iac_value::{Cause, Type, Value, constant};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 /// A source of values that could not be used. It never shows a value.
@@ -54,8 +54,6 @@ pub(crate) struct Gathering<'a> {
     pub(crate) root: &'a Module,
     pub(crate) inputs: Inputs,
     pub(crate) problems: Vec<InputProblem>,
-    /// The files that were asked for, readable or not.
-    pub(crate) files: Vec<PathBuf>,
     /// Of the sources that are being added.
     pub(crate) origin: InputOrigin,
 }
@@ -69,7 +67,6 @@ impl<'a> Gathering<'a> {
                 ..Inputs::default()
             },
             problems: Vec::new(),
-            files: Vec::new(),
             origin: InputOrigin::Surroundings,
         }
     }
@@ -101,7 +98,7 @@ impl<'a> Gathering<'a> {
 
     /// Adds what reading the file at `path` gave.
     pub(crate) fn add_file(&mut self, path: &Path, read: io::Result<Arc<SourceFile>>) {
-        self.files.push(path.to_owned());
+        self.inputs.assumed.variable_files.push(path.to_owned());
 
         let name = relative_path(&self.root.folder, path);
         let file = match read {

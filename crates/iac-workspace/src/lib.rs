@@ -23,12 +23,14 @@ mod git;
 mod inputs;
 mod json;
 mod manifest;
+mod options;
 mod root;
 mod sensitive;
 mod settings;
 mod source;
 #[cfg(test)]
 mod testing;
+mod tracking;
 mod workspace;
 
 pub use assignment::Assignment;
@@ -41,9 +43,11 @@ pub use folder::{DETACHED, Folder, Unreadable};
 pub use git::GitError;
 pub use inputs::{InputOrigin, InputProblem, InputProblemKind};
 pub use json::{JsonFileError, SchemaError, read_json, read_schemas};
+pub use options::{InvalidWorkspaceName, Options, RootChoice, WorkspaceName};
 pub use root::Root;
 pub use sensitive::{SensitiveFinder, SensitiveSpans};
 pub use settings::{Level, SETTINGS_FILE, Settings, SettingsProblem};
 pub use source::MAX_FILE_SIZE;
+pub use tracking::Consulted;
+pub use workspace::Workspace;
 pub use workspace::units::PlannedUnit;
-pub use workspace::{Options, Workspace};

@@ -13,27 +13,13 @@ use crate::disk::Disk;
 use crate::environment::Environment;
 use crate::folder::Folder;
 use crate::folder::reading::Reading;
-use crate::settings::Settings;
+use crate::options::Options;
+use crate::settings::{SETTINGS_FILE, Settings};
 use crate::source::FileSource;
-use iac_model::{Engine, Module, SourceFile};
-use iac_schema::Schemas;
-use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
-use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use crate::tracking::{Consulted, Tracker};
+use iac_model::{Module, SourceFile};
+use std::path::Path;
 use std::sync::Arc;
-
-/// What the user chose by flag or editor setting.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// Wins over `iac-ls.toml`.
-    pub engine: Option<Engine>,
-    /// Wins over the schemas that are fetched or embedded.
-    pub schemas: Option<Arc<Schemas>>,
-    /// Relative to each root, and passed over where they do not exist.
-    pub var_files: Vec<PathBuf>,
-}
 
 /// Cheap to clone. A change to one clone's buffers or options leaves the others as they were.
 ///
@@ -44,8 +30,6 @@ pub struct Workspace {
     options: Arc<Options>,
     environment: Arc<Environment>,
     cache: Arc<Cache>,
-    /// Set while [`Workspace::tracking`] runs.
-    consulted: Option<Arc<Mutex<FxHashSet<OsString>>>>,
 }
 
 impl Default for Workspace {
@@ -62,11 +46,11 @@ impl Workspace {
             files: BufferedFiles {
                 source: Arc::new(Disk),
                 buffers: Buffers::default(),
+                tracker: Tracker::default(),
             },
             options: Arc::default(),
             environment: Arc::new(environment),
             cache: Arc::default(),
-            consulted: None,
         }
     }
 
@@ -111,11 +95,15 @@ impl Workspace {
 
     /// The files directly in a folder, which need not exist.
     pub fn folder(&self, path: &Path) -> Arc<Folder> {
+        iac_value::checkpoint();
         let folder = self.current_folder(path);
 
-        self.consult(path);
-        for (target, _) in &folder.linked {
-            self.consult(target);
+        self.tracker().folder(path);
+        for link in &folder.links {
+            self.tracker().file(&link.path);
+            if let Some(target) = &link.target {
+                self.tracker().folder(&target.folder);
+            }
         }
         folder
     }
@@ -134,23 +122,23 @@ impl Workspace {
         for holder in folder.ancestors() {
             let read = || Settings::read(self.source(), holder).map(Arc::new);
             if let Some(outer) = self.cache.remember(&self.cache.settings, holder, read) {
-                self.consult(holder);
+                self.tracker().folder(holder);
+                if self.tracker().is_on() {
+                    self.tracker().file(&holder.join(SETTINGS_FILE));
+                }
                 settings.inherit(&outer);
             }
         }
         settings
     }
 
-    /// Runs `work`, and gives the folders whose content it depended on.
-    pub fn tracking<T>(&self, work: impl FnOnce(&Workspace) -> T) -> (T, BTreeSet<PathBuf>) {
-        let consulted = Arc::new(Mutex::default());
-        let result = work(&Self {
-            consulted: Some(consulted.clone()),
-            ..self.clone()
-        });
+    /// Runs `work`, and gives what it depended on.
+    pub fn tracking<T>(&self, work: impl FnOnce(&Workspace) -> T) -> (T, Consulted) {
+        let mut tracked = self.clone();
+        tracked.files.tracker = Tracker::started();
 
-        let folders = consulted.lock().drain().map(PathBuf::from).collect();
-        (result, folders)
+        let result = work(&tracked);
+        (result, tracked.files.tracker.finish())
     }
 
     /// The same options and environment over other files.
@@ -162,6 +150,7 @@ impl Workspace {
             files: BufferedFiles {
                 source,
                 buffers: Buffers::default(),
+                tracker: Tracker::default(),
             },
             cache: Arc::new(cache),
             ..self.clone()
@@ -181,7 +170,7 @@ impl Workspace {
     }
 
     fn current_folder(&self, path: &Path) -> Arc<Folder> {
-        let buffers = self.files.buffers.in_folder(path);
+        let buffers = &self.files.buffers;
         let epochs = &self.cache.epochs;
 
         let earlier = self.cache.folders.lock().get(path.as_os_str()).cloned();
@@ -211,15 +200,7 @@ impl Workspace {
         fresh
     }
 
-    /// Notes that the work being tracked depends on what is in `folder`.
-    fn consult(&self, folder: &Path) {
-        let Some(consulted) = &self.consulted else {
-            return;
-        };
-
-        let mut consulted = consulted.lock();
-        if !consulted.contains(folder.as_os_str()) {
-            consulted.insert(folder.into());
-        }
+    fn tracker(&self) -> &Tracker {
+        &self.files.tracker
     }
 }

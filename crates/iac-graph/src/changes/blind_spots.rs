@@ -8,15 +8,10 @@ use iac_sema::{DifferenceKind, History, ScopeId};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(super) fn gaps(
-    old: Version,
-    new: Version,
-    history: &dyn History,
-    variable_files: &[PathBuf],
-) -> Vec<Gap> {
+pub(super) fn gaps(old: Version, new: Version, history: &dyn History) -> Vec<Gap> {
     let mut gaps = Vec::new();
     add_damage(old, new, &mut gaps);
-    add_untracked(new, history, variable_files, &mut gaps);
+    add_untracked(new, history, &mut gaps);
     add_settings(old, new, history, &mut gaps);
     gaps
 }
@@ -53,18 +48,14 @@ fn add_damage(old: Version, new: Version, gaps: &mut Vec<Gap>) {
 }
 
 /// The files of the unit whose earlier version is not known.
-fn add_untracked(
-    new: Version,
-    history: &dyn History,
-    variable_files: &[PathBuf],
-    gaps: &mut Vec<Gap>,
-) {
+fn add_untracked(new: Version, history: &dyn History, gaps: &mut Vec<Gap>) {
     let configuration = new
         .graph
         .tree
         .modules()
         .flat_map(|(_, module)| &module.files)
         .map(|file| file.path());
+    let variable_files = &new.values.unit.inputs().assumed.variable_files;
     let paths: BTreeSet<&Path> = configuration
         .chain(variable_files.iter().map(PathBuf::as_path))
         .collect();

@@ -9,13 +9,20 @@ mod spread;
 
 use crate::gap::{Gap, GapReason, GapSubject};
 use crate::graph::{Graph, Node};
-use crate::targeting::targets_for;
+use crate::targeting::{BlockTargets, Unaddressed, targets_for};
 use iac_model::{Kind, Target};
 use iac_sema::{History, Values};
 use meaning::{Identity, Meaning, meanings};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+
+impl Changes {
+    /// Whether an address that names no block stands for something that was removed.
+    pub fn explains(&self, address: &str) -> bool {
+        let is_widened = |gone: &Unaddressed| gone.call.to_string() == address;
+        self.removed.contains(address) || self.targets.unaddressed.iter().any(is_widened)
+    }
+}
 
 /// One version of a unit.
 #[derive(Clone, Copy)]
@@ -26,20 +33,15 @@ pub struct Version<'a> {
 
 /// What to target so that a plan takes all that has changed.
 pub struct Changes {
-    pub targets: Vec<Target>,
+    pub targets: BlockTargets,
     /// The addresses of blocks that exist only in the old version.
     pub removed: BTreeSet<String>,
     /// The changes that could not be followed.
     pub incomplete: Vec<Gap>,
 }
 
-/// Compares two versions. `variable_files` are those that the new one loads.
-pub fn changed_targets(
-    old: Version,
-    new: Version,
-    history: &dyn History,
-    variable_files: &[PathBuf],
-) -> Changes {
+/// Compares two versions.
+pub fn changed_targets(old: Version, new: Version, history: &dyn History) -> Changes {
     let graph = new.graph;
     let mut before: FxHashMap<Identity, (Node, Meaning)> = meanings(old)
         .into_iter()
@@ -80,7 +82,7 @@ pub fn changed_targets(
     let changed = spread::spread(graph, seeds);
 
     let mut changes = Changes {
-        targets: Vec::new(),
+        targets: BlockTargets::default(),
         removed: BTreeSet::new(),
         incomplete: Vec::new(),
     };
@@ -92,9 +94,9 @@ pub fn changed_targets(
     for node in gone {
         if old.graph.is_unseen(node) || old.graph.kind(node) == Some(Kind::Resource) {
             let removed = targets(old, node);
-            changes
-                .removed
-                .extend(removed.iter().map(Target::to_string));
+            let without_keys = removed.unaddressed.iter().map(|gone| &gone.block);
+            let addresses = removed.targets.iter().chain(without_keys);
+            changes.removed.extend(addresses.map(Target::to_string));
             changes.targets.extend(removed);
         }
     }
@@ -115,11 +117,11 @@ pub fn changed_targets(
     }
     changes
         .incomplete
-        .extend(blind_spots::gaps(old, new, history, variable_files));
+        .extend(blind_spots::gaps(old, new, history));
     changes
 }
 
-fn targets(version: Version, node: Node) -> Vec<Target> {
+fn targets(version: Version, node: Node) -> BlockTargets {
     let graph = version.graph;
     let scope = graph.scope(node);
 
@@ -128,7 +130,7 @@ fn targets(version: Version, node: Node) -> Vec<Target> {
     }
     match graph.tree.call(scope) {
         Some(call) => targets_for(version.values, call.caller, call.block),
-        None => Vec::new(),
+        None => BlockTargets::default(),
     }
 }
 

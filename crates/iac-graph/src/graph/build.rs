@@ -47,6 +47,7 @@ impl Graph {
                     continue;
                 }
 
+                iac_value::checkpoint();
                 graph.connect(&tree, scope, declaration);
                 if declaration.kind().is_typed() {
                     graph.connect_provider(scope, declaration, &mut providers);

@@ -3,7 +3,7 @@
 use crate::gap::Gap;
 use crate::graph::{Hop, Node};
 use iac_model::{Address, Engine, Key, Kind, Location, Target};
-use iac_sema::Unexpanded;
+use iac_sema::{Assumptions, Unavailable, Unexpanded};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -28,11 +28,14 @@ pub struct Impact {
     pub engine: Engine,
     /// The root module's folder.
     pub root: PathBuf,
+    pub assumed: Assumptions,
     pub targets: Vec<Target>,
     /// What the plan takes. Each block comes after the one that pulls it in.
     pub resources: Vec<Affected>,
     /// For [`Mode::Exclude`], what the plan leaves out.
     pub excluded: Vec<Affected>,
+    /// The modules among [`Self::explained`] that we cannot see into.
+    pub closed: Vec<ClosedModule>,
     /// The names of the root outputs that change.
     pub outputs: Vec<String>,
     pub incomplete: Vec<Gap>,
@@ -61,7 +64,29 @@ pub struct Affected {
     pub parent: Option<usize>,
     /// The references that lead from `pulled_by` to it.
     pub via: Vec<Hop>,
+    /// The last closed module on that way, if there is one.
+    pub behind: Option<String>,
     pub(crate) node: Node,
+}
+
+/// A module that an answer reaches, but that we cannot see into.
+#[derive(Debug)]
+pub struct ClosedModule {
+    /// Its `module` block, with the chain that leads there.
+    pub call: Affected,
+    pub reason: Unavailable,
+}
+
+/// A block inside a repeated module whose instances are unknown. Its address needs a key (rule 19).
+#[derive(Clone, Debug)]
+pub struct Unaddressed {
+    /// Without keys.
+    pub block: Target,
+    /// The narrowest address that is known to contain it.
+    pub call: Target,
+    /// How its address would look.
+    pub example: Target,
+    pub reason: Unexpanded,
 }
 
 /// Why the configuration cannot tell which instances a plan takes.
@@ -75,6 +100,10 @@ pub enum UnknownInstances {
 /// Something about an answer that people do not expect.
 #[derive(Debug)]
 pub enum Note {
+    /// A block that was asked about has no address, so there is no command.
+    NoAddress(Unaddressed),
+    /// The same, and the call around it is targeted in its place.
+    Widened(Unaddressed),
     /// A target has no key for a repeated call that it passes through, so it selects nothing.
     MissingModuleKey {
         target: Target,
@@ -140,6 +169,12 @@ impl Impact {
         } else {
             &self.resources
         }
+    }
+
+    /// Whether a command can select what was asked about.
+    pub fn has_command(&self) -> bool {
+        let lacks_address = |note: &Note| matches!(note, Note::NoAddress(_));
+        !self.targets.is_empty() && !self.notes.iter().any(lacks_address)
     }
 
     /// The blocks that come along and have something to plan.

@@ -1,7 +1,9 @@
 //! Walking the graph, and remembering a shortest chain to each block.
 
-use super::answer::{Affected, UnknownInstances};
+use super::answer::{Affected, ClosedModule, UnknownInstances};
 use crate::graph::{Graph, Hop, Link, Node, far_end};
+use iac_sema::Unexpanded;
+use iac_value::Cause;
 use petgraph::Direction;
 use petgraph::graph::EdgeIndex;
 use petgraph::visit::EdgeRef;
@@ -128,26 +130,67 @@ impl Reached {
                 continue;
             };
 
-            let mut previous = node;
-            while !places.contains_key(&previous)
-                && let Some((from, edge)) = self.arrivals[&previous].from
-            {
-                block.via.extend(hop(graph, edge));
-                previous = from;
-            }
-            block.via.reverse();
-
-            block.is_uncertain = self.arrivals[&node].is_uncertain;
-            block.requested = previous == node;
-            if !block.requested {
-                block.pulled_by = Some(graph.address(previous));
-                block.parent = places.get(&previous).copied();
-            }
-
+            self.add_chain(graph, &places, &mut block);
             places.insert(node, listed.len());
             listed.push(block);
         }
         listed
+    }
+
+    /// The modules on the way that we cannot see into, each with its chain from one of `listed`.
+    pub(super) fn closed_modules(&self, graph: &Graph, listed: &[Affected]) -> Vec<ClosedModule> {
+        let nodes = listed.iter().map(|block| block.node);
+        let places = nodes.zip(0..).collect();
+
+        let mut closed = Vec::new();
+        for &node in &self.order {
+            let scope = graph.scope(node);
+            let (Err(reason), Some(call)) =
+                (&graph.tree.scope(scope).module, graph.tree.call(scope))
+            else {
+                continue;
+            };
+
+            let unknown = Unexpanded::Unknown(Cause::ModuleUnavailable(graph.address(node).into()));
+            let Some(mut block) = unchained(
+                graph,
+                graph.node(call.caller, call.block.id),
+                Err(unknown.into()),
+            ) else {
+                continue;
+            };
+            block.node = node;
+            self.add_chain(graph, &places, &mut block);
+
+            closed.push(ClosedModule {
+                call: block,
+                reason: reason.clone(),
+            });
+        }
+        closed
+    }
+
+    /// Goes back from a block to the nearest one that has a place in the list, or to a seed.
+    fn add_chain(&self, graph: &Graph, places: &FxHashMap<Node, usize>, block: &mut Affected) {
+        let mut previous = block.node;
+        while !places.contains_key(&previous)
+            && let Some((from, edge)) = self.arrivals[&previous].from
+        {
+            block.via.extend(hop(graph, edge));
+            previous = from;
+
+            if block.behind.is_none() && graph.is_unseen(previous) {
+                block.behind = Some(graph.address(previous));
+            }
+        }
+        block.via.reverse();
+
+        block.is_uncertain = self.arrivals[&block.node].is_uncertain;
+        block.requested = previous == block.node;
+        if !block.requested {
+            block.pulled_by = Some(graph.address(previous));
+            block.parent = places.get(&previous).copied();
+        }
     }
 }
 
@@ -176,6 +219,7 @@ pub(super) fn unchained(
         pulled_by: None,
         parent: None,
         via: Vec::new(),
+        behind: None,
         node,
     })
 }

@@ -12,18 +12,29 @@ mod selectors;
 mod suggestions;
 mod whole;
 
-pub use answer::{Affected, Impact, Mode, Note, UnknownInstances, Unmatched};
-pub use selectors::{matching_targets, targets_for};
+pub use answer::{
+    Affected, ClosedModule, Impact, Mode, Note, Unaddressed, UnknownInstances, Unmatched,
+};
+pub use selectors::{BlockTargets, Widening, matching_targets, targets_for};
 pub use whole::{WholeGraph, dependencies_among, whole_graph};
 
 use crate::graph::Graph;
 use chains::Outcome;
-use iac_model::Target;
 use iac_sema::{Keep, Narrowing, Values};
 use request::Request;
 
 /// What a plan with these targets takes. `values` are those of the whole unit.
-pub fn impact(graph: &Graph, values: &Values, mode: Mode, targets: &[Target]) -> Impact {
+pub fn impact(
+    graph: &Graph,
+    values: &Values,
+    mode: Mode,
+    blocks: BlockTargets,
+    widening: Widening,
+) -> Impact {
+    let (targets, mut notes) = blocks.settle(mode, widening);
+    notes.truncate(notes::MAX_NOTES);
+    let targets = &targets;
+
     // Rule 28: a resource of which only some instances are planned shows only those to its readers.
     let narrowing = Narrowing::new(
         targets,
@@ -50,12 +61,20 @@ pub fn impact(graph: &Graph, values: &Values, mode: Mode, targets: &[Target]) ->
         mark_narrowed(&mut outcome, &whole);
     }
 
+    notes.extend(notes::notes(&request, &outcome));
+    let explained = match mode {
+        Mode::Exclude => &outcome.excluded,
+        Mode::Target | Mode::Destroy => &outcome.resources,
+    };
+
     Impact {
         mode,
+        assumed: values.unit.inputs().assumed.clone(),
+        closed: outcome.reached.closed_modules(graph, explained),
         engine: graph.tree.root().engine,
         root: graph.tree.root().folder.clone(),
         targets: targets.to_vec(),
-        notes: notes::notes(&request, &outcome),
+        notes,
         incomplete: gaps::gaps(graph, request.values, mode, &outcome.reached),
         unmatched: suggestions::unmatched(graph, &request.unmatched),
         resources: outcome.resources,

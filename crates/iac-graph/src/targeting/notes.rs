@@ -3,15 +3,16 @@
 use super::answer::{Mode, Note};
 use super::chains::Outcome;
 use super::request::Request;
+use super::selectors::example_key;
 use crate::graph::Node;
-use iac_model::{Declaration, Key, Kind, Module, Repetition, Resolved, Target};
+use iac_model::{Declaration, Key, Kind, Module, Resolved, Target};
 use iac_sema::ScopeId;
 use iac_syntax::line_span;
 use smol_str::SmolStr;
 use std::collections::BTreeSet;
 
 /// Of each kind.
-const MAX_NOTES: usize = 5;
+pub(super) const MAX_NOTES: usize = 5;
 
 pub(super) fn notes(request: &Request, outcome: &Outcome) -> Vec<Note> {
     let targets = request.targets.iter();
@@ -71,14 +72,6 @@ fn missing_module_key(request: &Request, target: &Target) -> Option<Note> {
         call: call.address().clone(),
         meant,
     })
-}
-
-fn example_key(call: Declaration) -> Option<Key> {
-    match call.repetition() {
-        Repetition::Count(_) => Some(Key::Index(0)),
-        Repetition::ForEach(_) => Some(Key::Name("KEY".into())),
-        Repetition::Single | Repetition::Enabled(_) => None,
-    }
 }
 
 /// Rule 18.

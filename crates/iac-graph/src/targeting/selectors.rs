@@ -1,7 +1,82 @@
 //! The targets that select given blocks.
 
-use iac_model::{Declaration, Key, ModuleStep, Target};
-use iac_sema::{InstanceId, ModuleTree, ScopeId, Values};
+use super::answer::{Mode, Note, Unaddressed};
+use iac_model::{Declaration, Key, ModuleStep, Repetition, Target};
+use iac_sema::{Call, InstanceId, ModuleTree, ScopeId, Unexpanded, Values};
+use rustc_hash::FxHashSet;
+
+/// Stands for a key that is not known. As a string, it is no key of any block with `count`.
+const ANY_KEY: &str = "KEY";
+
+/// The addresses of some blocks, as far as the configuration tells them.
+#[derive(Clone, Default)]
+pub struct BlockTargets {
+    pub targets: Vec<Target>,
+    pub unaddressed: Vec<Unaddressed>,
+}
+
+/// What to do for a block that has no address.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Widening {
+    /// Target the whole call around it, and say so. A destroy is never widened.
+    Allowed,
+    /// Answer for any one instance of its module, with no command.
+    Refused,
+}
+
+impl BlockTargets {
+    /// Adds those of other blocks.
+    pub fn extend(&mut self, other: Self) {
+        self.targets.extend(other.targets);
+        self.unaddressed.extend(other.unaddressed);
+    }
+
+    /// Whether there is no block, or none whose module has an instance.
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty() && self.unaddressed.is_empty()
+    }
+
+    /// The targets of a plan, each once, and what must be said about them.
+    pub(super) fn settle(self, mode: Mode, widening: Widening) -> (Vec<Target>, Vec<Note>) {
+        let mut targets = self.targets;
+        let mut notes = Vec::new();
+
+        for unaddressed in self.unaddressed {
+            if mode == Mode::Exclude {
+                // Only `-exclude` takes an address with no key at all for every instance.
+                targets.push(unaddressed.block);
+            } else if mode == Mode::Target && widening == Widening::Allowed {
+                targets.push(unaddressed.call.clone());
+                notes.push(Note::Widened(unaddressed));
+            } else {
+                targets.push(unaddressed.placeholder());
+                notes.push(Note::NoAddress(unaddressed));
+            }
+        }
+
+        let mut seen = FxHashSet::default();
+        targets.retain(|target| seen.insert(target.clone()));
+        (targets, notes)
+    }
+}
+
+impl From<Vec<Target>> for BlockTargets {
+    fn from(targets: Vec<Target>) -> Self {
+        Self {
+            targets,
+            unaddressed: Vec::new(),
+        }
+    }
+}
+
+impl Unaddressed {
+    /// An address that leads to the block, and that selects nothing real if it is copied.
+    fn placeholder(&self) -> Target {
+        let mut target = self.example.clone();
+        target.modules[self.call.modules.len() - 1].key = Some(Key::Name(ANY_KEY.into()));
+        target
+    }
+}
 
 /// Every block that can be targeted.
 pub(super) fn targetable_blocks(
@@ -20,10 +95,10 @@ pub(super) fn targetable_blocks(
 pub fn matching_targets(
     values: &Values,
     is_wanted: &dyn Fn(&str, Declaration) -> bool,
-) -> Vec<Target> {
+) -> BlockTargets {
     let tree = values.tree;
     let mut covered = vec![false; tree.ids().len()];
-    let mut targets = Vec::new();
+    let mut targets = BlockTargets::default();
 
     for (scope, block) in targetable_blocks(tree) {
         let is_covered = covered[scope.index()];
@@ -40,49 +115,80 @@ pub fn matching_targets(
 }
 
 /// Targets that select every instance of a block. Inside a repeated module that takes one for each
-/// module instance (rule 19) or, if those are unknown, the whole of the call whose instances are.
-pub fn targets_for(values: &Values, scope: ScopeId, block: Declaration) -> Vec<Target> {
-    let mut widened = Vec::new();
+/// module instance (rule 19).
+pub fn targets_for(values: &Values, scope: ScopeId, block: Declaration) -> BlockTargets {
+    let calls = values.tree.calls_to(scope);
+    let mut found = BlockTargets::default();
     let mut paths: Vec<(Vec<ModuleStep>, InstanceId)> = vec![(Vec::new(), InstanceId::ROOT)];
 
-    for call in values.tree.calls_to(scope) {
+    for (depth, &call) in calls.iter().enumerate() {
         for (path, parent) in std::mem::take(&mut paths) {
-            let extended = |key: Option<Key>| {
-                [
-                    &path[..],
-                    &[ModuleStep {
-                        name: call.block.name().into(),
-                        key,
-                    }],
-                ]
-                .concat()
-            };
+            let extended = |key| [&path[..], &[step(call, key)]].concat();
 
             match values.children(parent, call.callee) {
-                Ok(children) => paths.extend(
-                    children
-                        .iter()
-                        .map(|&child| (extended(values.key(child)), child)),
-                ),
-                Err(_) if call.block.is_repeated() => widened.push(Target {
-                    modules: extended(None),
-                    resource: None,
-                }),
+                Ok(children) => {
+                    for &child in children.iter() {
+                        paths.push((extended(values.key(child)), child));
+                    }
+                }
+                Err(reason) if call.block.is_repeated() => {
+                    let unaddressed = unaddressed(&path, &calls[depth..], block, reason);
+                    found.unaddressed.push(unaddressed);
+                }
                 Err(_) => paths.push((extended(None), values.any_instance(call.callee))),
             }
         }
     }
 
-    let mut targets = Vec::new();
-    for (mut modules, _) in paths {
-        let own = Target::from(block.address());
-        modules.extend(own.modules);
-        targets.push(Target {
-            modules,
-            resource: own.resource,
-        });
+    for (modules, _) in paths {
+        found.targets.push(within(modules, block));
     }
+    found
+}
 
-    targets.extend(widened);
-    targets
+/// A key of the form that a repeated block has.
+pub(super) fn example_key(call: Declaration) -> Option<Key> {
+    match call.repetition() {
+        Repetition::Count(_) => Some(Key::Index(0)),
+        Repetition::ForEach(_) => Some(Key::Name(ANY_KEY.into())),
+        Repetition::Single | Repetition::Enabled(_) => None,
+    }
+}
+
+/// `rest` leads from the end of `known` to the block, and starts with the unknown call.
+fn unaddressed(
+    known: &[ModuleStep],
+    rest: &[Call],
+    block: Declaration,
+    reason: Unexpanded,
+) -> Unaddressed {
+    let mut modules = known.to_vec();
+    for &call in rest {
+        modules.push(step(call, example_key(call.block)));
+    }
+    let example = within(modules, block);
+
+    Unaddressed {
+        block: example.without_keys(),
+        call: within(known.to_vec(), rest[0].block),
+        example,
+        reason,
+    }
+}
+
+fn step(call: Call, key: Option<Key>) -> ModuleStep {
+    ModuleStep {
+        name: call.block.name().into(),
+        key,
+    }
+}
+
+fn within(mut modules: Vec<ModuleStep>, block: Declaration) -> Target {
+    let own = Target::from(block.address());
+    modules.extend(own.modules);
+
+    Target {
+        modules,
+        resource: own.resource,
+    }
 }

@@ -1,6 +1,6 @@
 //! Every resource of a root, and the edges between listed blocks.
 
-use super::answer::{Affected, Mode};
+use super::answer::{Affected, ClosedModule, Mode};
 use super::chains::Reached;
 use super::gaps::gaps;
 use super::request::Request;
@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 /// Every resource of a root, and what could hide more.
 pub struct WholeGraph {
     pub resources: Vec<Affected>,
+    pub closed: Vec<ClosedModule>,
     pub incomplete: Vec<Gap>,
 }
 
@@ -28,13 +29,16 @@ pub fn whole_graph(graph: &Graph, values: &Values) -> WholeGraph {
     let mut resources = reached.list(graph, |node| {
         Some(request.addresses(node, request.all_instances(node)))
     });
-    for resource in &mut resources {
-        resource.requested = false;
+    let mut closed = reached.closed_modules(graph, &resources);
+    let calls = closed.iter_mut().map(|module| &mut module.call);
+    for block in resources.iter_mut().chain(calls) {
+        block.requested = false;
     }
 
     // As with `-exclude`, anything that cannot be read may hide a part of the answer.
     WholeGraph {
         resources,
+        closed,
         incomplete: gaps(graph, values, Mode::Exclude, &reached),
     }
 }
@@ -43,21 +47,18 @@ pub fn whole_graph(graph: &Graph, values: &Values) -> WholeGraph {
 /// in between. There may be far more pairs than blocks, so they are found as they are asked for.
 pub fn dependencies_among<'a>(
     graph: &'a Graph,
-    resources: &'a [Affected],
-) -> impl Iterator<Item = (usize, usize)> + 'a {
-    let places: FxHashMap<Node, usize> = resources
-        .iter()
-        .enumerate()
-        .map(|(place, resource)| (resource.node, place))
-        .collect();
+    blocks: impl IntoIterator<Item = &'a Affected>,
+) -> impl Iterator<Item = (usize, usize)> {
+    let nodes: Vec<Node> = blocks.into_iter().map(|block| block.node).collect();
+    let places: FxHashMap<Node, usize> = nodes.iter().copied().zip(0..).collect();
     let mut last_visitor = vec![usize::MAX; graph.edges.node_count()];
 
-    resources
-        .iter()
+    nodes
+        .into_iter()
         .enumerate()
-        .flat_map(move |(place, resource)| {
+        .flat_map(move |(place, start)| {
             let mut pairs = Vec::new();
-            let mut pending = vec![resource.node];
+            let mut pending = vec![start];
 
             while let Some(node) = pending.pop() {
                 for next in graph.edges.neighbors(node) {

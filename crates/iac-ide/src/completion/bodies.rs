@@ -1,6 +1,7 @@
 //! At the start of a line: blocks, arguments, module inputs and variables.
 
 use super::item::{Item, ItemKind, Rank};
+use super::templates;
 use crate::cursor::{Shapes, owner};
 use crate::document::Document;
 use iac_model::{Declaration, Kind, Module, Section, Site, Slot};
@@ -32,7 +33,14 @@ pub(super) fn items(document: Document, site: &Site) -> Option<Vec<Item>> {
         let fields = schema
             .fields()
             .filter(|field| !site.section().nested(field.name()).is_escape());
-        items.extend(fields.map(|field| of_field(field, Rank::Later)));
+        for field in fields {
+            let item = of_field(field, Rank::Later);
+            let inner = site.section().nested(field.name());
+            items.push(match templates::of_block(site.section(), inner) {
+                Some(snippet) => item.inserting(snippet),
+                None => item,
+            });
+        }
     }
     if site.section() == Section::Dynamic {
         items.extend(dynamic_items());

@@ -1,7 +1,7 @@
 //! In `ignore_changes`: the resource's arguments, and its real keys in the spelling that works.
 
-use super::Candidates;
 use super::item::{Item, ItemKind, Rank};
+use super::{Completions, Typing, is_in_word};
 use crate::cursor::{PLACEHOLDER, holds_secrets, owner};
 use crate::document::Document;
 use iac_lint::{IgnoredKeys, ProviderTags, is_tag_map};
@@ -10,15 +10,22 @@ use iac_schema::{Block, Field, Nesting};
 use iac_sema::{ScopeId, Values, Written};
 use iac_syntax::{Expr, Span, line_span, quote};
 
-/// `word` is what is being typed.
-pub(super) fn candidates(document: Document, site: &Site, word: Span) -> Option<Candidates> {
+pub(super) fn candidates(document: Document, site: &Site, typing: Typing) -> Option<Completions> {
+    // The bracket of the list itself is usually followed by Enter.
+    let word = typing.word;
+    let before_marks = typing.head.trim_end_matches(['.', '[', '"']);
+    let is_in_entry = before_marks.ends_with(is_in_word) && before_marks != typing.head;
+    if typing.is_unasked && !is_in_entry {
+        return None;
+    }
+
     let span = match site.exprs[..] {
         [list, entry, ..] if list.as_tuple().is_some() => {
             replaced_span(site, list, entry, word.end)
         }
         _ => {
             let items = vec![Item::new("all", ItemKind::Keyword, "every argument")];
-            return Some(Candidates { items, span: word });
+            return Some(Completions { items, span: word });
         }
     };
 
@@ -34,7 +41,13 @@ pub(super) fn candidates(document: Document, site: &Site, word: Span) -> Option<
 
         let mut items = arguments(resource, schema);
         items.extend(keys(values, scope, resource, schema, span));
-        Some(Candidates { items, span })
+
+        let typed = &document.file.text()[span.start as usize..word.end as usize];
+        if let Some((argument, _)) = typed.split_once(['.', '[']) {
+            let within = format!("{argument}[");
+            items.retain(|item| item.label.starts_with(&within));
+        }
+        Some(Completions { items, span })
     })
 }
 

@@ -1,5 +1,7 @@
 //! One entry of a completion list.
 
+use crate::matching::{starts_with, starts_words};
+
 /// What an item stands for, which decides its icon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemKind {
@@ -11,6 +13,7 @@ pub enum ItemKind {
     Function,
     Keyword,
     Folder,
+    Snippet,
 }
 
 /// Something that can be typed.
@@ -25,6 +28,9 @@ pub struct Item {
     pub snippet: Option<String>,
     pub is_deprecated: bool,
     pub(super) rank: Rank,
+    /// Whether it is one of names to which the user may be about to add. A new name must not bring
+    /// up those that merely contain it.
+    pub(super) is_of_open_set: bool,
 }
 
 /// The order of items that match what is typed equally well.
@@ -46,6 +52,15 @@ impl Item {
             snippet: None,
             is_deprecated: false,
             rank: Rank::Usual,
+            is_of_open_set: false,
+        }
+    }
+
+    pub(super) fn is_meant_by(&self, typed: &str) -> bool {
+        if self.is_of_open_set {
+            starts_with(&self.label, typed)
+        } else {
+            starts_words(typed, &self.label)
         }
     }
 

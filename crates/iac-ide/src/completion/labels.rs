@@ -4,7 +4,7 @@ use super::MAX_ITEMS;
 use super::item::{Item, ItemKind, Rank};
 use crate::cursor::Shapes;
 use crate::document::Document;
-use crate::matching::{closeness, matches};
+use crate::matching::{closeness, starts_words};
 use iac_model::{Kind, Module, Section, Site};
 use iac_schema::{Provider, Schemas};
 use iac_sema::ModuleSchemas;
@@ -108,16 +108,15 @@ fn types(kind: Kind, providers: &[Offered], typed: &str) -> Vec<Item> {
             continue;
         };
         for ty in types.fields() {
-            if matches(typed, ty.name()) {
+            if starts_words(typed, ty.name()) {
                 matching.push((ty, provider));
             }
         }
     }
     matching.sort_by_cached_key(|(ty, provider)| (closeness(typed, ty.name()), provider.rank));
 
-    // One more than is shown tells that the list is incomplete.
     let mut items = Vec::new();
-    for (ty, provider) in matching.into_iter().take(MAX_ITEMS + 1) {
+    for (ty, provider) in matching.into_iter().take(MAX_ITEMS) {
         let mut item = Item::new(ty.name(), ItemKind::Type, provider.schema.source());
         item.is_deprecated = ty.is_deprecated();
         items.push(item.described(ty.description()).ranked(provider.rank));

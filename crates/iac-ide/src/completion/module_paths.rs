@@ -1,6 +1,6 @@
 //! In a `source`: local folders.
 
-use super::Candidates;
+use super::Completions;
 use super::item::{Item, ItemKind};
 use crate::cursor::PLACEHOLDER;
 use crate::document::Document;
@@ -8,7 +8,7 @@ use iac_model::ModuleSource;
 use iac_syntax::Span;
 
 /// `source` is the whole string, with the placeholder at `offset`.
-pub(super) fn candidates(document: Document, source: &str, offset: u32) -> Option<Candidates> {
+pub(super) fn candidates(document: Document, source: &str, offset: u32) -> Option<Completions> {
     let typed = source.split(PLACEHOLDER).next()?;
     let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
 
@@ -32,7 +32,7 @@ pub(super) fn candidates(document: Document, source: &str, offset: u32) -> Optio
     let items = names
         .into_iter()
         .map(|name| Item::new(name, ItemKind::Folder, ""));
-    Some(Candidates {
+    Some(Completions {
         items: items.collect(),
         span,
     })

@@ -1,6 +1,8 @@
 //! In an expression: references, their attributes, iterators, functions and keywords.
 
+use super::fit::{fits, wanted_type};
 use super::item::{Item, ItemKind, Rank};
+use super::templates;
 use crate::cursor::{PLACEHOLDER, owner, owners_expression};
 use crate::document::Document;
 use crate::members::{Path, members};
@@ -8,6 +10,7 @@ use crate::signature::signature_of;
 use iac_model::{Address, Dialect, FileKind, Kind, Module, Namespace, Place, Reading, Site, Slot};
 use iac_sema::Values;
 use iac_syntax::{Expr, is_identifier};
+use iac_value::Type;
 use std::collections::BTreeSet;
 
 /// `expr` is the innermost expression of the site, which stands in `slot`.
@@ -39,13 +42,21 @@ pub(super) fn items(document: Document, site: &Site, slot: Slot, expr: &Expr) ->
         return Some(words(slot.choices(), ItemKind::Keyword));
     }
 
+    let wanted = wanted_type(document, site, &module).unwrap_or(Type::Any);
     let Some(path) = before else {
-        return Some(first_words(site, slot, &module, expr));
+        return Some(first_words(site, slot, &module, expr, &wanted));
     };
-    Some(
-        address_parts(site, &module, path)
-            .unwrap_or_else(|| attributes(document, site, &module, path)),
-    )
+    let parts = address_parts(site, &module, path, &wanted);
+    Some(parts.unwrap_or_else(|| attributes(document, site, &module, path, &wanted)))
+}
+
+/// `First` for what has the wanted type.
+fn rank_by_type(found: &Type, wanted: &Type) -> Rank {
+    if fits(found, wanted) {
+        Rank::First
+    } else {
+        Rank::Usual
+    }
 }
 
 fn words(words: &[&str], kind: ItemKind) -> Vec<Item> {
@@ -58,6 +69,20 @@ fn words(words: &[&str], kind: ItemKind) -> Vec<Item> {
 /// The provider configurations, or the aliases of the provider that is `before` the dot.
 fn providers(module: &Module, before: Option<Path>) -> Vec<Item> {
     let mut items = Vec::new();
+
+    // A default configuration needs no block.
+    if before.is_none() {
+        let mut names: BTreeSet<&str> = module.required_providers().map(|(name, _)| name).collect();
+        for block in module
+            .declarations()
+            .filter(|block| block.kind().is_typed())
+        {
+            names.extend(block.address().ty.split('_').next());
+        }
+        for name in names {
+            items.push(Item::new(name, ItemKind::Module, "provider"));
+        }
+    }
 
     for provider in module.of_kind(Kind::Provider) {
         let Address {
@@ -75,7 +100,7 @@ fn providers(module: &Module, before: Option<Path>) -> Vec<Item> {
 }
 
 /// What an expression may start with.
-fn first_words(site: &Site, slot: Slot, module: &Module, expr: &Expr) -> Vec<Item> {
+fn first_words(site: &Site, slot: Slot, module: &Module, expr: &Expr, wanted: &Type) -> Vec<Item> {
     let mut items = Vec::new();
     for word in nearby_words(site, slot, module) {
         items.push(Item::new(word, ItemKind::Value, "").ranked(Rank::First));
@@ -83,14 +108,23 @@ fn first_words(site: &Site, slot: Slot, module: &Module, expr: &Expr) -> Vec<Ite
     for word in declared_words(module) {
         items.push(Item::new(word, ItemKind::Module, ""));
     }
-    for word in [
-        Namespace::Path.word(),
-        Namespace::Engine.word(),
-        "true",
-        "false",
-        "null",
-    ] {
+    if slot.reading() != Reading::Value {
+        return items;
+    }
+
+    for word in [Namespace::Path.word(), Namespace::Engine.word(), "null"] {
         items.push(Item::new(word, ItemKind::Keyword, "").ranked(Rank::Later));
+    }
+    for word in ["true", "false"] {
+        let rank = match wanted {
+            Type::Bool => Rank::First,
+            Type::Any => Rank::Usual,
+            _ => Rank::Last,
+        };
+        items.push(Item::new(word, ItemKind::Keyword, "").ranked(rank));
+    }
+    if !wanted.is_primitive() {
+        items.extend(templates::loops());
     }
 
     for function in iac_value::functions() {
@@ -107,7 +141,12 @@ fn first_words(site: &Site, slot: Slot, module: &Module, expr: &Expr) -> Vec<Ite
         if expr.as_call().is_none() {
             item = item.inserting(format!("{}($0)", function.name));
         }
-        items.push(item.described(&function.summary).ranked(Rank::Last));
+        let rank = if fits(&function.returns, wanted) {
+            Rank::Later
+        } else {
+            Rank::Last
+        };
+        items.push(item.described(&function.summary).ranked(rank));
     }
     items
 }
@@ -159,24 +198,23 @@ fn declared_words(module: &Module) -> BTreeSet<&str> {
 }
 
 /// The names that continue an address. `None` once the address is whole.
-fn address_parts(site: &Site, module: &Module, path: Path) -> Option<Vec<Item>> {
+fn address_parts(site: &Site, module: &Module, path: Path, wanted: &Type) -> Option<Vec<Item>> {
     let root = path.root.text.as_str();
     if site.iterator(root).is_some() {
         return None;
     }
 
+    let names = |kind, ty| Some(declared(site, module, kind, ty, wanted));
     match (Address::kind_after(root, site.dialect()), path.steps) {
         (Some(Kind::Builtin), []) => match Namespace::from_word(root)? {
             Namespace::Each | Namespace::Own | Namespace::Caller => None,
             namespace => Some(words(namespace.names(module.engine), ItemKind::Value)),
         },
         (Some(Kind::Run), []) => Some(runs(site)),
-        (Some(kind), []) if kind.is_typed() => Some(declared(site, module, kind, None)),
-        (Some(kind), [ty]) if kind.is_typed() => {
-            Some(declared(site, module, kind, Some(ty.name()?)))
-        }
-        (Some(kind), []) => Some(declared(site, module, kind, Some(""))),
-        (None, []) => Some(declared(site, module, Kind::Resource, Some(root))),
+        (Some(kind), []) if kind.is_typed() => names(kind, None),
+        (Some(kind), [ty]) if kind.is_typed() => names(kind, Some(ty.name()?)),
+        (Some(kind), []) => names(kind, Some("")),
+        (None, []) => names(Kind::Resource, Some(root)),
         _ => None,
     }
 }
@@ -194,7 +232,17 @@ fn runs(site: &Site) -> Vec<Item> {
 }
 
 /// The names of the declarations of one kind and type or, while `ty` is not yet given, their types.
-fn declared(site: &Site, module: &Module, kind: Kind, ty: Option<&str>) -> Vec<Item> {
+fn declared(
+    site: &Site,
+    module: &Module,
+    kind: Kind,
+    ty: Option<&str>,
+    wanted: &Type,
+) -> Vec<Item> {
+    // What is moved or removed is no longer declared.
+    if site.slot() == Some(Slot::From) && ty.is_some() {
+        return Vec::new();
+    }
     let owner = owner(site, module).map(|owner| owner.id);
 
     let mut items = Vec::new();
@@ -209,22 +257,35 @@ fn declared(site: &Site, module: &Module, kind: Kind, ty: Option<&str>) -> Vec<I
             items.push(Item::new(address.ty.as_str(), ItemKind::Type, kind.noun()));
         } else if ty == Some(address.ty.as_str()) {
             let description = declaration.text(Slot::Description).unwrap_or_default();
-            let item = Item::new(declaration.name(), ItemKind::Value, kind.noun());
-            items.push(item.described(description));
+            let declared_type = declaration.declared_type().unwrap_or(Type::Any);
+
+            let mut item = Item::new(declaration.name(), ItemKind::Value, kind.noun());
+            item.is_of_open_set = kind != Kind::Variable;
+            items.push(
+                item.described(description)
+                    .ranked(rank_by_type(&declared_type, wanted)),
+            );
         }
     }
     items
 }
 
 /// The attributes and keys of a path's value that can be written after a dot.
-fn attributes(document: Document, site: &Site, module: &Module, path: Path) -> Vec<Item> {
+fn attributes(
+    document: Document,
+    site: &Site,
+    module: &Module,
+    path: Path,
+    wanted: &Type,
+) -> Vec<Item> {
     let (unit, scope) = document.unit(module);
 
     let mut items = Vec::new();
     for (name, member) in members(&Values::new(&unit), scope, site, path) {
         if is_identifier(&name) {
             let item = Item::new(name, ItemKind::Argument, member.ty.to_string());
-            items.push(item.described(&member.description));
+            let rank = rank_by_type(&member.ty, wanted);
+            items.push(item.described(&member.description).ranked(rank));
         }
     }
     items

@@ -1,6 +1,6 @@
 //! On a declaration or a reference to one: its type, description and value, or its place.
 
-use super::value::{MAX_VALUE_LENGTH, show_value};
+use super::value::{MAX_VALUE_LENGTH, show_assumptions, show_value};
 use crate::document::Document;
 use crate::markup::Markup;
 use iac_model::{Address, Declaration, Kind, Module, Slot, plural};
@@ -33,8 +33,9 @@ pub(super) fn describe(
         } else if declaration.is_repeated() {
             block(markup, declaration, values.count(instance, declaration));
         } else {
-            block(markup, declaration, None);
+            return block(markup, declaration, None);
         }
+        show_assumptions(markup, values);
     });
     Some(())
 }
@@ -136,7 +137,9 @@ size = "3"
 
                 Default: `1`
 
-                Value: `3`"#]],
+                Value: `3`
+
+                Assumes the workspace `default` and the values in `terraform.tfvars`."#]],
         );
     }
 

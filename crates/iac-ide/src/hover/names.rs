@@ -1,7 +1,7 @@
 //! On a function, reference or argument: its type, description and value.
 
 use super::declarations::describe;
-use super::value::show_value;
+use super::value::{show_assumptions, show_value};
 use crate::cursor::{Shapes, holds_secrets, owner};
 use crate::document::Document;
 use crate::markup::Markup;
@@ -102,6 +102,7 @@ fn attribute(
     markup.code_block("terraform", &format!("{name}: {}", member.ty));
     markup.paragraph().prose(&member.description);
     show_value(markup, &value_at(&values, scope, site, &path.to_expr()));
+    show_assumptions(markup, &values);
     Some(last.span)
 }
 
@@ -142,10 +143,9 @@ fn argument(document: Document, module: &Module, site: &Site, markup: &mut Marku
         && shapes.providers_field(&name.text).is_some()
         && !holds_secrets(field)
     {
-        show_value(
-            markup,
-            &value_at(&Values::new(&unit), scope, site, &attribute.value),
-        );
+        let values = Values::new(&unit);
+        show_value(markup, &value_at(&values, scope, site, &attribute.value));
+        show_assumptions(markup, &values);
     }
     Some(name.span)
 }

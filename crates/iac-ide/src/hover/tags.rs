@@ -50,6 +50,7 @@ pub(super) fn hover(document: Document, site: &Site, markup: &mut Markup) -> Opt
                 "No `provider` block is in sight, so any defaults of its own are not shown.",
             );
         }
+        super::value::show_assumptions(markup, values);
         Some(name.span)
     })
 }

@@ -2,15 +2,15 @@
 
 use super::Options;
 use crate::document::Document;
-use crate::markup::Markup;
+use crate::markup::{Markup, Meant};
 use crate::targeting::{Subject, command, subjects, targetable_at};
 use iac_graph::{Affected, Impact, Mode};
 use iac_model::{Kind, plural};
 use iac_sema::relative_path;
 use iac_syntax::Span;
 use iac_wording::{
-    MAY_BE_INCOMPLETE, also_destroyed, describe_gap, describe_note, drift_warning, headline,
-    instance_summary,
+    MAY_BE_INCOMPLETE, also_destroyed, describe_assumptions, describe_gap, describe_note,
+    drift_warning, headline, instance_summary,
 };
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -59,12 +59,23 @@ pub(super) fn hover(
         let command = command(workspace, &subject.root, &target, options.shell, &[]);
 
         heading(markup, subject, &target, folder);
-        markup.command("Copy the command", "iac-ls.copyCommand", index);
-        markup.command("Show the whole list", "iac-ls.showImpact", index);
+        let meant = Meant {
+            index,
+            root: subject.root.folder(),
+            block: &subject.address(),
+        };
+        if target.has_command() {
+            markup.command("Copy the command", "iac-ls.copyCommand", meant);
+        }
+        markup.command("Show the whole list", "iac-ls.showImpact", meant);
         gaps(markup, &target);
         pulled_in(markup, &target, max_listed);
         command_line(markup, &target, &command);
         remarks(markup, &target, &destroy);
+
+        let assumptions = describe_assumptions(&target.assumed, &target.root);
+        markup.paragraph().prose(&assumptions);
+        markup.command("Change", "iac-ls.chooseContext", meant);
     }
 
     other_callers(markup, &subjects, folder);
@@ -226,6 +237,11 @@ fn summary(markup: &mut Markup, blocks: &[&Affected]) {
 }
 
 fn command_line(markup: &mut Markup, impact: &Impact, command: &str) {
+    // A note says why there is none.
+    if !impact.has_command() {
+        return;
+    }
+
     if command.len() <= MAX_COMMAND_LENGTH {
         markup.code_block("sh", command);
         return;
@@ -340,7 +356,9 @@ resource "t_alarm" "cpu" { group = t_group.web.id }
 
                 Applying also reverts outside edits to the resources above. Ways out: `-refresh=false`, or `ignore_changes` on them.
 
-                Destroying this also destroys 1 resource: [`t_alarm.cpu`](main.tf#L14)"#]],
+                Destroying this also destroys 1 resource: [`t_alarm.cpu`](main.tf#L14)
+
+                Assumes the workspace `default` and no variable file."#]],
         );
     }
 
@@ -368,6 +386,8 @@ resource "t_net" "$0main" {}
                 terraform plan -target=module.one.t_net.main
                 ```
 
+                Assumes the workspace `default` and no variable file.
+
                 ---
 
                 **`-target` pulls in nothing else that can be seen**
@@ -379,7 +399,9 @@ resource "t_net" "$0main" {}
 
                 ```sh
                 terraform plan -target='module.many["a"].t_net.main'
-                ```"#]],
+                ```
+
+                Assumes the workspace `default` and no variable file."#]],
         );
     }
 

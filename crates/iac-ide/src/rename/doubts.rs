@@ -1,252 +1,202 @@
-//! A rename that misses one use changes what the configuration means, so where one may be missed,
-//! we refuse.
+//! The places that a rename may or may not concern. Only the user can tell.
 
-use super::error::RenameError;
-use crate::document::Document;
-use crate::occurrences::{Occurrence, Symbol, symbol_at};
-use iac_model::{
-    Access, Address, Argument, Dialect, Kind, Module, ModuleRead, Reference, Slot, SourceFile,
-};
-use iac_syntax::{Expr, ExprKind, Name, Span, Step};
-use iac_workspace::Workspace;
-use std::sync::Arc;
+use iac_edit::FileEdit;
+use iac_model::Location;
+use iac_syntax::Edit;
+use std::fmt;
 
-/// Fails if `found` may not be all the uses of `name` in a file, or if one cannot be edited.
-pub(super) fn refuse_hidden_use(
-    document: Document,
-    name: &str,
-    found: &[Occurrence],
-) -> Result<(), RenameError> {
-    let Document { workspace, file } = document;
+/// How many places a question names.
+const MAX_NAMED: usize = 5;
 
-    if let Some(folder) = file.path().parent()
-        && let Some(unreadable) = workspace.folder(folder).unreadable.first()
-    {
-        return Err(RenameError::Unreadable {
-            path: unreadable.path.clone(),
-            name: name.to_owned(),
-        });
-    }
-
-    for Occurrence { location, .. } in found {
-        if file.source.is_lossy || file.text()[location.span] != *name {
-            return Err(RenameError::OddSpelling(location.clone()));
-        }
-    }
-
-    let is_found = |word: Span| found.iter().any(|known| known.location.span == word);
-    for stretch in unread_stretches(file) {
-        if let Some(missed) = whole_words(file.text(), stretch, name).find(|&word| !is_found(word))
-        {
-            return Err(RenameError::HiddenUse {
-                name: name.to_owned(),
-                place: file.at(missed),
-            });
-        }
-    }
-    Ok(())
+/// A place that may use the old name.
+pub struct Doubt {
+    pub place: Location,
+    pub reason: Reason,
 }
 
-/// Fails if a caller passes the module around whole and something of the output's name is read.
-/// Nothing in the text then ties that read to the output, or rules it out.
-pub(super) fn refuse_indirect_read(
-    workspace: &Workspace,
-    output: &Symbol,
-    files: &[Arc<SourceFile>],
-) -> Result<(), RenameError> {
-    let documents = || files.iter().map(|file| Document { workspace, file });
-    if !documents().any(|document| passes_whole(document, &output.module)) {
-        return Ok(());
-    }
-
-    let name = output.address.name.as_str();
-    for document in documents() {
-        if document.file.path().parent() == Some(&output.module.folder) {
-            continue;
-        }
-
-        for read in reads_of(document, name) {
-            // The middle is in the name, whatever quotes and brackets are around that.
-            if symbol_at(document, read.start + read.len() / 2).is_none() {
-                return Err(RenameError::IndirectRead {
-                    name: name.to_owned(),
-                    place: document.file.at(read),
-                });
-            }
-        }
-    }
-    Ok(())
+/// Why a place is in doubt.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    /// It reads the name from a value that is only sometimes the module.
+    Mixed,
+    /// The whole module goes somewhere that sees the names of its outputs.
+    Lost,
+    /// It sets a variable of this name, and nothing says for which root alone.
+    Value,
+    /// It reads an output of this name from some state.
+    State,
+    /// It reads a root's output that holds the whole module.
+    Export,
+    /// A script or another tool's file has the name.
+    Script,
 }
 
-/// The parts of a file in which the parser may have passed over a use.
-fn unread_stretches(file: &SourceFile) -> Vec<Span> {
-    let mut stretches = file.tree.gaps.clone();
-    if file.tree.errors.iter().any(|error| error.is_limit) {
-        stretches.push(file.tree.body.span);
-    }
-    stretches
-}
+impl Doubt {
+    /// The edit that renames this place too, if the name is written there.
+    pub fn edit(&self, new_name: &str) -> Option<FileEdit> {
+        if matches!(self.reason, Reason::Lost | Reason::Export) || self.place.source.is_lossy {
+            return None;
+        }
 
-fn whole_words(text: &str, within: Span, word: &str) -> impl Iterator<Item = Span> {
-    let is_in_name = |character: char| character.is_alphanumeric() || "_-".contains(character);
-
-    text[within]
-        .match_indices(word)
-        .map(move |(position, _)| {
-            let start = within.start as usize + position;
-            Span::new(start, start + word.len())
+        Some(FileEdit {
+            source: self.place.source.clone(),
+            edit: Edit::replace(self.place.span, new_name),
         })
-        .filter(move |span| {
-            !text[..span.start as usize].ends_with(is_in_name)
-                && !text[span.end as usize..].starts_with(is_in_name)
-        })
+    }
 }
 
-/// Whether a file reads a call of `called` without naming an output.
-fn passes_whole(document: Document, called: &Module) -> bool {
-    let Some(caller) = document.module() else {
-        return false;
-    };
-
-    let is_whole = |reference: &Reference| {
-        let reads_a_call = reference.target.kind == Kind::Module
-            && reference.is_dependency()
-            && reference.place.slot != Slot::DependsOn;
-        if !reads_a_call {
-            return false;
-        }
-        let Some(call) = caller.get(&reference.target) else {
-            return false;
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let what = match self.reason {
+            Reason::Mixed => "reads the name from a value that is not always this module",
+            Reason::Lost => "uses the whole module in a way that depends on its outputs' names",
+            Reason::Value => "sets a variable of this name, perhaps for another root too",
+            Reason::State => "reads an output of this name, perhaps from this root's state",
+            Reason::Export => "may read the whole module from this root's state",
+            Reason::Script => "has the name, perhaps for this root",
         };
 
-        let names_an_output = match call.module_read(&reference.steps) {
-            ModuleRead::Output(step) | ModuleRead::MissingIndex(step) => step.name().is_some(),
-            ModuleRead::Whole => false,
-        };
-        !names_an_output && document.workspace.local_source(call).as_ref() == Some(&called.folder)
-    };
-
-    let definitions = document.file.definitions.iter();
-    definitions
-        .flat_map(|definition| &definition.references)
-        .any(is_whole)
+        // Many roots have files of the same names.
+        let folder = self.place.path().parent().and_then(|path| path.file_name());
+        let folder = folder.unwrap_or_default().display();
+        write!(formatter, "{folder}/{} {what}", self.place.describe())
+    }
 }
 
-/// Where a file reads something of this name from a value that could be a module.
-fn reads_of(document: Document, name: &str) -> Vec<Span> {
-    let mut reads = Vec::new();
-
-    for definition in &document.file.definitions {
-        definition.walk_arguments(&mut |argument| {
-            argument.walk_values(&mut |expr, _, iterators| {
-                for step in steps_into_value(expr, argument, iterators, definition.dialect) {
-                    if Access::of(step).name() == Some(name) {
-                        reads.push(step.span);
-                    }
-                }
-
-                if let Some(key) = looked_up_key(expr)
-                    && key.as_str() == Some(name)
-                {
-                    reads.push(key.span);
-                }
-            });
-        });
-    }
-    reads
-}
-
-/// The steps of an expression, apart from those that cannot pick a module's output.
-fn steps_into_value<'a>(
-    expr: &'a Expr,
-    argument: &Argument,
-    iterators: &[&Name],
-    dialect: Dialect,
-) -> &'a [Step] {
-    let (root, steps) = match &expr.kind {
-        ExprKind::Path(root, steps) => (root, steps),
-        ExprKind::Access(_, steps) => return steps,
-        _ => return &[],
-    };
-
-    if let Some(iterator) = iterators.iter().rfind(|name| name.text == root.text) {
-        // The first step from a `dynamic` block's iterator picks its key or its value.
-        let mut pairs = argument.iterators.iter();
-        if pairs.any(|pair| pair.name.span == iterator.span) {
-            return steps.get(1..).unwrap_or_default();
-        }
-        return steps;
+/// Names the first few places, as sentences.
+pub fn describe_doubts(doubts: &[Doubt]) -> String {
+    let mut text = "The rename may not be complete.".to_owned();
+    for doubt in doubts.iter().take(MAX_NAMED) {
+        text += &format!(" {doubt}.");
     }
 
-    let start = Address::of_path(&root.text, steps, dialect);
-    if start.address.kind.is_resource() {
-        // Its attributes are a provider's.
-        return &[];
+    if doubts.len() > MAX_NAMED {
+        text += &format!(" Other places in doubt: {}.", doubts.len() - MAX_NAMED);
     }
-    &steps[start.steps_used..]
-}
-
-fn looked_up_key(expr: &Expr) -> Option<&Expr> {
-    let call = expr.as_call()?;
-    match call.name.text.trim_start_matches("core::") {
-        "lookup" => call.arguments.get(1),
-        _ => None,
-    }
+    text
 }
 
 #[cfg(test)]
 mod tests {
     use crate::rename::tests::renamed;
 
+    const CHILD: &str = "#- net/main.tf\noutput \"$0id\" { value = 1 }\n";
+    const CALLS: &str = r#"module "net" { source = "./net" }
+module "nets" {
+  source   = "./net"
+  for_each = var.zones
+}
+"#;
+
     fn with_caller(code: &str) -> String {
-        let child = "#- net/main.tf\noutput \"$0value\" { value = 1 }\n";
-        let call = "module \"net\" { source = \"./net\" }";
-        renamed(&format!("{call}\n{code}\n{child}"), "x")
+        renamed(&format!("{CALLS}{code}\n{CHILD}"), "key")
     }
 
     #[test]
-    fn a_use_in_text_that_does_not_parse_stops_the_rename() {
-        let files = "variable \"$0a\" {}\nlocals {\n  x y = var.a\n}\n";
-        assert!(renamed(files, "c").contains("syntax error"));
-    }
+    fn an_output_is_followed_through_values() {
+        let reads = [
+            "local.net.id",
+            "lookup(local.net, \"id\", null)",
+            "local.both.one[\"id\"]",
+            "values(local.both.many)[*].id",
+            "values(module.nets).*.id[0]",
+            "[for n in flatten([[local.net], values(module.nets)]) : n.id]",
+            "{ for k, n in local.both.many : k => n }[var.zone].id",
+            "(var.on ? local.net : null).id",
+            "try(merge(module.nets, {})[\"a\"], {}).id",
+            "one(concat([local.net], [])).id",
+            "\"%{ for n in module.nets }${n.id}%{ endfor }\"",
+        ];
 
-    #[test]
-    fn a_module_that_is_passed_whole_makes_reads_of_the_name_doubtful() {
-        // A local of this name is no list of dependencies.
-        let whole = "locals { depends_on = module.net }";
+        for read in reads {
+            let locals = "net = module.net\n  both = { one = local.net, many = module.nets }";
+            let result = with_caller(&format!("locals {{\n  {locals}\n  a = {read}\n}}"));
 
-        for read in [
-            "local.depends_on.value",
-            "lookup(local.depends_on, \"value\")",
-        ] {
-            let reason = with_caller(&format!("{whole}\nlocals {{ a = {read} }}"));
-            assert!(
-                reason.contains("`value` in main.tf on line 3 may or may not"),
-                "{reason}"
-            );
+            let expected = read.replace("id", "key");
+            assert!(result.contains(&expected), "{read}: {result}");
+            assert!(!result.contains("may not"), "{read}: {result}");
         }
     }
 
     #[test]
-    fn names_of_the_language_and_of_providers_are_not_doubtful() {
+    fn an_output_is_followed_into_and_out_of_other_modules() {
         let result = with_caller(
-            r#"locals { all = module.net }
+            r#"module "app" {
+  source = "./app"
+  nets   = module.nets
+}
+locals { a = module.app.first.id }
+#- app/main.tf
+variable "nets" { type = map(object({ id = string })) }
+output "first" { value = values(var.nets)[0] }
 resource "t_a" "a" {
-  for_each = var.value
-  name     = "${each.value}${t_b.b.value}"
+  for_each = var.nets
+  name     = each.value.id
   dynamic "rule" {
-    for_each = []
-    content { name = rule.value }
+    for_each = var.nets
+    content { name = "${rule.value.id}${t_b.b.id}" }
   }
 }"#,
         );
-        assert_eq!(result, "#- net/main.tf\noutput \"x\" { value = 1 }\n");
+
+        for expected in [
+            "module.app.first.key",
+            "object({ key = string })",
+            "each.value.key",
+            "${rule.value.key}${t_b.b.id}",
+        ] {
+            assert!(result.contains(expected), "{expected}: {result}");
+        }
     }
 
     #[test]
-    fn waiting_for_a_module_does_not_pass_it_around() {
-        let result =
-            with_caller("output \"a\" {\n  value = var.a.value\n  depends_on = [module.net]\n}");
-        assert!(result.starts_with("#- net/main.tf"), "{result}");
+    fn a_module_that_is_only_passed_whole_is_no_obstacle() {
+        let result = with_caller(
+            r#"locals { depends_on = module.net }
+output "all" {
+  value      = { net = local.depends_on, id = var.a.id, n = length(module.nets) }
+  depends_on = [module.net]
+}"#,
+        );
+        assert_eq!(result, "#- net/main.tf\noutput \"key\" { value = 1 }\n");
+    }
+
+    #[test]
+    fn where_a_value_cannot_be_followed_the_place_is_named() {
+        let cases = [
+            ("(var.on ? module.net : var.other).id", "not always"),
+            ("merge(module.net, { id = 1 }).id", "not always"),
+            ("jsonencode(module.nets)", "whole module"),
+            ("module.net[var.name]", "whole module"),
+            ("keys(module.net)", "whole module"),
+            ("[for name, _ in module.net : name]", "whole module"),
+            ("templatefile(\"a\", { net = module.net })", "whole module"),
+            ("[local.a, module.net]", "whole module"),
+        ];
+
+        for (value, reason) in cases {
+            let result = with_caller(&format!("locals {{ a = {value} }}"));
+            assert!(result.contains("main.tf on line 6"), "{value}: {result}");
+            assert!(result.contains(reason), "{value}: {result}");
+        }
+    }
+
+    #[test]
+    fn a_variable_that_other_callers_fill_otherwise_is_in_doubt() {
+        let result = with_caller(
+            r#"module "app" {
+  source = "./app"
+  net    = module.net
+}
+#- other/main.tf
+module "app" {
+  source = "../app"
+  net    = { id = 1 }
+}
+#- app/main.tf
+variable "net" {}
+output "a" { value = var.net.id }"#,
+        );
+        assert!(result.contains("app/main.tf on line 2 reads"), "{result}");
     }
 }

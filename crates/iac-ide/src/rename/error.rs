@@ -35,11 +35,8 @@ pub enum RenameError {
     OddSpelling(Location),
     #[error("A syntax error may be hiding a use of `{name}` in {}", .place.describe())]
     HiddenUse { name: String, place: Location },
-    #[error(
-        "A caller passes the module around whole, so `{name}` in {} may or may not be this output",
-        .place.describe()
-    )]
-    IndirectRead { name: String, place: Location },
+    #[error("{} is a link to {name}, so the rename would change its module too", .link.display())]
+    Shared { name: String, link: PathBuf },
     #[error(
         "The `{keyword}` block in {} says that `{address}` no longer exists",
         .place.describe()

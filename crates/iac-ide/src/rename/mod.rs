@@ -2,15 +2,29 @@
 
 mod doubts;
 mod error;
+mod hidden;
 mod moved;
+mod outside;
 
+pub use doubts::{Doubt, Reason, describe_doubts};
 pub use error::RenameError;
 
 use crate::document::Document;
+use crate::occurrences::flow::{self, Certainty, Flow};
 use crate::occurrences::{Symbol, Usage, files_in_reach, occurrences_in, symbol_at};
-use iac_edit::Change;
-use iac_model::{Address, FileKind, Kind, check_variable_name};
+use iac_edit::{Change, FileEdit};
+use iac_model::{Address, FileKind, Kind, Location, check_variable_name};
 use iac_syntax::{Span, is_identifier};
+use iac_workspace::{Workspace, discover};
+use std::path::PathBuf;
+
+/// A new name, wherever it certainly belongs.
+#[derive(Default)]
+pub struct Rename {
+    /// It has passed its check.
+    pub change: Change,
+    pub doubts: Vec<Doubt>,
+}
 
 /// The name that would change.
 pub fn prepare(document: Document, offset: u32) -> Result<Span, RenameError> {
@@ -18,34 +32,100 @@ pub fn prepare(document: Document, offset: u32) -> Result<Span, RenameError> {
     Ok(span)
 }
 
-/// The checked change that gives the thing at `offset` a new name. It needs the workspace's index,
-/// to find callers.
-pub fn rename(document: Document, offset: u32, name: &str) -> Result<Change, RenameError> {
+/// Gives the thing at `offset` a new name. It needs the workspace's index, to find callers, and
+/// looks for other uses in all that is below `project`.
+pub fn rename(
+    document: Document,
+    offset: u32,
+    name: &str,
+    project: &[PathBuf],
+) -> Result<Rename, RenameError> {
+    let workspace = document.workspace;
     let (_, old) = subject(document, offset)?;
     if old.address.name == name {
-        return Ok(Change::default());
+        return Ok(Rename::default());
     }
     let new = with_name(&old, name)?;
 
-    let files = files_in_reach(document.workspace, &old.module);
-    let mut change = Change::default();
-    for file in &files {
-        change = change.and(rename_in(Document { file, ..document }, &old, &new)?);
+    let mut rename = Rename::default();
+    for file in &files_in_reach(workspace, &old.module) {
+        let in_file = rename_in(Document { file, workspace }, &old, &new)?;
+        rename.change = rename.change.and(in_file);
     }
 
+    let mut flow = Flow::default();
     match old.address.kind {
-        Kind::Output => doubts::refuse_indirect_read(document.workspace, &old, &files)?,
+        Kind::Output => flow = flow::follow(workspace, &old),
         Kind::Resource | Kind::Module => {
-            change = change.and(moved::record(&old.module, &old.address, &new.address)?);
+            let moved = moved::record(&old.module, &old.address, &new.address)?;
+            rename.change = rename.change.and(moved);
         }
         _ => {}
     }
+    rename = rename.with_reads(flow.places, name);
 
+    let folders = discover(workspace, project).folders;
+    refuse_links(workspace, &rename.change, &folders)?;
+    rename.change.check()?;
+
+    let search = outside::Search {
+        workspace,
+        symbol: &old,
+        exports: &flow.exports,
+    };
+    rename.doubts.extend(search.doubts_in(&folders));
+    Ok(rename)
+}
+
+impl Rename {
+    /// Takes in the places to which a module's value led.
+    fn with_reads(mut self, places: Vec<(Location, Certainty)>, name: &str) -> Self {
+        let edits = self.change.edits();
+
+        for (place, certainty) in places {
+            let is_here = |known: &FileEdit| {
+                known.source.path == place.path() && known.edit.span == place.span
+            };
+            if edits.iter().any(is_here) {
+                continue;
+            }
+
+            let reason = match certainty {
+                Certainty::Certain => {
+                    self.change = self.change.and(Change::replace_name(&place, name));
+                    continue;
+                }
+                Certainty::Mixed => Reason::Mixed,
+                Certainty::Lost => Reason::Lost,
+            };
+            self.doubts.push(Doubt { place, reason });
+        }
+        self
+    }
+}
+
+/// A file that two modules share cannot be changed for one of them.
+fn refuse_links(
+    workspace: &Workspace,
+    change: &Change,
+    folders: &[PathBuf],
+) -> Result<(), RenameError> {
     if let Some(link) = change.sources().find(|source| source.path.is_symlink()) {
         return Err(RenameError::Linked(link.name().into_owned()));
     }
-    change.check()?;
-    Ok(change)
+
+    for folder in folders {
+        let folder = workspace.folder(folder);
+        for source in change.sources() {
+            if let Some(link) = folder.link_to(&source.path) {
+                return Err(RenameError::Shared {
+                    name: source.name().into_owned(),
+                    link: link.to_owned(),
+                });
+            }
+        }
+    }
+    Ok(())
 }
 
 fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), RenameError> {
@@ -80,7 +160,7 @@ fn with_name(old: &Symbol, name: &str) -> Result<Symbol, RenameError> {
 
 fn rename_in(document: Document, old: &Symbol, new: &Symbol) -> Result<Change, RenameError> {
     let found = occurrences_in(document, old);
-    doubts::refuse_hidden_use(document, &old.address.name, &found)?;
+    hidden::refuse_hidden_use(document, &old.address.name, &found)?;
     refuse_clash(document, new)?;
 
     let current = found
@@ -113,11 +193,12 @@ mod tests {
     use crate::testing::Fixture;
     use expect_test::expect;
 
-    /// The changed files, or the reason for the refusal.
+    /// The changed files, or else the doubts or the reason for the refusal.
     pub(super) fn renamed(fixture: &str, name: &str) -> String {
         let fixture = Fixture::new(fixture);
-        match rename(fixture.document(), fixture.offset, name) {
-            Ok(change) => fixture.edited(&change),
+        match rename(fixture.document(), fixture.offset, name, &fixture.project()) {
+            Ok(rename) if rename.doubts.is_empty() => fixture.edited(&rename.change),
+            Ok(rename) => describe_doubts(&rename.doubts),
             Err(reason) => reason.to_string(),
         }
     }

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use iac_lint::Severity;
 use iac_model::Engine;
 use iac_wording::Shell;
-use iac_workspace::{Assignment, SCHEMA_TIMEOUT};
+use iac_workspace::{Assignment, SCHEMA_TIMEOUT, WorkspaceName};
 use std::path::PathBuf;
 
 const EXIT_CODES: &str = "Exit codes: 0 if all is well, 1 if there is something to see to, \
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Run the language server on standard input and output, as with no arguments
     #[arg(long, conflicts_with = "check")]
     stdio: bool,
+    /// End the language server when the process with this id ends
+    #[arg(long = "clientProcessId", value_name = "ID", conflicts_with = "check")]
+    pub(super) client_process_id: Option<u32>,
     /// Report problems in files or folders; the same as `iac-ls check`
     #[arg(long)]
     check: bool,
@@ -115,6 +118,9 @@ pub(super) struct RootOptions {
     /// Set a variable, as -var does; repeatable, and the last value wins
     #[arg(long, value_name = "NAME=VALUE")]
     var: Vec<String>,
+    /// The value of `terraform.workspace` [default: TF_WORKSPACE, or else the selected workspace]
+    #[arg(long, value_name = "NAME")]
+    pub(super) workspace: Option<WorkspaceName>,
     /// The program that runs this configuration [default: from iac-ls.toml or the files]
     #[arg(long, value_parser = one_of(ENGINES))]
     pub(super) engine: Option<Engine>,
@@ -251,7 +257,7 @@ const COMPLETED_SHELLS: &[Choice<clap_complete::Shell>] = {
 pub(super) fn definition() -> clap::Command {
     // Outside their own subcommand, the flags of a check need `--check`.
     Arguments::command().mut_args(|argument| match argument.get_id().as_str() {
-        "stdio" | "check" => argument,
+        "stdio" | "client_process_id" | "check" => argument,
         _ => argument.requires("check"),
     })
 }

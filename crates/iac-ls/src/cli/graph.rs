@@ -6,14 +6,14 @@ use super::root::ChosenRoot;
 use super::status::Status;
 use super::streamed::Streamed;
 use super::terminal::{Terminal, complain};
-use crate::answer::{Resource, describe_gaps};
+use crate::answer::{Assumed, Closed, Place, Resource, describe_gaps};
 use anyhow::Result;
 use clap::ArgMatches;
-use iac_graph::{Affected, Graph, Mode, dependencies_among, whole_graph};
+use iac_graph::{Affected, Graph, Mode, WholeGraph, dependencies_among, whole_graph};
 use iac_model::Location;
 use iac_sema::Values;
 use iac_syntax::printable;
-use iac_wording::GapText;
+use iac_wording::{GapText, describe_assumptions};
 use serde::Serialize;
 use std::io::Write;
 
@@ -22,6 +22,8 @@ struct Json<'a, Resources, Edges> {
     resources: Resources,
     edges: Edges,
     incomplete: &'a [GapText],
+    closed_modules: Vec<Closed<'a, Place>>,
+    assumed: Assumed<'a>,
 }
 
 #[derive(Serialize)]
@@ -47,11 +49,14 @@ pub(super) fn run(
 
     let blocks = &whole.resources;
     let gaps = describe_gaps(&whole.incomplete, chosen.root.folder());
+    let assumed = &chosen.planned.unit.inputs().assumed;
     let picture = Picture {
-        blocks,
+        resources: blocks,
+        closed: &whole.closed,
         gaps: &gaps,
+        assumptions: describe_assumptions(assumed, chosen.root.folder()),
     };
-    let arrows = dependencies_among(graph, blocks).map(|(from, to)| Arrow {
+    let arrows = dependencies_among(graph, picture.blocks()).map(|(from, to)| Arrow {
         from,
         to,
         label: "",
@@ -59,7 +64,7 @@ pub(super) fn run(
 
     match options.format {
         AnswerFormat::Text => print_text(graph, blocks, terminal)?,
-        AnswerFormat::Json => print_json(graph, blocks, &gaps, terminal)?,
+        AnswerFormat::Json => print_json(&chosen, &whole, &gaps, terminal)?,
         AnswerFormat::Dot => picture.print_dot(arrows, &mut terminal.out)?,
         AnswerFormat::Mermaid => picture.print_mermaid(arrows, &mut terminal.out)?,
     }
@@ -84,11 +89,12 @@ fn print_text(graph: &Graph, blocks: &[Affected], terminal: &mut Terminal) -> Re
 }
 
 fn print_json(
-    graph: &Graph,
-    blocks: &[Affected],
+    chosen: &ChosenRoot,
+    whole: &WholeGraph,
     gaps: &[GapText],
     terminal: &mut Terminal,
 ) -> Result<()> {
+    let (graph, blocks) = (chosen.root.graph(), &whole.resources);
     let place = |location: &Location| terminal.folder.place(location);
     let resources = || {
         blocks
@@ -102,7 +108,15 @@ fn print_json(
         })
     };
 
+    let engine = chosen.root.tree.root().engine;
+    let closed = whole
+        .closed
+        .iter()
+        .map(|module| Closed::new(module, Mode::Target, engine, &place));
+
     let json = Json {
+        closed_modules: closed.collect(),
+        assumed: Assumed::new(&chosen.planned.unit.inputs().assumed, chosen.root.folder()),
         resources: Streamed(resources),
         edges: Streamed(edges),
         incomplete: gaps,

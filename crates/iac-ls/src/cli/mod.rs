@@ -26,8 +26,9 @@ use terminal::{Terminal, complain};
 pub(crate) fn run() -> ExitCode {
     let matches = arguments::definition().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let editor_process = arguments.client_process_id;
     let Some(command) = arguments.into_command() else {
-        return crate::server::run();
+        return crate::server::run(editor_process);
     };
 
     let own_matches = matches.subcommand().map_or(&matches, |(_, inner)| inner);

@@ -1,6 +1,6 @@
 //! Blocks and their dependencies as DOT or Mermaid, grouped by module.
 
-use iac_graph::Affected;
+use iac_graph::{Affected, ClosedModule};
 use iac_model::Kind;
 use iac_syntax::printable;
 use iac_wording::{GapText, instance_summary};
@@ -11,8 +11,17 @@ const MAX_GAPS_SHOWN: usize = 10;
 
 /// The boxes of a picture. Its arrows are given as it is printed, since there may be millions.
 pub(super) struct Picture<'a> {
-    pub(super) blocks: &'a [Affected],
+    pub(super) resources: &'a [Affected],
+    pub(super) closed: &'a [ClosedModule],
     pub(super) gaps: &'a [GapText],
+    pub(super) assumptions: String,
+}
+
+/// One box.
+struct Node<'a> {
+    place: usize,
+    block: &'a Affected,
+    lines: Vec<String>,
 }
 
 /// An arrow between two places in the list of blocks.
@@ -37,11 +46,13 @@ impl<'a> Picture<'a> {
         arrows: impl Iterator<Item = Arrow<'a>>,
         out: &mut impl Write,
     ) -> Result<()> {
-        let warning = join(&self.warning(), escape_dot, "\\n");
+        let mut caption = self.warning();
+        caption.push(self.assumptions.clone());
+        let caption = join(&caption, escape_dot, "\\n");
         writeln!(out, "digraph {{")?;
         writeln!(
             out,
-            "  graph [rankdir=LR, fontname=Helvetica, label=\"{warning}\"]"
+            "  graph [rankdir=LR, fontname=Helvetica, label=\"{caption}\"]"
         )?;
         writeln!(
             out,
@@ -49,14 +60,18 @@ impl<'a> Picture<'a> {
         )?;
         writeln!(out, "  edge [fontname=Helvetica, fontsize=10]")?;
 
-        for (number, (module, places)) in self.modules().into_iter().enumerate() {
+        for (number, (module, nodes)) in self.modules().into_iter().enumerate() {
             if !module.is_empty() {
                 writeln!(out, "  subgraph cluster_{number} {{")?;
                 writeln!(out, "  label=\"{}\"", escape_dot(module))?;
             }
-            for place in places {
-                let block = &self.blocks[place];
-                let label = join(&label(block), escape_dot, "\\n");
+            for Node {
+                place,
+                block,
+                lines,
+            } in nodes
+            {
+                let label = join(&lines, escape_dot, "\\n");
                 let tooltip = escape_dot(&block.address);
                 let fill = class(block).fill;
                 writeln!(
@@ -83,13 +98,17 @@ impl<'a> Picture<'a> {
     ) -> Result<()> {
         writeln!(out, "flowchart LR")?;
 
-        for (number, (module, places)) in self.modules().into_iter().enumerate() {
+        for (number, (module, nodes)) in self.modules().into_iter().enumerate() {
             if !module.is_empty() {
                 writeln!(out, "  subgraph m{number}[\"{}\"]", escape_mermaid(module))?;
             }
-            for place in places {
-                let block = &self.blocks[place];
-                let label = join(&label(block), escape_mermaid, "<br>");
+            for Node {
+                place,
+                block,
+                lines,
+            } in nodes
+            {
+                let label = join(&lines, escape_mermaid, "<br>");
                 writeln!(out, "  n{place}[\"{label}\"]:::{}", class(block).name)?;
             }
             if !module.is_empty() {
@@ -110,18 +129,40 @@ impl<'a> Picture<'a> {
             writeln!(out, "  incomplete>\"{warning}\"]")?;
         }
 
-        let classes: BTreeSet<Class> = self.blocks.iter().map(class).collect();
+        writeln!(out, "  assumed>\"{}\"]", escape_mermaid(&self.assumptions))?;
+
+        let classes: BTreeSet<Class> = self.blocks().map(class).collect();
         for Class { name, fill } in classes {
             writeln!(out, "  classDef {name} fill:{fill},color:#000")?;
         }
         Ok(())
     }
 
-    /// The places of the blocks, by the address of their module.
-    fn modules(&self) -> BTreeMap<&str, Vec<usize>> {
-        let mut modules: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (place, block) in self.blocks.iter().enumerate() {
-            modules.entry(&block.module).or_default().push(place);
+    /// The blocks that have a box, in the order that arrows count them in.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = &'a Affected> + use<'a> {
+        let calls = self.closed.iter().map(|module| &module.call);
+        self.resources.iter().chain(calls)
+    }
+
+    /// The boxes, by the address of their module.
+    fn modules(&self) -> BTreeMap<&str, Vec<Node<'a>>> {
+        let mut modules: BTreeMap<&str, Vec<Node>> = BTreeMap::new();
+        for (place, block) in self.blocks().enumerate() {
+            let detail = match place.checked_sub(self.resources.len()) {
+                Some(index) => Some(format!("closed: {}", self.closed[index].reason)),
+                None => instance_summary(block),
+            };
+
+            let name = block.address[block.module.len()..].trim_start_matches('.');
+            let mut lines = vec![name.to_owned()];
+            lines.extend(detail);
+
+            let in_module = modules.entry(&block.module).or_default();
+            in_module.push(Node {
+                place,
+                block,
+                lines,
+            });
         }
         modules
     }
@@ -141,7 +182,9 @@ impl<'a> Picture<'a> {
 }
 
 fn class(block: &Affected) -> Class {
-    let (name, fill) = if block.is_empty() {
+    let (name, fill) = if block.kind == Kind::Module {
+        ("closed", "#cccccc")
+    } else if block.is_empty() {
         ("empty", "#eeeeee")
     } else if block.requested {
         ("requested", "#b6d7ff")
@@ -151,15 +194,6 @@ fn class(block: &Affected) -> Class {
         ("managed", "#ffe3b3")
     };
     Class { name, fill }
-}
-
-/// The lines in a block's box.
-fn label(block: &Affected) -> Vec<String> {
-    let name = block.address[block.module.len()..].trim_start_matches('.');
-
-    let mut lines = vec![name.to_owned()];
-    lines.extend(instance_summary(block));
-    lines
 }
 
 fn join(lines: &[String], escape: fn(&str) -> String, line_break: &str) -> String {

@@ -30,6 +30,7 @@ impl ChosenRoot {
         let mut workspace = Workspace::default();
         workspace.set_options(Options {
             engine,
+            workspace: options.workspace.clone(),
             ..Options::default()
         });
 

@@ -30,6 +30,18 @@ pub(super) struct ClientAbilities {
     pub(super) refreshes_lenses: bool,
     pub(super) refreshes_hints: bool,
     pub(super) refreshes_tokens: bool,
+    /// It wants `iac-ls/changed`.
+    pub(super) hears_of_changes: bool,
+    pub(super) watches_settings: bool,
+    pub(super) prepares_rename: bool,
+    /// It lets the user confirm single edits of a rename.
+    pub(super) confirms_edits: bool,
+    /// It can put a question to the user.
+    pub(super) asks_user: bool,
+    /// It takes the kinds that came after the protocol's first version.
+    pub(super) knows_all_symbol_kinds: bool,
+    pub(super) knows_all_completion_kinds: bool,
+    pub(super) max_folds: Option<usize>,
 }
 
 impl ClientAbilities {
@@ -49,7 +61,9 @@ impl ClientAbilities {
             Encoding::Utf16
         };
         let options = params.initialization_options.as_ref();
-        let can_pull = capabilities.pointer("/textDocument/diagnostic").is_some();
+        let has = |pointer: &str| capabilities.pointer(pointer).is_some();
+        let can_pull = has("/textDocument/diagnostic");
+        let max_folds = capabilities.pointer("/textDocument/foldingRange/rangeLimit");
 
         Self {
             encoding,
@@ -65,6 +79,18 @@ impl ClientAbilities {
             refreshes_lenses: flag("/workspace/codeLens/refreshSupport"),
             refreshes_hints: flag("/workspace/inlayHint/refreshSupport"),
             refreshes_tokens: flag("/workspace/semanticTokens/refreshSupport"),
+            hears_of_changes: flag("/experimental/iac-ls/changed"),
+            watches_settings: flag("/workspace/didChangeConfiguration/dynamicRegistration"),
+            prepares_rename: flag("/textDocument/rename/prepareSupport"),
+            confirms_edits: flag("/textDocument/rename/honorsChangeAnnotations")
+                && flag("/workspace/workspaceEdit/documentChanges")
+                && has("/workspace/workspaceEdit/changeAnnotationSupport"),
+            asks_user: has("/window/showMessage"),
+            knows_all_symbol_kinds: has("/textDocument/documentSymbol/symbolKind/valueSet"),
+            knows_all_completion_kinds: has("/textDocument/completion/completionItemKind/valueSet"),
+            max_folds: max_folds
+                .and_then(Value::as_u64)
+                .map(|limit| limit as usize),
         }
     }
 }

@@ -4,9 +4,9 @@ use super::convert::{from_lsp, to_lsp};
 use super::dispatch::{Needs, answer, answer_or_refuse};
 use super::editor::Editor;
 use super::events::Inboxes;
-use super::handlers::{editing, findings, navigation, targeting, views};
+use super::handlers::{context, editing, findings, impact, navigation, targeting, views};
 use super::session::Session;
-use super::{frames, lifecycle};
+use super::{frames, lifecycle, log, renaming};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::sync::Arc;
@@ -26,7 +26,9 @@ impl Backend {
     pub(super) fn service() -> (LspService<Self>, ClientSocket) {
         let builder = LspService::build(Self::new)
             .custom_method("iac-ls/impact", Self::impact)
-            .custom_method(frames::MALFORMED, Self::malformed);
+            .custom_method("iac-ls/context", Self::context)
+            .custom_method(frames::NOT_JSON, Self::not_json)
+            .custom_method(frames::NOT_A_MESSAGE, Self::not_a_message);
 
         #[cfg(debug_assertions)]
         let builder = builder.custom_method("iac-ls/panic", Self::panic);
@@ -35,6 +37,7 @@ impl Backend {
     }
 
     fn new(client: Client) -> Self {
+        log::start(client.clone());
         let (session, inboxes) = Session::new(Editor::new(client));
 
         Self {
@@ -43,12 +46,22 @@ impl Backend {
         }
     }
 
-    async fn impact(&self, params: targeting::ImpactParams) -> Result<Value> {
-        answer_or_refuse(&self.session, Needs::Index, params, targeting::impact).await
+    async fn impact(&self, params: impact::ImpactParams) -> Result<Value> {
+        answer_or_refuse(&self.session, Needs::Index, params, impact::impact).await
     }
 
-    async fn malformed(&self) -> Result<()> {
+    async fn context(&self, params: context::ContextParams) -> Result<Option<Value>> {
+        answer(&self.session, Needs::Nothing, params, context::context).await
+    }
+
+    async fn not_json(&self) -> Result<()> {
+        tracing::warn!("The editor sent a message that is not JSON");
         Err(Error::parse_error())
+    }
+
+    async fn not_a_message(&self) -> Result<()> {
+        tracing::warn!("The editor sent JSON that is no message of the protocol");
+        Err(Error::invalid_request())
     }
 
     /// Lets the tests see that a panic costs one request.
@@ -81,6 +94,7 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.session.shut_down();
         Ok(())
     }
 
@@ -125,7 +139,12 @@ impl LanguageServer for Backend {
 
     async fn did_change_watched_files(&self, params: lsp::DidChangeWatchedFilesParams) {
         for change in &params.changes {
-            self.session.disk_changed(from_lsp::path(&change.uri));
+            let path = from_lsp::path(&change.uri);
+            if change.typ == lsp::FileChangeType::DELETED {
+                self.session.file_deleted(path);
+            } else {
+                self.session.disk_changed(path);
+            }
         }
     }
 
@@ -210,8 +229,7 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>> {
-        let handler = editing::rename;
-        answer_or_refuse(&self.session, Needs::FullModeAndIndex, params, handler).await
+        renaming::rename(&self.session, params).await
     }
 
     async fn formatting(

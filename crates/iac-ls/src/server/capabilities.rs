@@ -19,7 +19,7 @@ pub(super) fn server_capabilities(
     }
     if !settings.is_companion
         && let Value::Object(all) = &mut capabilities
-        && let Value::Object(more) = in_full_mode()
+        && let Value::Object(more) = in_full_mode(client)
     {
         all.extend(more);
     }
@@ -56,7 +56,13 @@ fn in_any_mode(client: &ClientAbilities) -> Value {
     })
 }
 
-fn in_full_mode() -> Value {
+fn in_full_mode(client: &ClientAbilities) -> Value {
+    let rename = if client.prepares_rename {
+        json!({ "prepareProvider": true })
+    } else {
+        json!(true)
+    };
+
     json!({
         "completionProvider": { "triggerCharacters": [".", "\"", "[", "/"] },
         "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
@@ -69,7 +75,7 @@ fn in_full_mode() -> Value {
         "foldingRangeProvider": true,
         "selectionRangeProvider": true,
         "callHierarchyProvider": true,
-        "renameProvider": { "prepareProvider": true },
+        "renameProvider": rename,
         "codeLensProvider": { "resolveProvider": true },
         "inlayHintProvider": true,
         "semanticTokensProvider": {

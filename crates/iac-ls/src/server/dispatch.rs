@@ -1,10 +1,19 @@
-//! Runs a request's handler on a snapshot, away from the thread that reads messages.
+//! Runs a request's handler on a snapshot, away from the thread that reads messages, and stops it
+//! when its answer is no longer wanted.
 
 use super::convert::to_lsp;
 use super::errors::Refusal;
+use super::events::Event;
 use super::handlers::Request;
 use super::session::Session;
+use iac_value::{Interrupted, Interruption};
+use std::time::{Duration, Instant};
+use tokio::sync::watch;
 use tower_lsp::jsonrpc::{Error, Result};
+
+/// An answer about the text before an edit may still be of use, so work that is about to end is left
+/// to do so. Work that has taken this long is stopped.
+const PATIENCE_AFTER_EDIT: Duration = Duration::from_millis(250);
 
 /// What must hold before a request is answered.
 #[derive(Clone, Copy)]
@@ -16,6 +25,15 @@ pub(super) enum Needs {
     /// It waits for the index, since its answer would be wrong without every caller.
     Index,
     FullModeAndIndex,
+}
+
+/// Stops a handler when its request is dropped, as tower-lsp does on `$/cancelRequest`.
+struct StopOnDrop(Interruption);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.trigger();
+    }
 }
 
 /// Answers with a handler that never refuses.
@@ -38,6 +56,7 @@ pub(super) async fn answer_or_refuse<P: Send + 'static, T: Default + Send + 'sta
 ) -> Result<T> {
     // Taken before any wait, so that it is of the text that the request was made on.
     let state = session.snapshot();
+    let edits = session.until_edit.subscribe();
     if matches!(needs, Needs::FullMode | Needs::FullModeAndIndex) && state.settings.is_companion {
         return Ok(T::default());
     }
@@ -47,14 +66,59 @@ pub(super) async fn answer_or_refuse<P: Send + 'static, T: Default + Send + 'sta
         // This cannot fail while the session holds the sender.
         let _ = index.wait_for(Option::is_some).await;
     }
-    let request = Request {
-        state,
-        index: index.borrow().clone(),
+    let index = index.borrow().clone();
+
+    let stop = StopOnDrop(Interruption::default());
+    let interruption = stop.0.clone();
+    let work = tokio::task::spawn_blocking(move || {
+        let start = Instant::now();
+        let outcome = interruption.run(|| {
+            state.workspace.tracking(|tracked| {
+                let state = state.with_workspace(tracked);
+                handler(&Request { state, index }, params)
+            })
+        });
+
+        let ending = if outcome.is_ok() {
+            "took"
+        } else {
+            "was stopped after"
+        };
+        tracing::debug!(
+            "{} request {ending} {:.1?}",
+            name_of::<P>(),
+            start.elapsed()
+        );
+        outcome
+    });
+
+    let outcome = tokio::select! {
+        biased;
+        outcome = work => outcome,
+        () = outdated(edits) => return Err(Error::content_modified()),
     };
 
-    match tokio::task::spawn_blocking(move || handler(&request, params)).await {
-        Ok(Ok(answer)) => Ok(answer),
-        Ok(Err(refusal)) => Err(to_lsp::error(&refusal)),
+    match outcome {
+        Ok(Ok((answer, consulted))) => {
+            session.tell_checker(Event::Consulted(consulted));
+            answer.map_err(|refusal| to_lsp::error(&refusal))
+        }
+        Ok(Err(Interrupted)) => Err(Error::request_cancelled()),
         Err(_) => Err(Error::internal_error()),
     }
+}
+
+/// Ends once the work has had its time and a document has been edited.
+async fn outdated(mut edits: watch::Receiver<Interruption>) {
+    tokio::time::sleep(PATIENCE_AFTER_EDIT).await;
+
+    // This cannot fail while the session holds the sender.
+    let _ = edits.changed().await;
+}
+
+/// `Hover` for `lsp_types::HoverParams`.
+fn name_of<P>() -> &'static str {
+    let path = std::any::type_name::<P>();
+    let name = path.rsplit("::").next().unwrap_or(path);
+    name.trim_end_matches("Params")
 }

@@ -29,7 +29,8 @@ impl Editor {
     /// Shows a warning to the user.
     pub(super) fn warn(&self, warning: &Warning) {
         let client = self.client.clone();
-        let message = format!("iac-ls: {warning}");
+        let message = format!("iac-ls: {}", without_links(&warning.to_string()));
+        tracing::warn!("{warning}");
 
         self.runtime.spawn(async move {
             client
@@ -55,7 +56,7 @@ impl Editor {
         self.refresh::<request::WorkspaceDiagnosticRefresh>();
     }
 
-    /// Has the client ask again for lenses, hints and colours, as far as it can be told to.
+    /// Has the client ask again for all that rests on other files, as far as it can be told to.
     pub(super) fn refresh_views(&self, abilities: &ClientAbilities) {
         if abilities.refreshes_lenses {
             self.refresh::<request::CodeLensRefresh>();
@@ -63,9 +64,33 @@ impl Editor {
         if abilities.refreshes_hints {
             self.refresh::<request::InlayHintRefreshRequest>();
         }
+        if abilities.hears_of_changes {
+            let client = self.client.clone();
+            self.runtime
+                .spawn(async move { client.send_notification::<Changed>(json!({})).await });
+        }
+    }
+
+    /// Has the client ask again for colours, if it can be told to.
+    pub(super) fn refresh_tokens(&self, abilities: &ClientAbilities) {
         if abilities.refreshes_tokens {
             self.refresh::<request::SemanticTokensRefresh>();
         }
+    }
+
+    /// Asks the user, and waits for the choice. There is none if the question was dismissed.
+    pub(super) async fn ask(&self, question: &str, choices: &[&str]) -> Option<String> {
+        let actions = choices.iter().map(|&title| lsp::MessageActionItem {
+            title: title.to_owned(),
+            properties: Default::default(),
+        });
+
+        let asking = self.client.show_message_request(
+            lsp::MessageType::WARNING,
+            without_links(question),
+            Some(actions.collect()),
+        );
+        Some(asking.await.ok()??.title)
     }
 
     /// Asks the client for our section of its settings, and waits for the answer.
@@ -81,11 +106,21 @@ impl Editor {
 
     /// Asks the client to report changes to the kinds of file that the server reads.
     pub(super) fn watch_files(&self) {
+        let options = json!({ "watchers": [{ "globPattern": WATCHED_FILES }] });
+        self.register("workspace/didChangeWatchedFiles", options);
+    }
+
+    /// Asks the client to say when our settings change. One that is asked for them need not otherwise.
+    pub(super) fn watch_settings(&self) {
+        self.register("workspace/didChangeConfiguration", json!({}));
+    }
+
+    fn register(&self, method: &str, options: Value) {
         let client = self.client.clone();
         let registration = lsp::Registration {
-            id: "files".to_owned(),
-            method: "workspace/didChangeWatchedFiles".to_owned(),
-            register_options: Some(json!({ "watchers": [{ "globPattern": WATCHED_FILES }] })),
+            id: method.to_owned(),
+            method: method.to_owned(),
+            register_options: Some(options),
         };
 
         self.runtime
@@ -113,6 +148,19 @@ impl Editor {
         self.runtime
             .spawn(async move { client.send_request::<R>(()).await });
     }
+}
+
+/// Says that any earlier answer may be out of date.
+enum Changed {}
+
+impl notification::Notification for Changed {
+    type Params = Value;
+    const METHOD: &'static str = "iac-ls/changed";
+}
+
+/// Some editors make a link of `[label](target)` in a message, which a file's name could hold.
+fn without_links(message: &str) -> String {
+    message.replace("](", "] (")
 }
 
 /// A progress bar in the editor.

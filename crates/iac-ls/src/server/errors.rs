@@ -35,6 +35,10 @@ pub(super) enum Refusal {
     TooManyBlocks { limit: usize },
     #[error(transparent)]
     CannotRename(#[from] RenameError),
+    #[error("{0} Nothing was renamed.")]
+    RenameInDoubt(String),
+    #[error("A file was edited while the question was open, so nothing was renamed")]
+    EditedMeanwhile,
     #[error("`{address}` is not a valid address: {reason}")]
     InvalidAddress {
         address: String,

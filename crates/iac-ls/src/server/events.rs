@@ -1,5 +1,6 @@
 //! What the background threads are told.
 
+use iac_workspace::Consulted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,6 +11,10 @@ pub(super) type FilesByFolder = BTreeMap<PathBuf, BTreeSet<OsString>>;
 
 /// News for the checker.
 pub(super) enum Event {
+    /// The document at this path was opened, edited or closed, or it lost or regained its file.
+    DocumentChanged(PathBuf),
+    /// A request was answered from this, so the editor may be showing something that rests on it.
+    Consulted(Consulted),
     /// The content of this folder changed, and the cache knows.
     FolderChanged(PathBuf),
     /// Something at this path was created, changed or removed.

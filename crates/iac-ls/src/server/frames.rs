@@ -7,8 +7,11 @@ use serde_json::{Map, Value, json};
 use std::io::{BufRead, Read};
 use tower_lsp::jsonrpc::{Request, Response};
 
-/// Stands in for a message that could not be understood, so that it gets an error for an answer.
-pub(super) const MALFORMED: &str = "iac-ls/malformed";
+/// These stand in for a message that could not be understood, so that it gets an error for an answer.
+pub(super) const NOT_JSON: &str = "iac-ls/notJson";
+pub(super) const NOT_A_MESSAGE: &str = "iac-ls/notAMessage";
+/// A method that we do not have.
+const UNKNOWN: &str = "iac-ls/unknown";
 
 const MAX_HEADER_LINE: u64 = 1 << 16;
 const MAX_BODY: u64 = 256 << 20;
@@ -20,9 +23,12 @@ pub(super) fn next_message(input: &mut impl BufRead) -> Option<Value> {
     let length = read_content_length(input)?;
     let body = read_body(input, length)?;
 
-    let mut message = parse(&body);
+    let Some(mut message) = parse(&body) else {
+        return Some(json!({ "jsonrpc": "2.0", "id": null, "method": NOT_JSON }));
+    };
     if let Some(members) = message.as_object_mut() {
         normalize_empty_members(members);
+        rename_optional_request(members);
     }
     rename_diagnostics_capability(&mut message);
 
@@ -69,13 +75,12 @@ fn read_body(input: &mut impl BufRead, length: u64) -> Option<Vec<u8>> {
     Some(body)
 }
 
-/// Gives `null` for what is not JSON.
-fn parse(body: &[u8]) -> Value {
+fn parse(body: &[u8]) -> Option<Value> {
     let text = String::from_utf8_lossy(body);
     if let Ok(message) = serde_json::from_str(&text) {
-        return message;
+        return Some(message);
     }
-    serde_json::from_str(&without_lone_surrogates(&text)).unwrap_or(Value::Null)
+    serde_json::from_str(&without_lone_surrogates(&text)).ok()
 }
 
 /// An editor's text may hold half a pair. U+FFFD is as long in UTF-16, so positions hold.
@@ -132,6 +137,14 @@ fn normalize_empty_members(members: &mut Map<String, Value>) {
     }
 }
 
+/// A request whose method starts with `$/` must get `MethodNotFound`, but tower-lsp gives it nothing.
+fn rename_optional_request(members: &mut Map<String, Value>) {
+    let method = members.get("method").and_then(Value::as_str);
+    if members.contains_key("id") && method.is_some_and(|method| method.starts_with("$/")) {
+        members.insert("method".to_owned(), UNKNOWN.into());
+    }
+}
+
 /// lsp-types 0.94 looks for this capability under the wrong name.
 fn rename_diagnostics_capability(message: &mut Value) {
     if let Some(Value::Object(workspace)) = message.pointer_mut("/params/capabilities/workspace")
@@ -154,5 +167,5 @@ fn stand_in_for(message: &Value) -> Value {
     let is_request = message.get("method").is_some() && (id.is_i64() || id.is_string());
     let id = if is_request { id } else { &Value::Null };
 
-    json!({ "jsonrpc": "2.0", "id": id, "method": MALFORMED })
+    json!({ "jsonrpc": "2.0", "id": id, "method": NOT_A_MESSAGE })
 }

@@ -8,7 +8,7 @@ use iac_workspace::Workspace;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A checkout changes many files, and one walk after the burst serves them all.
 const BURST: Duration = Duration::from_millis(30);
@@ -31,7 +31,6 @@ enum Outcome {
 pub(super) fn run(session: &Session, watcher: &Watcher, rescans: &Receiver<Rescan>) {
     let mut initialised_roots = Vec::new();
     let mut outcome = index_workspace(session, watcher, Walk::First, &mut initialised_roots);
-    session.refresh_views();
 
     loop {
         if outcome == Outcome::Current && rescans.recv().is_err() {
@@ -59,6 +58,7 @@ fn index_workspace(
     initialised_roots: &mut Vec<PathBuf>,
 ) -> Outcome {
     let state = session.snapshot();
+    let start = Instant::now();
     let mut progress = None;
     if walk == Walk::First && state.client.progress {
         let editor = &session.editor;
@@ -72,12 +72,22 @@ fn index_workspace(
     for &folder in &newly_watched {
         if walk == Walk::Later || state.has_open_file(folder) {
             state.workspace.invalidate(folder);
+            session.look_for_files(folder);
             session.tell_checker(Event::FolderChanged(folder.clone()));
         }
     }
 
     let folders: Vec<PathBuf> = discovery.files.keys().cloned().collect();
     read_modules(session, &folders, progress);
+
+    let (count, time) = (folders.len(), start.elapsed());
+    match walk {
+        Walk::First => tracing::info!("Indexed {count} folders in {time:.1?}"),
+        Walk::Later => tracing::debug!("Indexed {count} folders again in {time:.1?}"),
+    }
+    for folder in &discovery.unreadable {
+        tracing::warn!("{} was skipped: {}", folder.path.display(), folder.reason);
+    }
 
     // After the first walk, every folder is checked anyway.
     for root in &discovery.initialised_roots {
@@ -114,7 +124,7 @@ fn recheck_modules_of(session: &Session, workspace: &Workspace, root: &Path) {
 fn watch_all<'a>(watcher: &Watcher, folders: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let mut newly_watched = Vec::new();
     for folder in folders {
-        if watcher.watch(folder) {
+        if watcher.watch_folder(folder) {
             newly_watched.push(folder);
         }
     }

@@ -8,7 +8,7 @@ use super::events::Inboxes;
 use super::session::Session;
 use super::settings::SECTION;
 use super::watcher::Watcher;
-use super::{checker, indexer};
+use super::{checker, indexer, parent};
 use crate::spawn;
 use serde_json::Value;
 use std::sync::Arc;
@@ -22,11 +22,28 @@ pub(super) fn initialize(
 ) -> Result<lsp::InitializeResult> {
     let client = ClientAbilities::of(&params);
     let workspace_folders = from_lsp::workspace_folders(&params);
+    let editor = params.client_info.as_ref().map(|editor| {
+        let version = editor.version.as_deref().unwrap_or_default();
+        format!("{} {version}", editor.name)
+    });
+    let process = params.process_id;
+
     let options = params.initialization_options.unwrap_or_default();
     let settings = options.get(SECTION).unwrap_or(&options);
     session.initialize(client, workspace_folders, settings.clone());
 
     let state = session.snapshot();
+    tracing::info!(
+        "iac-ls {} on {} serves {} in {:?}",
+        env!("CARGO_PKG_VERSION"),
+        std::env::consts::OS,
+        editor.as_deref().unwrap_or("an editor"),
+        state.workspace_folders
+    );
+    if let Some(id) = process {
+        parent::exit_with(id);
+    }
+
     let Ok(capabilities) = server_capabilities(&state.client, &state.settings) else {
         return Err(Error::internal_error());
     };
@@ -49,6 +66,9 @@ pub(super) fn start(session: &Arc<Session>, inboxes: Inboxes) {
     let client = session.snapshot().client;
     if client.has_settings {
         pull_settings(session);
+    }
+    if client.has_settings && client.watches_settings {
+        session.editor.watch_settings();
     }
     if client.watches_files {
         session.editor.watch_files();

@@ -21,6 +21,9 @@ mod frames;
 mod handlers;
 mod indexer;
 mod lifecycle;
+mod log;
+mod parent;
+mod renaming;
 mod session;
 mod settings;
 mod state;
@@ -34,7 +37,7 @@ use transport::Ending;
 const BLOCKING_THREADS: usize = 8;
 
 /// Serves one client on standard input and output, until it leaves.
-pub(crate) fn run() -> ExitCode {
+pub(crate) fn run(editor_process: Option<u32>) -> ExitCode {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .max_blocking_threads(BLOCKING_THREADS)
@@ -44,7 +47,12 @@ pub(crate) fn run() -> ExitCode {
         return ExitCode::from(COULD_NOT_RUN);
     };
 
-    let ending = runtime.block_on(transport::serve());
+    let ending = runtime.block_on(async {
+        if let Some(id) = editor_process {
+            parent::exit_with(id);
+        }
+        transport::serve().await
+    });
     runtime.shutdown_background();
 
     match ending {

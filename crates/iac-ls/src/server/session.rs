@@ -1,17 +1,19 @@
 //! What all threads share, and every way in which the state changes.
 
 use super::abilities::{ClientAbilities, Encoding};
-use super::documents::OpenDocument;
+use super::documents::{OpenDocument, Presence};
 use super::editor::Editor;
 use super::errors::Warning;
 use super::events::{Event, Inboxes, Rescan};
 use super::settings::Settings;
 use super::state::State;
+use iac_value::Interruption;
 use iac_workspace::Options;
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use tokio::sync::watch;
 
@@ -23,6 +25,9 @@ pub(super) struct Session {
     pub(super) editor: Editor,
     /// Set by the indexer, and awaited by the requests that need every caller.
     pub(super) index: watch::Sender<Index>,
+    /// The switch that the next edit triggers, and then replaces.
+    pub(super) until_edit: watch::Sender<Interruption>,
+    is_shut_down: AtomicBool,
     state: Mutex<State>,
     events: Sender<Event>,
     rescans: Sender<Rescan>,
@@ -39,6 +44,8 @@ impl Session {
         let session = Self {
             editor,
             index: watch::Sender::new(None),
+            until_edit: watch::Sender::default(),
+            is_shut_down: AtomicBool::new(false),
             state: Mutex::default(),
             events: event_sender,
             rescans: rescan_sender,
@@ -50,6 +57,17 @@ impl Session {
     /// The state as it is now. Later changes do not reach it.
     pub(super) fn snapshot(&self) -> State {
         self.state.lock().clone()
+    }
+
+    /// Ends the work in the background, since the client wants no more of it.
+    pub(super) fn shut_down(&self) {
+        self.is_shut_down.store(true, Ordering::Relaxed);
+        self.until_edit.borrow().trigger();
+    }
+
+    /// Whether the client has sent `shutdown`.
+    pub(super) fn is_shut_down(&self) -> bool {
+        self.is_shut_down.load(Ordering::Relaxed)
     }
 
     /// Takes in what the client says when it connects.
@@ -69,11 +87,12 @@ impl Session {
     }
 
     /// Has `document` stand in for the file at `path`.
-    pub(super) fn open_document(&self, path: &Path, document: OpenDocument) {
+    pub(super) fn open_document(&self, path: &Path, mut document: OpenDocument) {
+        document.look_for_file(path);
         self.change_document(path, |_, _| Some(document));
     }
 
-    /// Edits the document at `path`, if it is open.
+    /// Edits the document at `path`, if it is open, and stops the work on its earlier text.
     pub(super) fn edit_document(
         &self,
         path: &Path,
@@ -84,6 +103,9 @@ impl Session {
             edit(&mut document, encoding);
             Some(document)
         });
+
+        let until_now = self.until_edit.send_replace(Interruption::default());
+        until_now.trigger();
     }
 
     /// Goes back to the file on disk.
@@ -96,7 +118,49 @@ impl Session {
         if let Some(folder) = path.parent() {
             self.state.lock().workspace.invalidate(folder);
         }
+        self.look_for_files(&path);
         self.tell_checker(Event::DiskChanged(path));
+    }
+
+    /// The client says that the file at `path` was deleted, so a document for it is not a new one.
+    pub(super) fn file_deleted(&self, path: PathBuf) {
+        if self.state.lock().documents.contains_key(&path) {
+            self.change_document(&path, |document, _| {
+                let mut document = document?;
+                document.presence = Presence::OnDisk;
+                document.look_for_file(&path);
+                Some(document)
+            });
+        }
+        self.disk_changed(path);
+    }
+
+    /// Notes which of the documents at or below `top` have lost their file, or have it back.
+    pub(super) fn look_for_files(&self, top: &Path) {
+        let documents = self.state.lock().documents.clone();
+
+        for (path, document) in documents.iter() {
+            if path.starts_with(top) && document.presence_now(path) != document.presence {
+                self.change_document(path, |document, _| {
+                    let mut document = document?;
+                    document.look_for_file(path);
+                    Some(document)
+                });
+            }
+        }
+    }
+
+    /// Reads the schema file of the settings again.
+    pub(super) fn reload_schemas(&self) {
+        let mut warnings = Vec::new();
+        let mut state = self.state.lock();
+        let settings = state.settings.clone();
+        configure_workspace(&mut state, &settings, &mut warnings);
+
+        self.tell_checker(Event::EverythingChanged);
+        for warning in &warnings {
+            self.editor.warn(warning);
+        }
     }
 
     /// Changes the workspace's folders, and has them read again.
@@ -114,14 +178,9 @@ impl Session {
     pub(super) fn change_settings(&self, given: &Value) {
         let has_changed = self.apply_settings(given);
         if has_changed {
-            self.refresh_views();
+            let client = self.state.lock().client.clone();
+            self.editor.refresh_tokens(&client);
         }
-    }
-
-    /// Has the editor ask again for the lenses, hints and colours that it may be showing.
-    pub(super) fn refresh_views(&self) {
-        let client = self.state.lock().client.clone();
-        self.editor.refresh_views(&client);
     }
 
     /// Queues an event for the checker. It is dropped if that thread is gone.
@@ -145,22 +204,23 @@ impl Session {
         let earlier = documents.remove(path);
         let was_open = earlier.is_some();
 
-        match change(earlier, state.client.encoding) {
-            Some(document) => {
+        let document = change(earlier, state.client.encoding);
+        match &document {
+            Some(document) if document.presence != Presence::Removed => {
                 let text = String::from(&document.text);
                 state.workspace.open(path, text.into());
-                documents.insert(path.to_owned(), document);
             }
-            None => state.workspace.close(path),
+            _ => state.workspace.close(path),
+        }
+        if let Some(document) = document {
+            documents.insert(path.to_owned(), document);
         }
 
-        if let Some(folder) = path.parent() {
-            // Nothing may have been watching this folder.
-            if !was_open {
-                state.workspace.invalidate(folder);
-            }
-            self.tell_checker(Event::FolderChanged(folder.to_owned()));
+        // Nothing may have been watching this folder.
+        if !was_open && let Some(folder) = path.parent() {
+            state.workspace.invalidate(folder);
         }
+        self.tell_checker(Event::DocumentChanged(path.to_owned()));
     }
 
     /// Says whether anything changed.
@@ -171,6 +231,9 @@ impl Session {
         let mut state = self.state.lock();
         let has_changed = *state.settings != settings;
         if has_changed {
+            super::log::set_level(settings.log_level);
+            tracing::info!("Settings: {}", settings.summary());
+
             configure_workspace(&mut state, &settings, &mut warnings);
             state.settings = Arc::new(settings);
             self.tell_checker(Event::EverythingChanged);
@@ -198,6 +261,9 @@ fn configure_workspace(state: &mut State, settings: &Settings, warnings: &mut Ve
         engine: settings.engine,
         schemas: None,
         var_files: settings.var_files.clone(),
+        workspace: settings.workspace.clone(),
+        root: settings.root_path(&state.workspace_folders),
+        by_root: settings.choices_by_root(&state.workspace_folders),
     };
     if let Some(path) = settings.schema_path(&state.workspace_folders) {
         match iac_workspace::read_schemas(&path) {

@@ -1,11 +1,15 @@
 //! The editor's settings. `docs/editors.md` describes them.
 
 use super::errors::Warning;
+use super::log::LogLevel;
 use iac_model::Engine;
+use iac_sema::normalize_path;
 use iac_wording::Shell;
+use iac_workspace::{RootChoice, WorkspaceName};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 /// The name under which an editor keeps our settings.
 pub(super) const SECTION: &str = "iac-ls";
@@ -16,8 +20,11 @@ pub(super) struct Settings {
     pub(super) engine: Option<Engine>,
     pub(super) shell: Shell,
     pub(super) var_files: Vec<PathBuf>,
-    /// Empty if there is none.
-    pub(super) schema_file: PathBuf,
+    pub(super) workspace: Option<WorkspaceName>,
+    root: Option<PathBuf>,
+    roots: BTreeMap<PathBuf, RootChoice>,
+    schema_file: Option<PathBuf>,
+    pub(super) log_level: LogLevel,
     pub(super) fetch_schemas: bool,
     pub(super) code_lens: bool,
     pub(super) inlay_hints: bool,
@@ -39,26 +46,69 @@ impl Settings {
             engine: member(object, "engine", warnings),
             shell: member(object, "shell", warnings).unwrap_or_else(Shell::from_environment),
             var_files: member(object, "varFiles", warnings).unwrap_or_default(),
-            schema_file: member(object, "schemaFile", warnings).unwrap_or_default(),
+            workspace: member(object, "workspace", warnings),
+            root: member(object, "root", warnings),
+            roots: member(object, "roots", warnings).unwrap_or_default(),
+            schema_file: member(object, "schemaFile", warnings),
+            log_level: member(object, "logLevel", warnings).unwrap_or_default(),
             fetch_schemas: member(object, "fetchSchemas", warnings).unwrap_or(false),
             is_companion,
         }
     }
 
-    /// Where the schema file is: in the first of the workspace's folders that has it, or as given.
+    /// Where the schema file is.
     pub(super) fn schema_path(&self, workspace_folders: &[PathBuf]) -> Option<PathBuf> {
-        if self.schema_file.as_os_str().is_empty() {
-            return None;
-        }
-
-        for folder in workspace_folders {
-            let path = folder.join(&self.schema_file);
-            if path.exists() {
-                return Some(path);
-            }
-        }
-        Some(self.schema_file.clone())
+        Some(locate(self.schema_file.as_ref()?, workspace_folders))
     }
+
+    /// Where the chosen root is.
+    pub(super) fn root_path(&self, workspace_folders: &[PathBuf]) -> Option<PathBuf> {
+        Some(locate(self.root.as_ref()?, workspace_folders))
+    }
+
+    /// What was chosen for single roots, by where those are.
+    pub(super) fn choices_by_root(
+        &self,
+        workspace_folders: &[PathBuf],
+    ) -> BTreeMap<PathBuf, RootChoice> {
+        // What a picker chose has an absolute path, and is added last so that it wins.
+        let mut choices: Vec<_> = self.roots.iter().collect();
+        choices.sort_by_key(|(root, _)| root.is_absolute());
+
+        let mut by_root = BTreeMap::new();
+        for (root, choice) in choices {
+            by_root.insert(locate(root, workspace_folders), choice.clone());
+        }
+        by_root
+    }
+
+    /// For the log.
+    pub(super) fn summary(&self) -> String {
+        format!(
+            "engine {}, shell {:?}, {} variable files, choices for {} roots, schema file {}, \
+             fetching schemas {}, companion mode {}",
+            self.engine.map_or("auto", Engine::program),
+            self.shell,
+            self.var_files.len(),
+            self.roots.len(),
+            self.schema_file.is_some(),
+            self.fetch_schemas,
+            self.is_companion
+        )
+    }
+}
+
+/// A path in the first of the workspace's folders that has it, or else in the first of all.
+fn locate(path: &Path, workspace_folders: &[PathBuf]) -> PathBuf {
+    let mut places = workspace_folders.iter().map(|folder| folder.join(path));
+    let first = places.clone().next();
+    let found = places.find(|place| place.exists()).or(first);
+
+    normalize_path(
+        &found
+            .or_else(|| std::path::absolute(path).ok())
+            .unwrap_or_default(),
+    )
 }
 
 impl Default for Settings {
@@ -73,7 +123,9 @@ fn member<T: DeserializeOwned>(
     warnings: &mut Vec<Warning>,
 ) -> Option<T> {
     let value = object.get(name)?;
-    if asks_for_default(value) {
+    // A workspace or a folder may be called `auto`.
+    let has_automatic_choice = !matches!(name, "workspace" | "root");
+    if is_unset(value) || (has_automatic_choice && value == "auto") {
         return None;
     }
 
@@ -86,12 +138,13 @@ fn member<T: DeserializeOwned>(
     }
 }
 
-fn asks_for_default(value: &Value) -> bool {
+fn is_unset(value: &Value) -> bool {
     match value {
         Value::Null => true,
-        Value::String(text) => text == "auto",
+        Value::String(text) => text.is_empty(),
         // Lua cannot tell an empty list from an empty object.
         Value::Object(members) => members.is_empty(),
+        Value::Array(items) => items.is_empty(),
         _ => false,
     }
 }

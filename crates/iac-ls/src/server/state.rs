@@ -5,10 +5,11 @@ use super::convert::Converter;
 use super::documents::OpenDocuments;
 use super::settings::Settings;
 use iac_lint::{Diagnostic, Memory, Severity};
-use iac_workspace::Workspace;
+use iac_value::Interrupted;
+use iac_workspace::{Consulted, Workspace};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -29,14 +30,26 @@ pub(super) struct State {
 #[derive(Default)]
 pub(super) struct TrackedCheck {
     pub(super) findings: Vec<Diagnostic>,
-    /// The folders that the check read.
-    pub(super) consulted: BTreeSet<PathBuf>,
+    pub(super) consulted: Consulted,
 }
 
 impl State {
     /// Converts to and from the protocol's types, for this client and these documents.
     pub(super) fn converter(&self) -> Converter<'_> {
         Converter::new(&self.client, &self.documents)
+    }
+
+    /// The same state over another view of its workspace, such as one that tracks what is read.
+    pub(super) fn with_workspace(&self, workspace: &Workspace) -> Self {
+        Self {
+            workspace: workspace.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// The schema file that the settings name.
+    pub(super) fn schema_file(&self) -> Option<PathBuf> {
+        self.settings.schema_path(&self.workspace_folders)
     }
 
     /// The folder of every open document, with repeats.
@@ -77,11 +90,16 @@ impl State {
     fn check_in(&self, workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
         // The memory is taken out, so that the lock is not held during the check.
         let mut memory = self.memories.lock().remove(folder).unwrap_or_default();
-        let findings = memory.check(workspace, folder);
+        let outcome = catch_unwind(AssertUnwindSafe(|| memory.check(workspace, folder)));
 
-        if self.has_open_file(folder) {
+        // A check that was stopped has still learnt what it got to.
+        let is_sound = match &outcome {
+            Ok(_) => true,
+            Err(payload) => payload.is::<Interrupted>(),
+        };
+        if is_sound && self.has_open_file(folder) {
             self.memories.lock().insert(folder.to_owned(), memory);
         }
-        findings
+        outcome.unwrap_or_else(|payload| resume_unwind(payload))
     }
 }

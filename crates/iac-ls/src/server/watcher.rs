@@ -1,8 +1,14 @@
 //! Notices changes on disk, which not every client reports.
+//!
+//! The system watches folders, and names each by one path only. So only real folders are watched,
+//! and a change there is reported under every path that was seen to lead to it.
+
+mod links;
 
 use super::errors::Warning;
 use super::events::Event;
 use super::session::Session;
+use links::{Aliases, Route};
 use notify::{ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
@@ -13,43 +19,102 @@ use std::sync::{Arc, Once};
 pub(super) struct Watcher {
     session: Arc<Session>,
     watches: Mutex<Watches>,
+    /// Apart from `watches`, since adding a watch waits for the thread that reads these.
+    aliases: Arc<Mutex<Aliases>>,
     limit_warning: Once,
 }
 
+#[derive(Default)]
 struct Watches {
     /// `None` if the system refused to give one.
     system: Option<RecommendedWatcher>,
+    /// Those that the system watches.
+    real_folders: BTreeSet<PathBuf>,
+    /// Those that were asked for, as they were spelt.
     folders: BTreeSet<PathBuf>,
+    files: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
     /// A watcher that reports to `session`, and watches nothing yet.
     pub(super) fn new(session: Arc<Session>) -> Self {
-        let receiver = session.clone();
-        let handler = move |event: notify::Result<notify::Event>| report(&receiver, event);
+        let aliases = Arc::<Mutex<Aliases>>::default();
+        let handler = {
+            let (session, aliases) = (session.clone(), aliases.clone());
+            move |event| report(&session, &aliases, event)
+        };
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let watches = Watches {
             system: RecommendedWatcher::new(handler, config).ok(),
-            folders: BTreeSet::new(),
+            ..Watches::default()
         };
 
         Self {
             session,
             watches: Mutex::new(watches),
+            aliases,
             limit_warning: Once::new(),
         }
     }
 
-    /// Watches a folder or, until it exists, the nearest one above. Says whether that is new.
-    pub(super) fn watch(&self, folder: &Path) -> bool {
+    /// Watches what is directly in a folder, which need not exist. Says whether a change there
+    /// would have been missed until now.
+    pub(super) fn watch_folder(&self, folder: &Path) -> bool {
         let mut watches = self.watches.lock();
         if watches.folders.contains(folder) || folder.starts_with(iac_workspace::DETACHED) {
             return false;
         }
+        watches.folders.insert(folder.to_owned());
+
+        let route = Route::to(folder);
+        let has_new_link = self.watch_links(&mut watches, folder, &route);
+        self.watch_nearest(&mut watches, &route.end) || has_new_link
+    }
+
+    /// The same for whatever is at one path.
+    pub(super) fn watch_file(&self, file: &Path) -> bool {
+        let mut watches = self.watches.lock();
+        if watches.files.contains(file) || file.starts_with(iac_workspace::DETACHED) {
+            return false;
+        }
+        watches.files.insert(file.to_owned());
+
+        let route = Route::to(file);
+        let has_new_link = self.watch_links(&mut watches, file, &route);
+        self.watch_nearest(&mut watches, parent(&route.end)) || has_new_link
+    }
+
+    /// What is removed or replaced takes its watches along. Says whether it held a watched folder.
+    pub(super) fn forget(&self, path: &Path) -> bool {
+        let watches = &mut *self.watches.lock();
+
+        let real_folders = take_under(&mut watches.real_folders, path);
+        if let Some(system) = &mut watches.system {
+            for folder in &real_folders {
+                // The system may have dropped the watch already.
+                let _ = system.unwatch(folder);
+            }
+        }
+
+        take_under(&mut watches.files, path);
+        let folders = take_under(&mut watches.folders, path);
+        !folders.is_empty() || !real_folders.is_empty()
+    }
+
+    fn watch_links(&self, watches: &mut Watches, spelt: &Path, route: &Route) -> bool {
+        let mut is_new = self.aliases.lock().add(spelt, route);
+        for link in &route.links {
+            is_new |= self.watch_nearest(watches, parent(link));
+        }
+        is_new
+    }
+
+    /// Watches a real folder or, until it exists, the nearest one above. Says whether that is new.
+    fn watch_nearest(&self, watches: &mut Watches, folder: &Path) -> bool {
         let Some(existing) = folder.ancestors().find(|ancestor| ancestor.is_dir()) else {
             return false;
         };
-        if !watches.folders.insert(existing.to_owned()) {
+        if !watches.real_folders.insert(existing.to_owned()) {
             return false;
         }
 
@@ -65,33 +130,33 @@ impl Watcher {
         }
         true
     }
-
-    /// A folder that is removed or replaced takes its watches along. Says whether there were any.
-    pub(super) fn forget(&self, path: &Path) -> bool {
-        let mut watches = self.watches.lock();
-        let gone: Vec<PathBuf> = watches
-            .folders
-            .range(path.to_owned()..)
-            .take_while(|folder| folder.starts_with(path))
-            .cloned()
-            .collect();
-
-        for folder in &gone {
-            watches.folders.remove(folder);
-            if let Some(system) = &mut watches.system {
-                // The system may have dropped the watch already.
-                let _ = system.unwatch(folder);
-            }
-        }
-        !gone.is_empty()
-    }
 }
 
-fn report(session: &Session, event: notify::Result<notify::Event>) {
+fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn take_under(paths: &mut BTreeSet<PathBuf>, top: &Path) -> Vec<PathBuf> {
+    let under = paths.range(top.to_owned()..);
+    let taken: Vec<PathBuf> = under
+        .take_while(|path| path.starts_with(top))
+        .cloned()
+        .collect();
+
+    for path in &taken {
+        paths.remove(path);
+    }
+    taken
+}
+
+fn report(session: &Session, aliases: &Mutex<Aliases>, event: notify::Result<notify::Event>) {
     match event {
         Ok(event) if !event.need_rescan() => {
             for path in event.paths {
-                session.disk_changed(path);
+                let spellings = aliases.lock().spellings(path);
+                for spelling in spellings {
+                    session.disk_changed(spelling);
+                }
             }
         }
         _ => session.tell_checker(Event::LostTrack),

@@ -150,7 +150,7 @@ impl<'a> Values<'a> {
     /// The selected workspace, if any value so far has depended on it.
     pub fn used_workspace(&self) -> Option<&'a str> {
         if self.used_workspace.get() {
-            self.unit.inputs().workspace.as_deref()
+            self.unit.inputs().assumed.workspace.as_deref()
         } else {
             None
         }

@@ -155,7 +155,7 @@ impl Names<'_, '_> {
                 }
                 None => at_run_time(Type::String),
             },
-            (Builtin::Workspace, _) => match &values.unit.inputs().workspace {
+            (Builtin::Workspace, _) => match &values.unit.inputs().assumed.workspace {
                 Some(name) => {
                     values.used_workspace.set(true);
                     Value::string(name)

@@ -1,7 +1,7 @@
 //! Reading a folder, reusing what an earlier reading found.
 
-use super::{Folder, Unreadable, may_dangle};
-use crate::buffers::FolderBuffers;
+use super::{Folder, Link, LinkTarget, Unreadable, may_dangle};
+use crate::buffers::Buffers;
 use crate::epochs::Epochs;
 use crate::source::{EntryKind, FileSource, check_size, is_absence};
 use iac_model::{AutomaticVariables, FileKind, Source, SourceFile};
@@ -20,7 +20,7 @@ const MAX_FILES_FOR_ONE_THREAD: usize = 4;
 pub(crate) struct Reading<'a> {
     pub(crate) path: &'a Path,
     pub(crate) source: &'a dyn FileSource,
-    pub(crate) buffers: Option<&'a Arc<FolderBuffers>>,
+    pub(crate) buffers: &'a Buffers,
     pub(crate) epochs: &'a Epochs,
     pub(crate) earlier: Option<&'a Folder>,
 }
@@ -38,16 +38,17 @@ type Origins<'a> = BTreeMap<OsString, Origin<'a>>;
 
 impl<'a> Reading<'a> {
     pub(crate) fn folder(&self) -> Folder {
+        let own_buffers = self.buffers.in_folder(self.path);
         let mut folder = Folder {
             path: self.path.to_owned(),
             files: Vec::new(),
             unreadable: Vec::new(),
             exists: true,
             lock_file: None,
-            linked: Vec::new(),
+            links: Vec::new(),
             called: Default::default(),
             epoch: self.epochs.of(self.path),
-            buffers: self.buffers.cloned(),
+            buffers: own_buffers.cloned(),
             detected_engine: OnceLock::new(),
             modules: Default::default(),
         };
@@ -56,7 +57,7 @@ impl<'a> Reading<'a> {
             Some(earlier) if self.only_buffers_changed(earlier) => carry_over(earlier, &mut folder),
             _ => self.list(&mut folder),
         };
-        for (name, text) in self.buffers.into_iter().flat_map(|buffers| buffers.iter()) {
+        for (name, text) in own_buffers.into_iter().flat_map(|buffers| buffers.iter()) {
             if kind_of(name).is_some() {
                 origins.insert(name.clone(), Origin::Buffer(text));
                 folder.exists = true;
@@ -75,10 +76,11 @@ impl<'a> Reading<'a> {
 
     /// While buffers are only opened and typed in, the source need not be touched.
     fn only_buffers_changed(&self, earlier: &Folder) -> bool {
-        let is_open = |name| self.buffers.is_some_and(|open| open.contains_key(name));
+        let own_buffers = self.buffers.in_folder(self.path);
+        let is_open = |name| own_buffers.is_some_and(|open| open.contains_key(name));
         let mut were_open = earlier.buffers.iter().flat_map(|buffers| buffers.keys());
 
-        earlier.is_source_unchanged(self.epochs)
+        earlier.is_source_unchanged(self.epochs, self.buffers)
             && earlier.unreadable.iter().all(|file| file.path != self.path)
             && were_open.all(is_open)
     }
@@ -110,22 +112,45 @@ impl<'a> Reading<'a> {
                 continue;
             }
 
-            if entry.kind == EntryKind::Link {
-                match self.source.resolve(&self.path.join(name)) {
-                    Ok(target) => {
-                        let holder = target.path.parent().unwrap_or(&target.path);
-                        let epoch = self.epochs.of(holder);
-                        folder.linked.push((holder.to_owned(), epoch));
-                    }
-                    Err(error) if is_absence(&error) && may_dangle(name) => continue,
-                    // Reading it will give the reason.
-                    Err(_) => {}
-                }
+            let origin = match entry.kind {
+                EntryKind::Link => self.follow_link(name, folder),
+                _ => Some(Origin::Source),
+            };
+            if let Some(origin) = origin {
+                origins.insert(entry.name, origin);
             }
-
-            origins.insert(entry.name, Origin::Source);
         }
         origins
+    }
+
+    /// Notes a link in `folder`. It has no origin if Terraform would pass over it.
+    fn follow_link(&self, name: &Path, folder: &mut Folder) -> Option<Origin<'a>> {
+        let path = self.path.join(name);
+        let file = match self.source.resolve(&path) {
+            Ok(target) => target.path,
+            Err(error) => {
+                folder.links.push(Link { path, target: None });
+                if is_absence(&error) && may_dangle(name) {
+                    return None;
+                }
+                // Reading it will give the reason.
+                return Some(Origin::Source);
+            }
+        };
+
+        let origin = self
+            .buffers
+            .get(&file)
+            .map_or(Origin::Source, Origin::Buffer);
+        let holder = file.parent().unwrap_or(&file).to_owned();
+        let target = Some(LinkTarget {
+            epoch: self.epochs.of(&holder),
+            buffers: self.buffers.in_folder(&holder).cloned(),
+            folder: holder,
+            file,
+        });
+        folder.links.push(Link { path, target });
+        Some(origin)
     }
 
     fn files(&self, origins: Origins) -> Vec<Result<Arc<SourceFile>, Unreadable>> {
@@ -175,7 +200,7 @@ impl<'a> Reading<'a> {
 /// Takes over all that `earlier` learnt from the source.
 fn carry_over<'a>(earlier: &'a Folder, folder: &mut Folder) -> Origins<'a> {
     folder.exists = earlier.exists;
-    folder.linked.clone_from(&earlier.linked);
+    folder.links.clone_from(&earlier.links);
     folder.called.get_mut().clone_from(&earlier.called.lock());
 
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_owned();

@@ -12,6 +12,12 @@ impl Workspace {
     pub fn local_source(&self, call: Declaration) -> Option<PathBuf> {
         let source = wanted_by(call).source?;
         let caller = self.folder(&call.module.folder);
+
+        // Any part of the path may be a link, or become one.
+        if self.tracker().is_on() && source.starts_with('.') {
+            self.tracker()
+                .file(&normalize_path(&caller.path.join(source)));
+        }
         if let Some(known) = caller.called.lock().get(source) {
             return Some(known.clone());
         }
@@ -67,8 +73,9 @@ impl Workspace {
     }
 
     pub(super) fn consult_manifest(&self, root: &Path) {
-        if self.consulted.is_some() {
-            self.consult(&self.environment.modules_folder(root));
+        if self.tracker().is_on() {
+            self.tracker()
+                .folder(&self.environment.modules_folder(root));
         }
     }
 

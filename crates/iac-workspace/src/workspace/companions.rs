@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use crate::source::EntryKind;
-use iac_model::{FileKind, Kind, Module, Section, Slot, SourceFile};
+use iac_model::{FileKind, Kind, Module, Section, Slot, Source, SourceFile};
 use iac_syntax::Block;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -67,6 +67,21 @@ impl Workspace {
             }
         }
         companions
+    }
+
+    /// The files of a folder, other than ours, whose names are `wanted` and that can be read.
+    pub fn other_files(&self, folder: &Path, wanted: fn(&Path) -> bool) -> Vec<Arc<Source>> {
+        let mut files = Vec::new();
+        for entry in self.source().list(folder).unwrap_or_default() {
+            if wanted(Path::new(&entry.name))
+                && let Ok(source) = self.source().read_source(&folder.join(&entry.name))
+            {
+                files.push(Arc::new(source));
+            }
+        }
+
+        files.sort_by(|first, second| first.path.cmp(&second.path));
+        files
     }
 
     /// Adds the folders with variables or tests, down to `levels` below `folder`.

@@ -80,20 +80,16 @@ impl Workspace {
             .collect()
     }
 
-    /// Every place that a module has in a root. A module that nothing calls is its own root.
+    /// Every place that a module has in a root, or in the chosen root if that reaches it. A module
+    /// that nothing calls is its own root.
     pub fn usages(&self, folder: &Path) -> Vec<(Arc<Root>, ScopeId)> {
-        // The likeliest callers, in case the index has not reached them yet.
-        for above in folder.ancestors().skip(1).take(2) {
-            self.index(above);
-        }
-
         let mut usages = Vec::new();
-        for top in self.outermost_callers(folder) {
-            let root = self.root(&top);
-            for (scope, module) in root.tree.modules() {
-                if module.folder == folder {
-                    usages.push((root.clone(), scope));
-                }
+        if let Some(chosen) = &self.options.root {
+            self.add_usages_in(chosen, folder, &mut usages);
+        }
+        if usages.is_empty() {
+            for top in self.outermost_callers(folder) {
+                self.add_usages_in(&top, folder, &mut usages);
             }
         }
 
@@ -103,8 +99,22 @@ impl Workspace {
         usages
     }
 
+    fn add_usages_in(&self, top: &Path, folder: &Path, usages: &mut Vec<(Arc<Root>, ScopeId)>) {
+        let root = self.root(top);
+        for (scope, module) in root.tree.modules() {
+            if module.folder == folder {
+                usages.push((root.clone(), scope));
+            }
+        }
+    }
+
     /// The folders that reach this one, and that nothing calls.
-    fn outermost_callers(&self, folder: &Path) -> BTreeSet<PathBuf> {
+    pub fn outermost_callers(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        // The likeliest callers, in case the index has not reached them yet.
+        for above in folder.ancestors().skip(1).take(2) {
+            self.index(above);
+        }
+
         let mut tops = BTreeSet::new();
         if let Some(root) = self.environment.installing_root(folder) {
             tops.insert(root.to_owned());

@@ -19,8 +19,6 @@ pub struct PlannedUnit {
     pub unit: Unit,
     /// The sources of values that could not be used. What they might have set is unknown.
     pub problems: Vec<InputProblem>,
-    /// The files of variables that it loads, in that order.
-    pub variable_files: Vec<PathBuf>,
 }
 
 impl Workspace {
@@ -33,7 +31,6 @@ impl Workspace {
         PlannedUnit {
             unit: Unit::new(root.tree.clone(), gathered.inputs, providers, files),
             problems: gathered.problems,
-            variable_files: gathered.files,
         }
     }
 
@@ -42,7 +39,7 @@ impl Workspace {
         self.unit_without_inputs(folder, Arc::new(NoFiles))
     }
 
-    /// Like [`Workspace::module_unit`], but functions may read files. What they read is not tracked.
+    /// Like [`Workspace::module_unit`], but functions may read files.
     pub fn module_unit_with_files(&self, folder: &Path) -> Unit {
         self.unit_without_inputs(folder, Arc::new(self.files()))
     }
@@ -272,7 +269,11 @@ mod tests {
 
             assert_eq!(innermost(unit.tree()), Ok(installed.clone()));
             assert!(unit.providers().lock_file.is_some());
-            assert!(consulted.contains(&project.path("r/.terraform/modules")));
+            assert!(
+                consulted
+                    .folders
+                    .contains(&project.path("r/.terraform/modules"))
+            );
         }
 
         let inner = workspace.module(&project.path("r/app/inner"));

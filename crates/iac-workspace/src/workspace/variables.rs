@@ -5,7 +5,7 @@ use crate::assignment::{Assignment, assignments_in};
 use crate::disk::read_source;
 use crate::inputs::{Gathering, InputOrigin, InputProblemKind};
 use iac_model::{AutomaticVariables, FileKind, Kind, Module, Section, Source, SourceFile};
-use iac_sema::normalize_path;
+use iac_sema::{WorkspaceOrigin, normalize_path};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,9 +16,17 @@ const ARGUMENT_VARIABLES: [&str; 2] = ["TF_CLI_ARGS_plan", "TF_CLI_ARGS"];
 impl Workspace {
     /// The variable files that settings name, which a command must pass on.
     pub fn configured_var_files(&self, root: &Path) -> Vec<PathBuf> {
+        if let Some(choice) = self.options.by_root.get(root)
+            && let Some(names) = &choice.var_files
+        {
+            let paths = names.iter().map(|name| normalize_path(&root.join(name)));
+            return paths.collect();
+        }
+
         let mut paths = self.settings(root).var_files.unwrap_or_default();
         for name in &self.options.var_files {
             let path = root.join(name);
+            self.tracker().file(&normalize_path(&path));
             if self.source().resolve(&path).is_ok() {
                 paths.push(path);
             }
@@ -44,7 +52,8 @@ impl Workspace {
         gathering.origin = InputOrigin::Assignment;
         self.add_assignments(&mut gathering, assignments);
 
-        gathering.inputs.workspace = self.selected_workspace(root);
+        let assumed = &mut gathering.inputs.assumed;
+        (assumed.workspace, assumed.workspace_origin) = self.selected_workspace(root);
         gathering
     }
 
@@ -122,6 +131,7 @@ impl Workspace {
             return Ok(file);
         }
 
+        self.tracker().file(path);
         let source = match self.files.buffer_behind(path) {
             Some(text) => Source::new(path.to_owned(), text.clone()),
             None => self.source().read_source(path)?,
@@ -130,9 +140,16 @@ impl Workspace {
         Ok(Arc::new(file))
     }
 
-    fn selected_workspace(&self, root: &Module) -> Option<String> {
+    fn selected_workspace(&self, root: &Module) -> (Option<String>, WorkspaceOrigin) {
+        let for_root = self.options.by_root.get(&root.folder);
+        let chosen = for_root.and_then(|choice| choice.workspace.as_ref());
+        if let Some(name) = chosen.or(self.options.workspace.as_ref()) {
+            return (Some(name.as_str().to_owned()), WorkspaceOrigin::Chosen);
+        }
+
         if let Some(name) = self.environment.non_empty("TF_WORKSPACE") {
-            return name.to_str().map(str::to_owned);
+            let name = name.to_str().map(str::to_owned);
+            return (name, WorkspaceOrigin::Environment);
         }
 
         // The selection is no part of any commit, so it always comes from the disk.
@@ -140,19 +157,21 @@ impl Workspace {
             .environment
             .data_folder(&root.folder)
             .join("environment");
+        self.tracker().file(&selection);
         if let Ok(recorded) = read_source(&selection)
             && !recorded.text.trim().is_empty()
         {
-            return Some(recorded.text.trim().to_owned());
+            let name = recorded.text.trim().to_owned();
+            return (Some(name), WorkspaceOrigin::Selected);
         }
 
         // A remote workspace has a name of its own, which only `init` records.
         if let Some(backend) = root.backend()
             && backend.section == Section::Cloud
         {
-            return None;
+            return (None, WorkspaceOrigin::Default);
         }
-        Some("default".to_owned())
+        (Some("default".to_owned()), WorkspaceOrigin::Default)
     }
 }
 

@@ -237,7 +237,7 @@ run "first" {{
         ))
     };
 
-    assert_eq!(in_assertion("$0")[..2], ["output", "run"]);
+    assert_eq!(in_assertion("$0")[..4], ["false", "output", "run", "true"]);
     assert_eq!(in_assertion("run.$0"), ["first"]);
     assert_eq!(in_assertion("output.$0"), ["site"]);
     assert_eq!(in_assertion("output.site.$0"), ["zone"]);

@@ -5,7 +5,7 @@ use crate::cli::arguments::TargetOptions;
 use crate::cli::root::ChosenRoot;
 use crate::cli::terminal::WorkingFolder;
 use anyhow::Result;
-use iac_graph::{Affected, Impact, Mode, PlannedChange, Unmatched, explain_plan, impact};
+use iac_graph::{Affected, Impact, Mode, PlannedChange, Unmatched, Widening, explain_plan, impact};
 use iac_model::Target;
 use iac_sema::Values;
 use iac_wording::Shell;
@@ -45,14 +45,20 @@ impl Findings {
         let values = Values::new(&chosen.planned.unit);
         let selection = select(chosen, &values, options, here)?;
         let graph = chosen.root.graph();
-        let mut impact = impact(graph, &values, mode(options), &selection.targets);
+        let mut impact = impact(
+            graph,
+            &values,
+            mode(options),
+            selection.blocks,
+            Widening::Allowed,
+        );
 
         let mut removed = None;
         if let Some(changes) = selection.changes {
             // What was removed is in the state, and so it is no mistake to target it.
             impact
                 .unmatched
-                .retain(|unmatched| !changes.removed.contains(&unmatched.address));
+                .retain(|unmatched| !changes.explains(&unmatched.address));
             impact.incomplete.extend(changes.incomplete);
             removed = Some(changes.removed);
         }
@@ -133,7 +139,8 @@ impl Why {
         let is_planned = planned.iter().any(|change| change.is_within(&target));
         let mut unmatched = Vec::new();
         if place.is_none() && !is_planned {
-            unmatched = impact(chosen.root.graph(), values, Mode::Target, &[block]).unmatched;
+            let (graph, blocks) = (chosen.root.graph(), vec![block].into());
+            unmatched = impact(graph, values, Mode::Target, blocks, Widening::Refused).unmatched;
         }
 
         Self {

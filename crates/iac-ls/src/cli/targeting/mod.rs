@@ -18,8 +18,9 @@ use crate::answer::describe_gaps;
 use anyhow::{Result, bail};
 use clap::ArgMatches;
 use findings::Findings;
-use iac_graph::{Graph, Impact, Mode, Unmatched, dependencies_among};
+use iac_graph::{Affected, Graph, Impact, Mode, Unmatched, dependencies_among};
 use iac_model::Engine;
+use iac_wording::describe_assumptions;
 use std::io::Write;
 
 /// Answers what a targeted plan would take.
@@ -84,8 +85,15 @@ fn print_picture(
     format: AnswerFormat,
     terminal: &mut Terminal,
 ) -> Result<()> {
-    let blocks = impact.explained();
-    let arrows = dependencies_among(graph, blocks).map(|(needing, needed)| {
+    let picture = Picture {
+        resources: impact.explained(),
+        closed: &impact.closed,
+        gaps: &describe_gaps(&impact.incomplete, &impact.root),
+        assumptions: describe_assumptions(&impact.assumed, &impact.root),
+    };
+
+    let blocks: Vec<&Affected> = picture.blocks().collect();
+    let arrows = dependencies_among(graph, picture.blocks()).map(|(needing, needed)| {
         let (from, to) = match impact.mode {
             Mode::Target => (needing, needed),
             Mode::Destroy | Mode::Exclude => (needed, needing),
@@ -100,10 +108,6 @@ fn print_picture(
         Arrow { from, to, label }
     });
 
-    let picture = Picture {
-        blocks,
-        gaps: &describe_gaps(&impact.incomplete, &impact.root),
-    };
     if format == AnswerFormat::Dot {
         picture.print_dot(arrows, &mut terminal.out)?;
     } else {

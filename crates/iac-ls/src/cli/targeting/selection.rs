@@ -4,17 +4,15 @@ use crate::cli::arguments::TargetOptions;
 use crate::cli::root::ChosenRoot;
 use crate::cli::terminal::{WorkingFolder, complain};
 use anyhow::{Context, Result};
-use iac_graph::{Changes, Version, changed_targets, matching_targets};
-use iac_model::Target;
+use iac_graph::{BlockTargets, Changes, Version, changed_targets, matching_targets};
 use iac_sema::{Values, normalize_path};
 use iac_workspace::EarlierVersion;
-use rustc_hash::FxHashSet;
 use std::path::Path;
 
 #[derive(Default)]
 pub(super) struct Selection {
-    /// In the order given, and each once.
-    pub(super) targets: Vec<Target>,
+    /// In the order given.
+    pub(super) blocks: BlockTargets,
     /// With `--changed-since`.
     pub(super) changes: Option<Changes>,
     /// Whether a pattern or a file chose nothing.
@@ -29,7 +27,7 @@ pub(super) fn select(
 ) -> Result<Selection> {
     let mut selection = Selection::default();
     for address in &options.addresses {
-        selection.targets.push(chosen.parse(address)?);
+        selection.blocks.targets.push(chosen.parse(address)?);
     }
 
     for pattern in &options.matches {
@@ -48,28 +46,24 @@ pub(super) fn select(
 
     if let Some(reference) = &options.changed_since {
         let changes = changed_since(chosen, values, reference)?;
-        selection.targets.extend_from_slice(&changes.targets);
+        selection.blocks.extend(changes.targets.clone());
         selection.changes = Some(changes);
     }
 
-    let mut seen = FxHashSet::default();
-    selection
-        .targets
-        .retain(|target| seen.insert(target.clone()));
     Ok(selection)
 }
 
 impl Selection {
-    fn add(&mut self, found: Vec<Target>, complaint_if_none: &str) {
+    fn add(&mut self, found: BlockTargets, complaint_if_none: &str) {
         if found.is_empty() {
             complain(complaint_if_none);
             self.has_empty_selector = true;
         }
-        self.targets.extend(found);
+        self.blocks.extend(found);
     }
 }
 
-fn matching_pattern(values: &Values, pattern: &str) -> Result<Vec<Target>> {
+fn matching_pattern(values: &Values, pattern: &str) -> Result<BlockTargets> {
     let glob = globset::Glob::new(pattern)
         .with_context(|| format!("`{pattern}` is not a valid pattern"))?
         .compile_matcher();
@@ -85,7 +79,7 @@ fn declared_in(
     values: &Values,
     file: &Path,
     here: &WorkingFolder,
-) -> Result<Vec<Target>> {
+) -> Result<BlockTargets> {
     let candidates = [
         normalize_path(&chosen.root.folder().join(file)),
         here.absolute(file),
@@ -115,6 +109,5 @@ fn changed_since(chosen: &ChosenRoot, values: &Values, reference: &str) -> Resul
         graph: chosen.root.graph(),
         values,
     };
-    let variable_files = &chosen.planned.variable_files;
-    Ok(changed_targets(old, new, &earlier, variable_files))
+    Ok(changed_targets(old, new, &earlier))
 }

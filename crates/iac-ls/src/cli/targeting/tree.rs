@@ -6,7 +6,7 @@ use crate::cli::terminal::{ALERT, BOLD, DIM, PLAIN, Terminal};
 use anstyle::{AnsiColor, Style};
 use iac_graph::{Affected, Mode};
 use iac_model::Kind;
-use iac_wording::{drift_warning, headline, instance_summary, why_unknown};
+use iac_wording::{describe_assumptions, drift_warning, headline, instance_summary, why_unknown};
 use std::io::{Result, Write};
 
 /// Deeper levels are not indented further, so that the output stays in proportion to the answer.
@@ -55,7 +55,11 @@ pub(super) fn print(findings: &Findings, terminal: &mut Terminal) -> Result<()> 
     }
     remarks::print(impact, terminal)?;
 
-    terminal.paragraph(&[(BOLD, &findings.command)])?;
+    let assumptions = describe_assumptions(&impact.assumed, &impact.root);
+    terminal.paragraph(&[(DIM, &without_backticks(&assumptions))])?;
+    if impact.has_command() {
+        terminal.line(&[(BOLD, &findings.command)])?;
+    }
     if let Some(warning) = drift_warning(impact) {
         terminal.line(&[(DIM, &without_backticks(warning))])?;
     }

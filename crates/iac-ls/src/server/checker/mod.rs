@@ -1,10 +1,11 @@
-//! Keeps every file's diagnostics current.
+//! Keeps every file's diagnostics current, and tells the editor when its other views are not.
 //!
-//! One thread checks folder after folder, those with an open file first. Each check records the
-//! folders that it read, and a change to any of them queues it again. Events are taken only between
-//! checks, so none is missed.
+//! One thread checks folder after folder, those with an open file first. Each check and each request
+//! records what it read, and a change to any of that queues the check again. Events are taken only
+//! between checks, so none is missed.
 
 mod publish;
+mod readers;
 mod schemas;
 
 use super::errors::Warning;
@@ -13,14 +14,20 @@ use super::session::Session;
 use super::state::{State, TrackedCheck};
 use super::watcher::Watcher;
 use iac_model::FileKind;
+use iac_workspace::Consulted;
 use publish::Reports;
-use rustc_hash::{FxHashMap, FxHashSet};
+use readers::Readers;
+use rustc_hash::FxHashMap;
 use schemas::SchemaFetcher;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// Views are drawn again after a pause this long, and not at each key.
+const PAUSE: Duration = Duration::from_millis(150);
 
 /// The checker's thread.
 pub(super) fn run(session: Arc<Session>, watcher: Arc<Watcher>, events: &Receiver<Event>) {
@@ -28,16 +35,26 @@ pub(super) fn run(session: Arc<Session>, watcher: Arc<Watcher>, events: &Receive
 
     loop {
         if checker.queue.is_empty() {
-            checker.refresh_stale_views();
-            let Ok(event) = events.recv() else {
-                return;
+            let event = match checker.staleness {
+                Some(Staleness { since, .. }) => {
+                    events.recv_timeout(PAUSE.saturating_sub(since.elapsed()))
+                }
+                None => events.recv().map_err(RecvTimeoutError::from),
             };
-            checker.handle(event);
+
+            match event {
+                Ok(event) => checker.handle(event),
+                Err(RecvTimeoutError::Timeout) => checker.refresh_views(),
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
         }
         for event in events.try_iter() {
             checker.handle(event);
         }
 
+        if checker.session.is_shut_down() {
+            return;
+        }
         checker.check_next();
     }
 }
@@ -48,19 +65,26 @@ struct Checker {
     /// What the indexer's last walk found.
     discovered: FilesByFolder,
     last_checks: FxHashMap<PathBuf, LastCheck>,
-    /// For each folder, those whose last check read it.
-    readers: BTreeMap<PathBuf, FxHashSet<PathBuf>>,
+    readers: Readers,
     /// The folders to check.
     queue: BTreeSet<PathBuf>,
     schemas: SchemaFetcher,
-    /// Something other than typing has changed what lenses and hints would show.
-    views_are_stale: bool,
+    /// `None` while the editor's views are current.
+    staleness: Option<Staleness>,
 }
 
 #[derive(Default)]
 struct LastCheck {
-    consulted: BTreeSet<PathBuf>,
+    consulted: Consulted,
     reports: Reports,
+}
+
+/// What has changed since the editor was last told to draw its views again.
+struct Staleness {
+    /// The time of the last change.
+    since: Instant,
+    /// The one document that all the changes were to, if there is one.
+    only_document: Option<PathBuf>,
 }
 
 // From events to the queue.
@@ -71,24 +95,52 @@ impl Checker {
             watcher,
             discovered: FilesByFolder::new(),
             last_checks: FxHashMap::default(),
-            readers: BTreeMap::new(),
+            readers: Readers::default(),
             queue: BTreeSet::new(),
             schemas: SchemaFetcher::default(),
-            views_are_stale: false,
+            staleness: None,
         }
     }
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::FolderChanged(folder) => self.queue_with_readers(&folder),
+            Event::DocumentChanged(path) => self.document_changed(path),
+            Event::FolderChanged(folder) => self.folder_changed(&folder),
             Event::DiskChanged(path) => self.disk_changed(&path),
             Event::Discovered(files) => self.replace_discovered(files),
-            Event::EverythingChanged => self.queue.extend(self.last_checks.keys().cloned()),
+            Event::Consulted(consulted) => self.record(None, &consulted),
+            Event::EverythingChanged => self.everything_changed(),
             Event::LostTrack => {
+                tracing::warn!("Some changes on disk were not reported, so all is read again");
+
                 // Every path starts with the empty one.
+                self.session.look_for_files(Path::new(""));
                 self.invalidate_under(Path::new(""));
                 self.session.request_rescan();
             }
+        }
+    }
+
+    fn document_changed(&mut self, path: PathBuf) {
+        if let Some(folder) = path.parent() {
+            self.queue_with_readers(folder);
+        }
+        self.queue
+            .extend(self.readers.of_data(&path).unwrap_or_default());
+        self.mark_stale(Some(path));
+    }
+
+    fn folder_changed(&mut self, folder: &Path) {
+        self.queue_with_readers(folder);
+        self.mark_stale(None);
+    }
+
+    fn everything_changed(&mut self) {
+        self.queue.extend(self.last_checks.keys().cloned());
+        self.mark_stale(None);
+
+        if let Some(schema_file) = self.session.snapshot().schema_file() {
+            self.watcher.watch_file(&schema_file);
         }
     }
 
@@ -109,8 +161,13 @@ impl Checker {
         let is_source = FileKind::of(path).is_some();
         let is_manifest = name == "modules.json";
         if is_source || is_manifest || name == ".terraform.lock.hcl" {
-            self.queue_with_readers(folder);
-            self.views_are_stale = true;
+            self.folder_changed(folder);
+        }
+        self.data_changed(path);
+
+        let schema_file = self.session.snapshot().schema_file();
+        if schema_file.is_some_and(|file| file.starts_with(path)) {
+            self.session.reload_schemas();
         }
 
         let names = self.discovered.get(folder);
@@ -119,6 +176,21 @@ impl Checker {
         if is_folder || governs_subfolders || came_or_went || is_manifest {
             self.session.request_rescan();
         }
+    }
+
+    /// Queues the checks that read what is at `path` through a function, or as a link.
+    fn data_changed(&mut self, path: &Path) {
+        let Some(readers) = self.readers.of_data(path) else {
+            return;
+        };
+
+        let workspace = self.session.snapshot().workspace;
+        for reader in readers {
+            // A folder remembers where its links and its modules' sources lead.
+            workspace.invalidate(&reader);
+            self.queue.insert(reader);
+        }
+        self.mark_stale(None);
     }
 
     /// Queues the folders that have gained or lost files.
@@ -130,46 +202,70 @@ impl Checker {
                 self.queue.insert(folder.clone());
             }
         }
+
+        // The index is there now, and may know new callers.
+        self.mark_stale(None);
     }
 
-    /// Treats every folder at or below `path` that a check has read as changed.
+    /// Treats every folder at or below `path` that has been read as changed.
     fn invalidate_under(&mut self, path: &Path) {
         let workspace = self.session.snapshot().workspace;
-        let folders: Vec<PathBuf> = self
-            .readers
-            .range(path.to_owned()..)
-            .map(|(folder, _)| folder)
-            .take_while(|folder| folder.starts_with(path))
-            .cloned()
-            .collect();
 
-        for folder in folders {
+        for folder in self.readers.folders_under(path) {
             workspace.invalidate(&folder);
-            self.queue_with_readers(&folder);
+            self.folder_changed(&folder);
         }
     }
 
     fn queue_with_readers(&mut self, folder: &Path) {
         self.queue.insert(folder.to_owned());
-        if let Some(readers) = self.readers.get(folder) {
-            self.queue.extend(readers.iter().cloned());
+        self.queue.extend(self.readers.of_folder(folder).cloned());
+    }
+
+    fn mark_stale(&mut self, mut document: Option<PathBuf>) {
+        if let Some(earlier) = &self.staleness
+            && earlier.only_document != document
+        {
+            document = None;
         }
+
+        self.staleness = Some(Staleness {
+            since: Instant::now(),
+            only_document: document,
+        });
     }
 }
 
 // From the queue to the editor.
 impl Checker {
-    /// A panic costs only that folder's diagnostics.
+    /// An edit stops the check, which is then done again. A panic costs only that folder's
+    /// diagnostics.
     fn check_next(&mut self) {
+        let until_edit = self.session.until_edit.borrow().clone();
         let state = self.session.snapshot();
         let Some(folder) = self.take_next(&state) else {
             return;
         };
 
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.check(&state, &folder)));
-        if outcome.is_err() {
-            self.publish(&state, &folder, Reports::default());
-            self.session.editor.warn(&Warning::CheckPanicked(folder));
+        let start = Instant::now();
+        let check = || until_edit.run(|| self.check(&state, &folder));
+        match catch_unwind(AssertUnwindSafe(check)) {
+            Ok(Ok(check)) => {
+                let (name, count) = (folder.display(), check.findings.len());
+                tracing::debug!(
+                    "Checked {name} in {:.1?}: {count} findings",
+                    start.elapsed()
+                );
+                self.finish(&state, &folder, check);
+            }
+            Ok(Err(_)) => {
+                tracing::debug!("An edit stopped the check of {}", folder.display());
+                self.queue.insert(folder);
+            }
+            Err(_) => {
+                self.publish(&state, &folder, Reports::default());
+                self.session.editor.warn(&Warning::CheckPanicked(folder));
+            }
         }
     }
 
@@ -182,24 +278,38 @@ impl Checker {
         self.queue.pop_first()
     }
 
-    fn check(&mut self, state: &State, folder: &Path) {
+    fn check(&mut self, state: &State, folder: &Path) -> TrackedCheck {
         let is_open = state.has_open_file(folder);
-        let discovered_names = self.discovered.get(folder);
-        let check = if is_open || discovered_names.is_some() {
-            state.check_tracked(folder)
-        } else {
-            TrackedCheck::default()
-        };
-
-        let reports = publish::reports(state, folder, discovered_names, &check.findings);
-        self.publish(state, folder, reports);
-        self.record_consulted(state, folder, check.consulted);
-
         if !state.settings.fetch_schemas {
             self.schemas.forget();
         } else if is_open {
             self.schemas.fetch_for(&self.session, state, folder);
         }
+
+        if is_open || self.discovered.contains_key(folder) {
+            state.check_tracked(folder)
+        } else {
+            TrackedCheck::default()
+        }
+    }
+
+    fn finish(&mut self, state: &State, folder: &Path, check: TrackedCheck) {
+        let names = self.discovered.get(folder);
+        let reports = publish::reports(state, folder, names, &check.findings);
+        self.publish(state, folder, reports);
+
+        let Some(mut last) = self.last_checks.remove(folder) else {
+            return;
+        };
+        self.readers.remove(folder, &last.consulted);
+        if check.consulted.folders.is_empty() {
+            state.workspace.release(folder);
+            return;
+        }
+
+        self.record(Some(folder), &check.consulted);
+        last.consulted = check.consulted;
+        self.last_checks.insert(folder.to_owned(), last);
     }
 
     fn publish(&mut self, state: &State, folder: &Path, reports: Reports) {
@@ -209,38 +319,31 @@ impl Checker {
         publish::send_changes(&self.session.editor, &state.client, earlier, &last.reports);
     }
 
-    /// Arranges for `folder` to be checked again when one of `consulted` changes.
-    fn record_consulted(&mut self, state: &State, folder: &Path, consulted: BTreeSet<PathBuf>) {
-        let last = self.last_checks.entry(folder.to_owned()).or_default();
-        for no_longer_read in last.consulted.difference(&consulted) {
-            if let Some(readers) = self.readers.get_mut(no_longer_read) {
-                readers.remove(folder);
-            }
+    /// Arranges for a check, or else the views, to be done again when something that it read changes.
+    fn record(&mut self, reader: Option<&Path>, consulted: &Consulted) {
+        let unwatched = self.readers.add(reader, consulted, &self.watcher);
+
+        for folder in &unwatched.folders {
+            self.session.snapshot().workspace.invalidate(folder);
+            self.session.look_for_files(folder);
+            self.folder_changed(folder);
         }
-
-        for read in &consulted {
-            let readers = self.readers.entry(read.clone()).or_default();
-            readers.insert(folder.to_owned());
-
-            // It may have changed between being read and being watched.
-            if self.watcher.watch(read) {
-                state.workspace.invalidate(read);
-                self.queue.extend(readers.iter().cloned());
-            }
-        }
-
-        if consulted.is_empty() {
-            self.last_checks.remove(folder);
-            state.workspace.release(folder);
-        } else {
-            last.consulted = consulted;
+        for path in &unwatched.others {
+            self.data_changed(path);
         }
     }
 
-    fn refresh_stale_views(&mut self) {
-        if self.views_are_stale {
-            self.views_are_stale = false;
-            self.session.refresh_views();
+    fn refresh_views(&mut self) {
+        let Some(staleness) = self.staleness.take() else {
+            return;
+        };
+
+        let client = self.session.snapshot().client;
+        self.session.editor.refresh_views(&client);
+
+        // A client pulls after an edit by itself, but perhaps before another change that followed.
+        if client.pulls_diagnostics && staleness.only_document.is_none() {
+            self.session.editor.refresh_diagnostics();
         }
     }
 }

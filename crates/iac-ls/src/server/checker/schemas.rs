@@ -44,6 +44,7 @@ impl SchemaFetcher {
 
 fn fetch(session: &Session, root: &Path, fingerprint: &str) {
     let workspace = session.snapshot().workspace;
+    tracing::info!("Fetching the provider schemas of {}", root.display());
     if let Err(reason) = workspace.fetch_schemas(root, fingerprint, SCHEMA_TIMEOUT) {
         session.editor.warn(&Warning::SchemasNotFetched(reason));
     }

@@ -1,7 +1,7 @@
 //! From what the client sends to paths and text.
 
 use crate::server::abilities::Encoding;
-use crate::server::documents::OpenDocument;
+use crate::server::documents::{OpenDocument, Presence};
 use iac_model::FileKind;
 use ropey::Rope;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -32,6 +32,15 @@ fn detached_path(uri: &lsp::Url) -> PathBuf {
 
 /// The folders on disk that the client starts with.
 pub(crate) fn workspace_folders(params: &lsp::InitializeParams) -> Vec<PathBuf> {
+    #[expect(deprecated, reason = "a client may still send only this")]
+    if let (None, None, Some(path)) = (
+        &params.workspace_folders,
+        &params.root_uri,
+        &params.root_path,
+    ) {
+        return vec![iac_sema::normalize_path(Path::new(path))];
+    }
+
     let uris: Vec<&lsp::Url> = match &params.workspace_folders {
         Some(folders) => folders.iter().map(|folder| &folder.uri).collect(),
         None => params.root_uri.iter().collect(),
@@ -54,6 +63,7 @@ pub(crate) fn document(item: lsp::TextDocumentItem) -> OpenDocument {
         uri: item.uri,
         version: item.version,
         text: Rope::from(item.text),
+        presence: Presence::New,
     }
 }
 

@@ -1,12 +1,14 @@
 //! From the results of checks and editor features to what the client is sent.
 
 use super::Converter;
+use crate::server::abilities::ClientAbilities;
 use crate::server::errors::Refusal;
 use iac_edit::FileEdit;
 use iac_ide::actions::{Action, ActionKind};
 use iac_ide::call_hierarchy;
 use iac_ide::completion::{self, Completions, ItemKind};
 use iac_ide::folding::Fold;
+use iac_ide::inlay_hints::Hint;
 use iac_ide::links::{Destination, Link};
 use iac_ide::navigation::Highlight;
 use iac_ide::semantic_tokens::TokenKind;
@@ -16,7 +18,7 @@ use iac_lint::{Diagnostic, Severity};
 use iac_model::{Kind, Location, Source};
 use iac_syntax::{Edit, Span};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types as lsp;
@@ -102,17 +104,44 @@ impl Converter<'_> {
 
     /// Edits to any files, tied to the versions of the open ones if the client allows.
     pub(crate) fn workspace_edit(&self, edits: &[FileEdit]) -> lsp::WorkspaceEdit {
-        let mut by_file: BTreeMap<&Path, Vec<lsp::TextEdit>> = BTreeMap::new();
-        for file_edit in edits {
-            let in_file = by_file.entry(&file_edit.source.path).or_default();
-            in_file.push(self.text_edit(&file_edit.source, &file_edit.edit));
+        if self.client.versioned_edits {
+            return self.edit_to_confirm(edits, &[]);
         }
 
-        if !self.client.versioned_edits {
-            let by_uri = by_file
-                .into_iter()
-                .map(|(path, edits)| (self.uri(path), edits));
-            return lsp::WorkspaceEdit::new(by_uri.collect());
+        let mut by_uri: HashMap<lsp::Url, Vec<lsp::TextEdit>> = HashMap::new();
+        for FileEdit { source, edit } in edits {
+            let in_file = by_uri.entry(self.uri(&source.path)).or_default();
+            in_file.push(self.text_edit(source, edit));
+        }
+        lsp::WorkspaceEdit::new(by_uri)
+    }
+
+    /// The same, with further edits that the user accepts one by one, each with its reason.
+    pub(crate) fn edit_to_confirm(
+        &self,
+        certain: &[FileEdit],
+        doubtful: &[(FileEdit, String)],
+    ) -> lsp::WorkspaceEdit {
+        let mut by_file: BTreeMap<&Path, Vec<_>> = BTreeMap::new();
+        for FileEdit { source, edit } in certain {
+            let in_file = by_file.entry(&source.path).or_default();
+            in_file.push(lsp::OneOf::Left(self.text_edit(source, edit)));
+        }
+
+        let mut annotations = HashMap::new();
+        for (FileEdit { source, edit }, reason) in doubtful {
+            let annotation = lsp::ChangeAnnotation {
+                label: reason.clone(),
+                needs_confirmation: Some(true),
+                description: None,
+            };
+            annotations.insert(reason.clone(), annotation);
+
+            let in_file = by_file.entry(&source.path).or_default();
+            in_file.push(lsp::OneOf::Right(lsp::AnnotatedTextEdit {
+                text_edit: self.text_edit(source, edit),
+                annotation_id: reason.clone(),
+            }));
         }
 
         let mut documents = Vec::new();
@@ -122,10 +151,11 @@ impl Converter<'_> {
                     uri: self.uri(path),
                     version: self.version(path),
                 },
-                edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
+                edits,
             });
         }
         lsp::WorkspaceEdit {
+            change_annotations: Some(annotations).filter(|all| !all.is_empty()),
             document_changes: Some(lsp::DocumentChanges::Edits(documents)),
             ..Default::default()
         }
@@ -168,10 +198,10 @@ impl Converter<'_> {
     }
 
     /// The code action whose edits apply every safe fix in a file.
-    pub(crate) fn fix_all(&self, edits: &[FileEdit]) -> lsp::CodeAction {
+    pub(crate) fn fix_all(&self, kind: lsp::CodeActionKind, edits: &[FileEdit]) -> lsp::CodeAction {
         lsp::CodeAction {
             title: "Apply every safe fix in this file".to_owned(),
-            kind: Some(lsp::CodeActionKind::SOURCE_FIX_ALL),
+            kind: Some(kind),
             edit: Some(self.workspace_edit(edits)),
             ..Default::default()
         }
@@ -285,6 +315,10 @@ impl Converter<'_> {
 
         let mut items = Vec::with_capacity(completions.items.len());
         for (rank, item) in completions.items.into_iter().enumerate() {
+            if item.kind == ItemKind::Snippet && !self.client.snippets {
+                continue;
+            }
+
             let mut item = self.completion_item(item, range);
             item.sort_text = Some(format!("{rank:03}"));
             if bypasses_filter {
@@ -293,8 +327,9 @@ impl Converter<'_> {
             items.push(item);
         }
 
+        // The client must ask at each key, or its own filter would keep a list for a finished word.
         lsp::CompletionList {
-            is_incomplete: completions.is_incomplete || bypasses_filter,
+            is_incomplete: !items.is_empty(),
             items,
         }
     }
@@ -308,7 +343,7 @@ impl Converter<'_> {
 
         lsp::CompletionItem {
             label: item.label,
-            kind: Some(completion_kind(item.kind)),
+            kind: Some(completion_kind(item.kind, self.client)),
             detail: unless_empty(item.detail),
             documentation: unless_empty(item.description).map(lsp::Documentation::String),
             deprecated: if item.is_deprecated { Some(true) } else { None },
@@ -341,8 +376,11 @@ pub(crate) fn signature_help(signature: Signature) -> lsp::SignatureHelp {
     }
 }
 
-fn completion_kind(kind: ItemKind) -> lsp::CompletionItemKind {
+fn completion_kind(kind: ItemKind, client: &ClientAbilities) -> lsp::CompletionItemKind {
     match kind {
+        ItemKind::Block if !client.knows_all_completion_kinds => lsp::CompletionItemKind::CLASS,
+        ItemKind::Folder if !client.knows_all_completion_kinds => lsp::CompletionItemKind::FILE,
+        ItemKind::Snippet => lsp::CompletionItemKind::SNIPPET,
         ItemKind::Block => lsp::CompletionItemKind::STRUCT,
         ItemKind::Type => lsp::CompletionItemKind::CLASS,
         ItemKind::Argument => lsp::CompletionItemKind::PROPERTY,
@@ -373,7 +411,11 @@ impl Converter<'_> {
         let symbol = |entry: &Outline| {
             let range = self.range(source, entry.span);
             let location = lsp::Location::new(self.uri(&source.path), range);
-            flat_symbol(entry.name.clone(), entry.kind, location)
+            flat_symbol(
+                entry.name.clone(),
+                symbol_kind(entry.kind, self.client),
+                location,
+            )
         };
         let mut symbols = Vec::new();
         for entry in &outline {
@@ -391,7 +433,7 @@ impl Converter<'_> {
     pub(crate) fn workspace_symbol(&self, symbol: WorkspaceSymbol) -> lsp::SymbolInformation {
         flat_symbol(
             symbol.address,
-            Some(symbol.kind),
+            symbol_kind(Some(symbol.kind), self.client),
             self.location(&symbol.location),
         )
     }
@@ -428,7 +470,7 @@ impl Converter<'_> {
 
         lsp::CallHierarchyItem {
             name: item.name.clone(),
-            kind: symbol_kind(Some(item.kind)),
+            kind: symbol_kind(Some(item.kind), self.client),
             tags: None,
             detail: Some(source.name().into()),
             uri: name_location.uri,
@@ -448,7 +490,7 @@ impl Converter<'_> {
             symbols.push(lsp::DocumentSymbol {
                 name: entry.name,
                 detail: None,
-                kind: symbol_kind(entry.kind),
+                kind: symbol_kind(entry.kind, self.client),
                 tags: None,
                 deprecated: None,
                 selection_range: self.range(source, entry.name_span),
@@ -466,12 +508,12 @@ impl Converter<'_> {
 )]
 fn flat_symbol(
     name: String,
-    kind: Option<Kind>,
+    kind: lsp::SymbolKind,
     location: lsp::Location,
 ) -> lsp::SymbolInformation {
     lsp::SymbolInformation {
         name,
-        kind: symbol_kind(kind),
+        kind,
         tags: None,
         deprecated: None,
         location,
@@ -480,14 +522,15 @@ fn flat_symbol(
 }
 
 /// `None` stands for an argument.
-fn symbol_kind(kind: Option<Kind>) -> lsp::SymbolKind {
+fn symbol_kind(kind: Option<Kind>, client: &ClientAbilities) -> lsp::SymbolKind {
     match kind {
         None => lsp::SymbolKind::PROPERTY,
         Some(Kind::Variable) => lsp::SymbolKind::VARIABLE,
         Some(Kind::Local | Kind::Output) => lsp::SymbolKind::CONSTANT,
         Some(Kind::Module | Kind::Provider) => lsp::SymbolKind::MODULE,
         Some(kind) if kind.is_typed() => lsp::SymbolKind::CLASS,
-        Some(_) => lsp::SymbolKind::STRUCT,
+        Some(_) if client.knows_all_symbol_kinds => lsp::SymbolKind::STRUCT,
+        Some(_) => lsp::SymbolKind::NAMESPACE,
     }
 }
 
@@ -526,14 +569,14 @@ impl Converter<'_> {
         }
     }
 
-    /// A label that is shown at `offset`, after a space.
-    pub(crate) fn inlay_hint(&self, source: &Source, offset: u32, label: String) -> lsp::InlayHint {
+    /// A label that is shown after a space.
+    pub(crate) fn inlay_hint(&self, source: &Source, hint: Hint) -> lsp::InlayHint {
         lsp::InlayHint {
-            position: self.position(source, offset),
-            label: label.into(),
+            position: self.position(source, hint.offset),
+            label: hint.label.into(),
             kind: None,
             text_edits: None,
-            tooltip: None,
+            tooltip: Some(hint.tooltip.into()),
             padding_left: Some(true),
             padding_right: None,
             data: None,

@@ -3,6 +3,7 @@
 use super::Request;
 use crate::server::convert::to_lsp;
 use crate::server::errors::Refusal;
+use iac_ide::completion::Trigger;
 use tower_lsp::lsp_types as lsp;
 
 /// Answers `textDocument/completion`.
@@ -11,7 +12,12 @@ pub(crate) fn completion(
     params: lsp::CompletionParams,
 ) -> Option<lsp::CompletionResponse> {
     let (file, offset) = request.cursor(&params.text_document_position)?;
-    let completions = iac_ide::completion::complete(request.document(&file), offset);
+    let trigger = match params.context.map(|context| context.trigger_kind) {
+        Some(lsp::CompletionTriggerKind::TRIGGER_CHARACTER) => Trigger::Character,
+        Some(lsp::CompletionTriggerKind::TRIGGER_FOR_INCOMPLETE_COMPLETIONS) => Trigger::Narrowing,
+        _ => Trigger::Invoked,
+    };
+    let completions = iac_ide::completion::complete(request.document(&file), offset, trigger);
 
     let converter = request.converter();
     let list = converter.completions(&file.source, offset, completions);
@@ -45,18 +51,55 @@ pub(crate) fn prepare_rename(
     Ok(Some(lsp::PrepareRenameResponse::Range(range)))
 }
 
-/// Answers `textDocument/rename`.
+/// A rename, as far as it can be worked out without the user.
+pub(crate) enum RenameAnswer {
+    Ready(lsp::WorkspaceEdit),
+    InDoubt {
+        question: String,
+        certain: lsp::WorkspaceEdit,
+        /// With the places in doubt, if the name is written in any.
+        everywhere: Option<lsp::WorkspaceEdit>,
+    },
+}
+
+/// Works out `textDocument/rename`.
 pub(crate) fn rename(
     request: &Request,
     params: lsp::RenameParams,
-) -> Result<Option<lsp::WorkspaceEdit>, Refusal> {
+) -> Result<Option<RenameAnswer>, Refusal> {
     let Some((file, offset)) = request.cursor(&params.text_document_position) else {
         return Ok(None);
     };
 
-    let change = iac_ide::rename::rename(request.document(&file), offset, &params.new_name)?;
+    let (name, project) = (&params.new_name, &request.state.workspace_folders);
+    let rename = iac_ide::rename::rename(request.document(&file), offset, name, project)?;
 
-    Ok(Some(request.converter().workspace_edit(&change.edits())))
+    let converter = request.converter();
+    let edits = rename.change.edits();
+    if rename.doubts.is_empty() {
+        return Ok(Some(RenameAnswer::Ready(converter.workspace_edit(&edits))));
+    }
+
+    let mut doubtful = Vec::new();
+    for doubt in &rename.doubts {
+        doubtful.extend(doubt.edit(name).map(|edit| (edit, doubt.to_string())));
+    }
+    if request.state.client.confirms_edits && doubtful.len() == rename.doubts.len() {
+        let edit = converter.edit_to_confirm(&edits, &doubtful);
+        return Ok(Some(RenameAnswer::Ready(edit)));
+    }
+
+    let mut everywhere = None;
+    if !doubtful.is_empty() {
+        let mut all = edits.clone();
+        all.extend(doubtful.into_iter().map(|(edit, _)| edit));
+        everywhere = Some(converter.workspace_edit(&all));
+    }
+    Ok(Some(RenameAnswer::InDoubt {
+        question: iac_ide::rename::describe_doubts(&rename.doubts),
+        certain: converter.workspace_edit(&edits),
+        everywhere,
+    }))
 }
 
 /// Answers `textDocument/formatting`.

@@ -5,6 +5,9 @@ use crate::server::convert::{from_lsp, to_lsp};
 use iac_ide::actions::Offer;
 use tower_lsp::lsp_types as lsp;
 
+/// The kind by which a user asks for our fixes on save, and not for those of other tools.
+const OWN_FIX_ALL: lsp::CodeActionKind = lsp::CodeActionKind::new("source.fixAll.iac-ls");
+
 /// Answers `textDocument/diagnostic`.
 pub(crate) fn diagnostics(
     request: &Request,
@@ -50,24 +53,30 @@ pub(crate) fn code_actions(
     }
 
     // It costs several checks, so it is only worked out when asked for, or beside another safe fix.
-    if is_wanted(&lsp::CodeActionKind::SOURCE_FIX_ALL, only) && (only.is_some() || offers_safe_fix)
-    {
+    if is_wanted(&OWN_FIX_ALL, only) && (only.is_some() || offers_safe_fix) {
+        let kind = if is_wanted(&lsp::CodeActionKind::SOURCE_FIX_ALL, only) {
+            lsp::CodeActionKind::SOURCE_FIX_ALL
+        } else {
+            OWN_FIX_ALL
+        };
+
         let edits = iac_ide::actions::fix_all(document, &findings);
         if !edits.is_empty() {
-            offered.push(converter.fix_all(&edits).into());
+            offered.push(converter.fix_all(kind, &edits).into());
         }
     }
     Some(offered)
 }
 
-/// Kinds nest by prefix, and a client may ask for a wider or a narrower one than ours.
+/// A kind includes those that continue it after a dot, and the empty one includes all.
 fn is_wanted(kind: &lsp::CodeActionKind, only: Option<&[lsp::CodeActionKind]>) -> bool {
     let Some(only) = only else {
         return true;
     };
 
-    let kind = kind.as_str();
-    only.iter()
-        .map(lsp::CodeActionKind::as_str)
-        .any(|wanted| kind.starts_with(wanted) || wanted.starts_with(kind))
+    only.iter().any(|wanted| {
+        let rest = kind.as_str().strip_prefix(wanted.as_str());
+        wanted.as_str().is_empty()
+            || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    })
 }

@@ -3,8 +3,10 @@
 //! A handler finds the file, calls the feature, and has `convert` translate the result. It gives
 //! `None` if there is no such file, or nothing to say.
 
+pub(super) mod context;
 pub(super) mod editing;
 pub(super) mod findings;
+pub(super) mod impact;
 pub(super) mod navigation;
 pub(super) mod targeting;
 pub(super) mod views;

@@ -3,6 +3,7 @@
 use super::{Request, require_listable};
 use crate::server::convert::to_lsp;
 use crate::server::errors::Refusal;
+use std::cmp::Reverse;
 use tower_lsp::lsp_types as lsp;
 
 /// Answers `textDocument/semanticTokens/full`.
@@ -37,7 +38,7 @@ pub(crate) fn inlay_hints(
 
     let hints = counts
         .into_iter()
-        .map(|(offset, label)| converter.inlay_hint(&file.source, offset, label));
+        .map(|hint| converter.inlay_hint(&file.source, hint));
     Some(hints.collect())
 }
 
@@ -64,12 +65,17 @@ pub(crate) fn folds(
     params: lsp::FoldingRangeParams,
 ) -> Option<Vec<lsp::FoldingRange>> {
     let file = request.file(&params.text_document.uri)?;
-    let folds = iac_ide::folding::folds(&file);
+    let mut folds = iac_ide::folding::folds(&file);
+    if let Some(limit) = request.state.client.max_folds {
+        folds.sort_by_key(|fold| Reverse(fold.last_line - fold.first_line));
+        folds.truncate(limit);
+        folds.sort_by_key(|fold| fold.first_line);
+    }
 
     Some(folds.into_iter().map(to_lsp::folding_range).collect())
 }
 
-/// Answers `textDocument/selectionRange`, for every position or for none.
+/// Answers `textDocument/selectionRange`.
 pub(crate) fn selections(
     request: &Request,
     params: lsp::SelectionRangeParams,
@@ -81,7 +87,15 @@ pub(crate) fn selections(
     for position in params.positions {
         let offset = converter.offset(&file.source, position);
         let spans = iac_ide::selection::selections(&file, offset);
-        selections.push(converter.selection_range(&file.source, spans)?);
+        let only_itself = lsp::SelectionRange {
+            range: lsp::Range::new(position, position),
+            parent: None,
+        };
+        selections.push(
+            converter
+                .selection_range(&file.source, spans)
+                .unwrap_or(only_itself),
+        );
     }
     Some(selections)
 }
