@@ -33,11 +33,21 @@ pub(crate) struct Client {
 impl Client {
     /// Starts a server and initializes it.
     pub(crate) fn start(
-        mut command: Command,
+        command: Command,
         root: Option<&Path>,
         capabilities: Value,
         options: Value,
     ) -> Self {
+        let params = json!({
+            "rootUri": root.map(uri),
+            "capabilities": capabilities,
+            "initializationOptions": options,
+        });
+        Self::start_with(command, params)
+    }
+
+    /// The same, with any parameters for `initialize`.
+    pub(crate) fn start_with(mut command: Command, params: Value) -> Self {
         let mut process = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -56,11 +66,6 @@ impl Client {
             answers: true,
         };
 
-        let params = json!({
-            "rootUri": root.map(uri),
-            "capabilities": capabilities,
-            "initializationOptions": options,
-        });
         client.capabilities = client.request("initialize", params)["capabilities"].take();
         client.notify("initialized", json!({}));
 
@@ -119,6 +124,20 @@ impl Client {
         let mut message =
             self.take(|message| message["method"] == method && is_wanted(&message["params"]));
         message["params"].take()
+    }
+
+    /// Waits for a request from the server, and answers it. `answers` must be off.
+    pub(crate) fn answer(&mut self, method: &str, result: impl Fn(&Value) -> Value) {
+        let request = self.take(|message| message["method"] == method);
+        let result = result(&request["params"]);
+
+        let response = json!({ "jsonrpc": "2.0", "id": request["id"], "result": result });
+        self.send_raw(&response.to_string());
+    }
+
+    /// Drops what has arrived and was not awaited.
+    pub(crate) fn forget_unread(&mut self) {
+        self.unread.clear();
     }
 
     /// Waits until a file's latest diagnostics, hints aside, have these codes.

@@ -1,13 +1,16 @@
 //! The built binary, through its command line and LSP. Some tests also need `terraform`, `git`, `zsh`, `fish` and
 //! `pwsh` on PATH; they are ignored unless asked for, and `.ci/run` asks.
 
+mod asking;
 mod changes;
 mod check;
+mod citizen;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod client;
 mod conformance;
 mod features;
 mod fixes;
+mod freshness;
 mod hostile;
 mod instances;
 mod layers;
@@ -15,5 +18,6 @@ mod plans;
 mod project;
 mod protocol;
 mod real_tools;
+mod refactorings;
 mod sweep;
 mod target;

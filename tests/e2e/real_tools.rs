@@ -28,7 +28,7 @@ fn commands_survive_each_shell() {
 
     // PowerShell cannot start in a folder with brackets in its name, as the project's has.
     let folder = tempfile::tempdir().unwrap();
-    let print_arguments = "printf '%s\\n' \"$@\"\n";
+    let print_arguments = "printf '%s\\n' \"$TF_WORKSPACE\" \"$@\"\n";
     std::fs::write(folder.path().join("terraform.sh"), print_arguments).unwrap();
 
     for (shell, program) in [
@@ -37,7 +37,7 @@ fn commands_survive_each_shell() {
         ("fish", "fish"),
         ("powershell", "pwsh"),
     ] {
-        let mut arguments = vec!["--shell", shell];
+        let mut arguments = vec!["--shell", shell, "--workspace", "a$b&c"];
         arguments.extend(addresses.iter().map(String::as_str));
         let answer = project.target(&arguments);
         let offered = answer["command"].as_str().unwrap();
@@ -50,9 +50,9 @@ fn commands_survive_each_shell() {
                 .args(["-c", &script]),
         );
 
-        // The first argument is the subcommand.
-        let received: Vec<&str> = run.out.lines().skip(1).collect();
-        assert_eq!(received, expected, "{shell}");
+        let received: Vec<&str> = run.out.lines().collect();
+        assert_eq!(received[..2], ["a$b&c", "plan"], "{shell}");
+        assert_eq!(received[2..], expected, "{shell}");
     }
 }
 

@@ -24,6 +24,21 @@ return {
     end
   end,
 
+  capabilities = {
+    experimental = { ['iac-ls'] = { changed = true } },
+    -- Neovim can only take or leave a whole rename, so the server asks about doubtful places itself.
+    textDocument = { rename = { honorsChangeAnnotations = false } },
+  },
+
+  handlers = {
+    ['iac-ls/changed'] = function(_, _, context)
+      require('iac_ls.changes').refresh_all(context.client_id)
+    end,
+    ['window/logMessage'] = function(_, params)
+      require('iac_ls.log').add(params)
+    end,
+  },
+
   commands = {
     ['iac-ls.showImpact'] = function(command, context)
       require('iac_ls.commands').show_from_server(command, context)

@@ -38,14 +38,26 @@ end, {
   end,
 })
 
+vim.api.nvim_create_user_command('IacContext', function()
+  require('iac_ls.commands').pick_context()
+end, { desc = 'Choose the root module, the workspace or the variable files' })
+
+vim.api.nvim_create_user_command('IacStatus', function()
+  require('iac_ls.commands').show_context()
+end, { desc = 'Show what is assumed for this file, and what was skipped' })
+
+vim.api.nvim_create_user_command('IacLog', function()
+  require('iac_ls.log').show()
+end, { desc = "Show the server's log" })
+
 -- Not the config's `on_attach`, which a user's own would replace.
 vim.api.nvim_create_autocmd('LspAttach', {
   group = vim.api.nvim_create_augroup('iac_ls', {}),
-  desc = 'Show the code lenses of iac-ls',
+  desc = 'Show the code lenses and the status of iac-ls',
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
-    if client and client.name == 'iac_ls' and client:supports_method('textDocument/codeLens') then
-      require('iac_ls.lenses').show(event.buf)
+    if client and client.name == 'iac_ls' then
+      require('iac_ls.changes').attach(client, event.buf)
     end
   end,
 })

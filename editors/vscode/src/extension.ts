@@ -1,35 +1,34 @@
 // The extension's entry point.
 
 import * as vscode from "vscode";
-import { isServed } from "./documents";
+import { Choices } from "./context/choices";
+import { registerContextCommands } from "./context/commands";
+import { onNeedForServer } from "./documents";
 import { registerImpactCommands } from "./impact/commands";
 import { Server } from "./server";
+import { Settings } from "./settings";
 import { showStatus } from "./status";
 
 let running: Server | undefined;
 
-/** Registers the commands and the status item. The server starts with the first file that it serves. */
+/** Registers the commands and the status item. The server starts once there is a file for it. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("iac-ls", { log: true });
-  const server = new Server(context.extensionPath, log);
+  const choices = new Choices(context.workspaceState);
+  const server = new Server(context.extensionPath, log, new Settings(choices, log));
   running = server;
-
-  // Any JSON file activates us, for the sake of *.tf.json, so the server waits for a file of its own.
-  const startFor = (document: vscode.TextDocument) => {
-    if (isServed(document)) server.startOnce();
-  };
 
   context.subscriptions.push(
     log,
+    choices,
     server,
     showStatus(server),
     registerImpactCommands(server, context.extensionUri),
+    registerContextCommands(server, choices),
     vscode.commands.registerCommand("iac-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("iac-ls.showLog", () => log.show(true)),
-    vscode.workspace.onDidOpenTextDocument(startFor),
+    onNeedForServer(() => server.startOnce()),
   );
-
-  for (const document of vscode.workspace.textDocuments) startFor(document);
 }
 
 /** Stops the server. */

@@ -1,4 +1,4 @@
-// The `iac-ls/impact` request, as docs/protocol.md describes it.
+// The requests `iac-ls/impact` and `iac-ls/context`, as docs/protocol.md describes them.
 
 /** The kind of plan: `-target`, `-destroy -target` or `-exclude`. */
 export type Mode = "target" | "destroy" | "exclude";
@@ -12,10 +12,16 @@ export interface Position {
   character: number;
 }
 
+/** A stretch of a document. */
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
 /** Where something is written: `uri` and `range` to open it, `path` and `line` to show it. */
 export interface Place {
   uri: string;
-  range: { start: Position; end: Position };
+  range: Range;
   path: string;
   line: number;
 }
@@ -24,17 +30,24 @@ export interface Place {
 export interface BlockQuery {
   textDocument: { uri: string };
   position: Position;
+  /** In the document's module. It holds even if the block has moved since. */
+  address?: string;
+  /** Which of several answers is meant: by its root and its address there, or else by its number. */
+  root?: string;
+  block?: string;
   answer?: number;
 }
 
-/** Asks about addresses in the root module whose URI is `root`. */
-export interface AddressQuery {
+/** Asks about a block of the root module whose URI is `root`, perhaps with the place to which it has moved. */
+export interface FollowQuery {
   root: string;
-  addresses: string[];
+  block: string;
+  textDocument?: { uri: string };
+  position?: Position;
 }
 
-/** The parameters of the request. */
-export type ImpactParams = (BlockQuery | AddressQuery) & { mode?: Mode };
+/** The parameters of `iac-ls/impact`. */
+export type ImpactParams = (BlockQuery | FollowQuery) & { mode?: Mode };
 
 /** One link of the chain that brings a resource in. */
 export interface Reference extends Place {
@@ -53,15 +66,35 @@ export interface Resource extends Place {
   instances: string[] | null;
   instances_unknown_because?: string | null;
   pulled_by: string | null;
+  /** The last closed module on the way to it. */
+  behind?: string | null;
   through: string[];
   via: Reference[];
+}
+
+/** The call of a module that cannot be looked into. */
+export interface ClosedModule extends Resource {
+  kind: "module";
+  reason: string;
+  opened_by: string | null;
+}
+
+/** The workspace and the variable files that an answer is for. */
+export interface Assumed {
+  workspace: string | null;
+  workspace_from: "chosen" | "environment" | "selected" | "default";
+  message: string;
 }
 
 /** What a plan from one root module takes. */
 export interface Answer {
   root: string;
+  block?: string;
+  header?: { uri: string; range: Range };
   mode: Mode;
   engine: string;
+  assumed: Assumed;
+  closed_modules: ClosedModule[];
   targets: string[];
   resources: Resource[];
   excluded: Resource[];
@@ -70,6 +103,41 @@ export interface Answer {
   notes: { code: string; message: string }[];
   unmatched: { address: string }[];
   command: string;
+}
+
+/** Asks what the answers about a file, or about the module in a folder, rest on. */
+export type ContextQuery = ({ textDocument: { uri: string } } | { folder: string }) & { alternatives?: boolean };
+
+/** The result of `iac-ls/context`. */
+export interface Context {
+  indexing: boolean;
+  module: ModuleContext | null;
+}
+
+/** What the answers about one module rest on. Roots are URIs, and variable files are relative to `root`. */
+export interface ModuleContext {
+  root: string;
+  roots: string[];
+  rootsInUse: number;
+  engine: string;
+  assumed: Assumed;
+  chosenVarFiles: string[];
+  skipped: { kind: string; name: string; reason: string }[];
+  workspaces?: string[];
+  varFiles?: string[];
+}
+
+/** Whether it stands for a module that cannot be looked into. */
+export function isClosed(resource: Resource): resource is ClosedModule {
+  return resource.kind === "module";
+}
+
+/** All that has a box: the explained resources and the closed modules, with chains that pass through those. */
+export function drawn(answer: Answer): Resource[] {
+  return [...explained(answer), ...answer.closed_modules].map((resource) => ({
+    ...resource,
+    pulled_by: resource.behind ?? resource.pulled_by,
+  }));
 }
 
 /** The resources that carry chains: those taken, or in exclude mode those left out. */

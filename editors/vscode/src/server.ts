@@ -2,12 +2,22 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  type FileEvent,
+  LanguageClient,
+  LSPErrorCodes,
+  ResponseError,
+  State,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { checkServer, findServer } from "./binary";
-import { DOCUMENT_SELECTOR } from "./documents";
+import { DOCUMENT_SELECTOR, refreshLinks, removedDocuments } from "./documents";
 import { messageOf, showError } from "./errors";
-import type { Answer, ImpactParams } from "./protocol";
-import { configuredServerPath, onDidChangeServerSettings, SECTION, serverSettings } from "./settings";
+import type { Answer, Context, ContextQuery, ImpactParams } from "./protocol";
+import { configuredServerPath, SECTION, type Settings } from "./settings";
 
 /** What the server is doing, with a sentence for the user. */
 export interface Status {
@@ -25,12 +35,24 @@ const OPEN_SETTING = {
 const RETRY = { title: "Try Again", command: "iac-ls.restart" };
 const SHOW_LOG = { title: "Show Log", command: "iac-ls.showLog" };
 
+const LINKED_COMMANDS = ["iac-ls.showImpact", "iac-ls.copyCommand", "iac-ls.chooseContext"];
+
+/** Asks the server for `iac-ls/changed`. */
+const HEARS_OF_CHANGES: StaticFeature = {
+  fillClientCapabilities: (capabilities) => {
+    capabilities.experimental = { [SECTION]: { changed: true } };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
 /** The server's process, across restarts. */
 export class Server implements vscode.Disposable {
   status: Status = { state: "idle", detail: "" };
 
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when the status changes, and when the server has been given new settings. */
+  /** Fires when the status changes, and when any earlier answer may be out of date. */
   readonly onDidChange = this.changed.event;
 
   private client: LanguageClient | undefined;
@@ -41,10 +63,11 @@ export class Server implements vscode.Disposable {
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly settings: Settings,
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
-      onDidChangeServerSettings(() => void this.sendSettings()),
+      settings.onDidChange(() => void this.sendSettings()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         const needsRestart = SETTINGS_READ_AT_START.some((name) => event.affectsConfiguration(name));
         if (this.restarted && needsRestart) void this.restart();
@@ -78,16 +101,34 @@ export class Server implements vscode.Disposable {
 
   /** One answer for each root module that reaches the block. Throws if the server cannot be started. */
   async impact(params: ImpactParams): Promise<Answer[]> {
-    this.startOnce();
-    await this.restarted;
-    if (!this.client?.isRunning()) throw new Error(`The iac-ls server is not running. ${this.status.detail}`);
-
-    const result = await this.client.sendRequest<{ answers: Answer[] }>("iac-ls/impact", params);
+    const result = await this.request<{ answers: Answer[] }>("iac-ls/impact", params);
     return result.answers;
+  }
+
+  /** What the answers about a module rest on. Throws if the server cannot be started. */
+  context(query: ContextQuery): Promise<Context> {
+    return this.request("iac-ls/context", query);
   }
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  /** Asks again whenever an edit has overtaken the question. */
+  private async request<Result>(method: string, params: object): Promise<Result> {
+    this.startOnce();
+
+    for (;;) {
+      await this.restarted;
+      if (!this.client?.isRunning()) throw new Error(`The iac-ls server is not running. ${this.status.detail}`);
+
+      try {
+        return await this.client.sendRequest<Result>(method, params);
+      } catch (error) {
+        const isOvertaken = error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified;
+        if (!isOvertaken) throw error;
+      }
+    }
   }
 
   private async start(): Promise<void> {
@@ -110,6 +151,12 @@ export class Server implements vscode.Disposable {
         });
       });
       await Promise.race([client.start(), stopped]);
+
+      const changes = removedDocuments().map(({ uri }): FileEvent => ({
+        uri: uri.toString(),
+        type: FileChangeType.Deleted,
+      }));
+      if (changes.length > 0) await client.sendNotification(DidChangeWatchedFilesNotification.type, { changes });
     } catch (error) {
       const detail = messageOf(error);
       this.log.error(detail);
@@ -126,17 +173,23 @@ export class Server implements vscode.Disposable {
       {
         documentSelector: DOCUMENT_SELECTOR,
         outputChannel: this.log,
-        initializationOptions: serverSettings,
+        initializationOptions: () => this.settings.current(),
         // Hovers quote the workspace's text, so their links may run these commands and no others.
-        markdown: { isTrusted: { enabledCommands: ["iac-ls.showImpact", "iac-ls.copyCommand"] } },
+        markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
         middleware: {
           workspace: {
-            configuration: ({ items }) => items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
+            configuration: ({ items }) =>
+              items.map(({ section }) => (section === SECTION ? this.settings.current() : null)),
           },
         },
       },
     );
 
+    client.registerFeature(HEARS_OF_CHANGES);
+    client.onNotification("iac-ls/changed", () => {
+      refreshLinks();
+      this.changed.fire();
+    });
     client.onDidChangeState(({ newState }) => {
       if (client === this.client) this.setStatus(statusOf(client, newState, program));
     });
@@ -148,7 +201,7 @@ export class Server implements vscode.Disposable {
     if (!this.client?.isRunning()) return;
 
     await this.client.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { [SECTION]: serverSettings() },
+      settings: { [SECTION]: this.settings.current() },
     });
     this.changed.fire();
   }

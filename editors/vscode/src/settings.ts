@@ -1,6 +1,7 @@
 // Reads the user's settings.
 
 import * as vscode from "vscode";
+import type { Choices, RootChoice } from "./context/choices";
 import type { Shell } from "./protocol";
 import { shellOf } from "./shell";
 
@@ -10,6 +11,7 @@ export const SECTION = "iac-ls";
 const PASSED_UNCHANGED = [
   "engine",
   "varFiles",
+  "workspace",
   "schemaFile",
   "codeLens",
   "inlayHints",
@@ -17,37 +19,60 @@ const PASSED_UNCHANGED = [
   "companionMode",
 ];
 
+const LOG_LEVELS: Record<vscode.LogLevel, string> = {
+  [vscode.LogLevel.Off]: "error",
+  [vscode.LogLevel.Error]: "error",
+  [vscode.LogLevel.Warning]: "warn",
+  [vscode.LogLevel.Info]: "info",
+  [vscode.LogLevel.Debug]: "debug",
+  [vscode.LogLevel.Trace]: "debug",
+};
+
 /** The settings as the server should see them. They never reach it by another way. */
-export function serverSettings(): Record<string, unknown> {
-  const settings = vscode.workspace.getConfiguration(SECTION);
-  const shell = settings.get<string>("shell", "auto");
+export class Settings {
+  constructor(
+    private readonly choices: Choices,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
 
-  return {
-    ...Object.fromEntries(PASSED_UNCHANGED.map((name) => [name, settings.get(name)])),
-    shell: shell === "auto" ? (terminalShell() ?? shell) : shell,
-    // It runs the workspace's provider binaries, so the user's consent covers only workspaces that they trust.
-    fetchSchemas: vscode.workspace.isTrusted && settings.get<boolean>("fetchSchemas") === true,
-    commandLinks: true,
-  };
-}
+  /** Their values now. */
+  current(): Record<string, unknown> {
+    const settings = vscode.workspace.getConfiguration(SECTION);
+    const shell = settings.get<string>("shell", "auto");
+    const { root, roots } = this.choices.picked;
 
-/** Calls `listener` when `serverSettings` gives something new, which trust and the terminal can also cause. */
-export function onDidChangeServerSettings(listener: () => void): vscode.Disposable {
-  let previous = JSON.stringify(serverSettings());
-  const notifyIfChanged = () => {
-    const current = JSON.stringify(serverSettings());
-    if (current === previous) return;
+    return {
+      ...Object.fromEntries(PASSED_UNCHANGED.map((name) => [name, settings.get(name)])),
+      root: root ?? settings.get("root"),
+      roots: { ...settings.get<Record<string, RootChoice>>("roots"), ...roots },
+      shell: shell === "auto" ? (terminalShell() ?? shell) : shell,
+      // It runs the workspace's provider binaries, so the user's consent covers only workspaces that they trust.
+      fetchSchemas: vscode.workspace.isTrusted && settings.get<boolean>("fetchSchemas") === true,
+      commandLinks: true,
+      logLevel: LOG_LEVELS[this.log.logLevel],
+    };
+  }
 
-    previous = current;
-    listener();
-  };
+  /** Calls `listener` when `current` gives something new, which trust and the terminal can also cause. */
+  onDidChange(listener: () => void): vscode.Disposable {
+    let previous = JSON.stringify(this.current());
+    const notifyIfChanged = () => {
+      const current = JSON.stringify(this.current());
+      if (current === previous) return;
 
-  return vscode.Disposable.from(
-    vscode.workspace.onDidChangeConfiguration(notifyIfChanged),
-    vscode.workspace.onDidGrantWorkspaceTrust(notifyIfChanged),
-    vscode.window.onDidChangeActiveTerminal(notifyIfChanged),
-    vscode.env.onDidChangeShell(notifyIfChanged),
-  );
+      previous = current;
+      listener();
+    };
+
+    return vscode.Disposable.from(
+      vscode.workspace.onDidChangeConfiguration(notifyIfChanged),
+      vscode.workspace.onDidGrantWorkspaceTrust(notifyIfChanged),
+      vscode.window.onDidChangeActiveTerminal(notifyIfChanged),
+      vscode.env.onDidChangeShell(notifyIfChanged),
+      this.choices.onDidChange(notifyIfChanged),
+      this.log.onDidChangeLogLevel(notifyIfChanged),
+    );
+  }
 }
 
 /** The setting `iac-ls.server.path`, or an empty string. */

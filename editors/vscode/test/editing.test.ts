@@ -32,7 +32,7 @@ describe("editing", () => {
     await editor.expectClipboard("terraform plan -target=aws_autoscaling_group.web");
 
     await (await hover()).locator('a[data-href^="command:iac-ls.showImpact"]').first().click();
-    await editor.impactView.getByRole("button", { name: "module.network.aws_vpc.main", exact: true }).waitFor();
+    await editor.impactView.locator('[data-id="module.network.aws_vpc.main"]').waitFor();
   });
 
   inEditor("the command is quoted for the terminal, unless the setting names a shell", {}, async (editor, server) => {
@@ -78,13 +78,22 @@ describe("editing", () => {
     await eventually(async () => assert.equal(await lenses.count(), 0));
   });
 
-  inEditor("a snippet writes a block", { "new.tf": "# new\n" }, async (editor) => {
-    await editor.goTo("new.tf", "# new");
-    await editor.page.keyboard.press("Control+End");
-    await editor.run("Snippets: Insert Snippet");
-    await editor.page.getByPlaceholder("Select a snippet").fill("variable");
-    await editor.page.locator(".quick-input-widget .monaco-list-row", { hasText: "Input variable" }).click();
-    await editor.saveUntil("new.tf", /variable "name" \{\n {2}description = ""\n {2}type {8}= string\n\}/);
+  const outside = { "deploy.sh": "terraform output -raw group_name\n" };
+  inEditor("a rename lets the user accept a use outside the configuration", outside, async (editor) => {
+    await editor.goTo("main.tf", 'group_name" {');
+    await editor.expectServer("running");
+    await editor.page.keyboard.press("F2");
+    await editor.page.locator(".rename-box input:focus").fill("pool");
+    await editor.page.keyboard.press("Enter");
+
+    const preview = editor.page.locator(".bulk-edit-panel");
+    const doubt = preview.locator(".monaco-list-row", { hasText: "terraform output" });
+    await doubt.locator("input[type=checkbox]:not(:checked)").click();
+    await preview.getByRole("button", { name: "Apply" }).click();
+
+    await editor.run("File: Save All");
+    await eventually(() => assert.equal(editor.read("deploy.sh"), "terraform output -raw pool\n"));
+    assert.match(editor.read("main.tf"), /output "pool"/);
   });
 
   // The JSON file is first, because it alone must be enough to start the server.

@@ -29,7 +29,7 @@ describe("the impact view", () => {
   const inEditor = editorSession();
 
   inEditor("groups what is pulled in by module, and opens blocks and references", {}, async (editor) => {
-    const view = await editor.showImpact("main.tf", GROUP);
+    const view = await editor.showImpact("main.tf", GROUP, "Graph");
     const network = ["module.network.aws_subnet.private", "module.network.aws_vpc.main"];
     const root = ["aws_autoscaling_group.web", "aws_launch_template.web", "data.aws_ami.web", ...POOLS];
     await expectBoxes(view, [...root, ...network]);
@@ -52,7 +52,7 @@ describe("the impact view", () => {
   });
 
   inEditor("has destroy and exclude modes", {}, async (editor) => {
-    const view = await editor.showImpact("pools.tf", '"shop"');
+    const view = await editor.showImpact("pools.tf", '"shop"', "Graph");
     await expectBoxes(view, ["aws_lb_target_group.shop", "module.network.aws_vpc.main"]);
 
     await button(view, "Destroy").click();
@@ -69,7 +69,7 @@ describe("the impact view", () => {
   });
 
   inEditor("follows unsaved edits, changes on disk and the theme", {}, async (editor, server) => {
-    const view = await editor.showImpact("main.tf", GROUP);
+    const view = await editor.showImpact("main.tf", GROUP, "Graph");
     await editor.goTo("main.tf", "target_group_arns");
     await editor.page.keyboard.press("Control+/");
     await expectCount(view, ".box", 5);
@@ -91,8 +91,8 @@ describe("the impact view", () => {
   });
 
   const markup = { "odd.tf": 'resource "terraform_data" "odd" {\n  for_each = toset(["<img src=x>"])\n}\n' };
-  inEditor("shows keys as text, runs no inline script, and says when its block is gone", markup, async (editor) => {
-    const view = await editor.showImpact("odd.tf", '"odd"');
+  inEditor("shows keys as text, and runs no inline script", markup, async (editor) => {
+    const view = await editor.showImpact("odd.tf", '"odd"', "Graph");
     assert.match((await view.locator(".box title").textContent()) ?? "", /odd\["<img src=x>"\]/);
     assert.equal(await view.locator("img").count(), 0);
     const ranInlineScript = await view.locator("body").evaluate((body) => {
@@ -100,10 +100,80 @@ describe("the impact view", () => {
       return "ran" in body.dataset;
     });
     assert.equal(ranInlineScript, false);
+  });
 
-    await editor.goTo("odd.tf", 'odd"');
-    await editor.page.keyboard.type("x");
-    await view.locator("#notes .warning", { hasText: "terraform_data.odd" }).waitFor();
+  const zones = {
+    "zones.tf": 'module "zone" {\n  source   = "./zone"\n  for_each = toset(["a"])\n}\n',
+    "zone/disk.tf": 'resource "terraform_data" "disk" {\n}\nresource "terraform_data" "next" {\n}\n',
+  };
+  inEditor(
+    "follows its block through new keys and names, and has nothing to copy without it",
+    zones,
+    async (editor) => {
+      const view = await editor.showImpact("zone/disk.tf", '"disk"');
+      const command = view.locator("#command");
+      await button(view, "Destroy").click();
+      await command.getByText('module.zone["a"].terraform_data.disk').waitFor();
+
+      writeFileSync(path.join(editor.folder, "zones.tf"), zones["zones.tf"].replace('"a"', '"b"'));
+      await command.getByText('module.zone["b"].terraform_data.disk').waitFor();
+
+      await view.locator(".box, .node").first().click();
+      await editor.goTo("zone/disk.tf", 'disk"');
+      await editor.page.keyboard.type("big_");
+      await command.getByText("terraform_data.big_disk").waitFor();
+      await button(view, "Copy").click();
+      await editor.expectClipboard((await command.textContent()) ?? "");
+
+      await view.locator(".box, .node").first().click();
+      await editor.expectCursorOnLineOf("zone/disk.tf", "disk");
+      await editor.page.keyboard.press("Control+Home");
+      await editor.page.keyboard.press("Shift+ArrowDown");
+      await editor.page.keyboard.press("Shift+ArrowDown");
+      await editor.page.keyboard.press("Delete");
+      await view.getByText("no longer has").waitFor();
+      assert.equal(await button(view, "Copy").count(), 0);
+      await expectCount(view, ".box, .node", 0);
+
+      await editor.page.keyboard.press("Control+Z");
+      await command.getByText("terraform_data.big_disk").waitFor();
+    },
+  );
+
+  const remote = {
+    "remote.tf": [
+      'resource "terraform_data" "seed" {}',
+      'module "far" {\n  source = "acme/far/aws"\n  seed   = terraform_data.seed.id\n}',
+      'resource "terraform_data" "user" {\n  input = module.far.id\n}\n',
+    ].join("\n"),
+  };
+  inEditor("draws a module that is not installed as a closed box", remote, async (editor) => {
+    const view = await editor.showImpact("remote.tf", '"user"', "Graph");
+    await expectBoxes(view, ["terraform_data.user", "module.far", "terraform_data.seed"]);
+    await view.locator(".box.closed text", { hasText: "terraform get" }).waitFor();
+    await expectCount(view, '.arrow[data-id="module.far terraform_data.seed"]', 1);
+    await editor.status.getByText("1 skipped").waitFor();
+  });
+
+  inEditor("is a tree in a narrow column, which the keyboard walks", largeConfiguration(), async (editor) => {
+    await editor.page.setViewportSize({ width: 1100, height: 700 });
+    const view = await editor.showImpact("large/everything.tf", '"everything"');
+    const { keyboard } = editor.page;
+    await expectCount(view, ".node.folded", 20);
+    assert.equal(await view.locator(".node").first().getAttribute("data-id"), "terraform_data.everything");
+    assert.ok(await view.locator("#tree").evaluate((tree) => tree.scrollWidth <= tree.clientWidth));
+
+    await view.locator(".node").first().focus();
+    await keyboard.press("ArrowDown");
+    await keyboard.press("ArrowRight");
+    await expectCount(view, ".node.folded", 19);
+    await keyboard.press("ArrowLeft");
+    await expectCount(view, ".node.folded", 20);
+
+    await keyboard.type("/service_12.terraform_data.part_19");
+    await keyboard.press("Enter");
+    await keyboard.press("Enter");
+    await editor.expectCursorOnLineOf("large/service/parts.tf", '"part_19"');
   });
 
   const secondRoot = { "staging/network.tf": 'module "shared" {\n  source = "../network"\n  zones  = []\n}\n' };
@@ -116,11 +186,11 @@ describe("the impact view", () => {
     await editor.hover("module.shared");
     await editor.run("iac-ls: Show Impact of Targeting This Block");
     await editor.page.locator(".quick-input-widget .monaco-list-row", { hasText: "demo/staging" }).click();
-    await expectBoxes(editor.impactView, ["module.shared.aws_vpc.main"]);
+    await editor.impactView.locator('[data-id="module.shared.aws_vpc.main"]').waitFor();
   });
 
   inEditor("stays usable with 500 resources", largeConfiguration(), async (editor) => {
-    const view = await editor.showImpact("large/everything.tf", '"everything"');
+    const view = await editor.showImpact("large/everything.tf", '"everything"', "Graph");
     await view.getByText("also plans 499 resources").waitFor();
     await expectCount(view, ".box.folded", 20);
     const target = await button(view, "terraform_data.everything").boundingBox();

@@ -1,8 +1,9 @@
 -- What the user's commands and the server's do.
 local addresses = require('iac_ls.addresses')
+local context = require('iac_ls.context')
+local following = require('iac_ls.following')
 local impact = require('iac_ls.impact')
 local message = require('iac_ls.message')
-local quickfix = require('iac_ls.quickfix')
 
 local M = {}
 
@@ -30,30 +31,46 @@ end
 ---@param question iac_ls.Question
 local function show(client, question)
   impact.ask(client, question, function(answer)
-    quickfix.show(answer, client.offset_encoding)
+    following.show(client, answer)
   end)
+end
+
+---@param answer iac_ls.Answer
+---@param code string
+---@return string?
+local function note(answer, code)
+  for _, found in ipairs(answer.notes) do
+    if found.code == code then
+      return found.message
+    end
+  end
 end
 
 ---@param client vim.lsp.Client
 ---@param question iac_ls.Question
 local function yank(client, question)
   impact.ask(client, question, function(answer)
+    if answer.command == '' then
+      return message.warn('nothing was yanked. ' .. (note(answer, 'no-address') or ''))
+    end
+
     -- By characters: a final newline would run the command as soon as it is pasted.
     vim.fn.setreg('"', answer.command, 'c')
     if vim.fn.has('clipboard') == 1 then
       vim.fn.setreg('+', answer.command, 'c')
     end
 
-    message.inform('yanked ' .. answer.command)
+    local widening = note(answer, 'widened')
+    message.inform('yanked ' .. answer.command .. (widening and '\n' .. widening or ''))
   end)
 end
 
 ---@param act fun(client: vim.lsp.Client, question: iac_ls.Question)
----@return fun(command: lsp.Command, context: { client_id: integer })
+---@return fun(command: lsp.Command, origin: { client_id: integer })
 local function server_command(act)
-  return function(command, context)
+  return function(command, origin)
     local question = assert(command.arguments)[1] --[[@as iac_ls.Question]]
-    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    local client = assert(vim.lsp.get_client_by_id(origin.client_id))
     act(client, question)
   end
 end
@@ -93,6 +110,22 @@ function M.yank(typed_mode)
   local client = attached_client()
   if client then
     yank(client, question_at_cursor(client, mode))
+  end
+end
+
+--- Runs :IacContext.
+function M.pick_context()
+  local client = attached_client()
+  if client then
+    context.pick(client)
+  end
+end
+
+--- Runs :IacStatus.
+function M.show_context()
+  local client = attached_client()
+  if client then
+    context.show(client)
   end
 end
 

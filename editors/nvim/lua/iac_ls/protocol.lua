@@ -1,5 +1,5 @@
 ---@meta
--- The types of the `iac-ls/impact` request, which docs/protocol.md describes.
+-- The types of the requests `iac-ls/impact` and `iac-ls/context`, which docs/protocol.md describes.
 
 --- The kind of plan: `-target`, `-destroy -target` or `-exclude`.
 ---@alias iac_ls.Mode 'target'|'destroy'|'exclude'
@@ -9,6 +9,7 @@
 ---@field textDocument? lsp.TextDocumentIdentifier
 ---@field position? lsp.Position
 ---@field root? string
+---@field block? string
 ---@field addresses? string[]
 ---@field mode? iac_ls.Mode
 ---@field answer? integer which of several roots is meant, from 0
@@ -24,6 +25,33 @@
 ---@field uri string
 ---@field range lsp.Range
 
+--- The call of a module that cannot be looked into.
+---@class iac_ls.ClosedModule: iac_ls.Resource
+---@field opened_by string|vim.NIL
+
+--- The workspace and the variable files that an answer is for.
+---@class iac_ls.Assumed
+---@field workspace string|vim.NIL
+---@field workspace_from string
+---@field message string
+
+--- What the answers about one module rest on.
+---@class iac_ls.Module
+---@field root string
+---@field roots string[]
+---@field rootsInUse integer
+---@field engine string
+---@field assumed iac_ls.Assumed
+---@field chosenVarFiles string[]
+---@field skipped { kind: string, name: string, reason: string }[]
+---@field workspaces string[] only if alternatives were asked for
+---@field varFiles string[] likewise
+
+--- The result of `iac-ls/context`.
+---@class iac_ls.Context
+---@field indexing boolean
+---@field module iac_ls.Module|vim.NIL
+
 --- An address that names no block.
 ---@class iac_ls.Unmatched
 ---@field address string
@@ -33,6 +61,10 @@
 ---@class iac_ls.Answer
 ---@field root string
 ---@field mode iac_ls.Mode
+---@field block? string
+---@field header? lsp.Location
+---@field assumed iac_ls.Assumed
+---@field closed_modules iac_ls.ClosedModule[]
 ---@field targets string[]
 ---@field resources iac_ls.Resource[]
 ---@field excluded iac_ls.Resource[]

@@ -67,30 +67,44 @@ local function remarks(answer)
   for _, note in ipairs(answer.notes) do
     table.insert(lines, 'Note: ' .. note.message)
   end
+  table.insert(lines, answer.assumed.message)
   if #answer.outputs > 0 then
     table.insert(lines, 'Outputs in the plan: ' .. table.concat(answer.outputs, ', '))
   end
-  table.insert(lines, answer.command)
+  if answer.command ~= '' then
+    table.insert(lines, answer.command)
+  end
 
   return lines
 end
 
---- Opens a new quickfix list: a line for each block, then the remarks and the command.
+---@param resource iac_ls.Resource
+---@param text string
+---@param encoding 'utf-8'|'utf-16'|'utf-32'
+---@return vim.quickfix.entry
+local function entry(resource, text, encoding)
+  -- One at a time, because Neovim would sort them by file and lose the order of the chains.
+  local item = vim.lsp.util.locations_to_items({ { uri = resource.uri, range = resource.range } }, encoding)[1]
+  return { filename = item.filename, lnum = item.lnum, col = item.col, text = text }
+end
+
+--- A line for each block and closed module, then the remarks and the command.
 ---@param answer iac_ls.Answer
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
-function M.show(answer, encoding)
+---@return vim.fn.setqflist.what
+local function contents(answer, encoding)
   local resources = answer.mode == 'exclude' and answer.excluded or answer.resources
 
   local items = {}
   for _, resource in ipairs(resources) do
-    -- One at a time, because Neovim would sort them by file and lose the order of the chains.
-    local item = vim.lsp.util.locations_to_items({ { uri = resource.uri, range = resource.range } }, encoding)[1]
-    table.insert(items, {
-      filename = item.filename,
-      lnum = item.lnum,
-      col = item.col,
-      text = ('%s%s: %s'):format(resource.address, instance_count(resource), reason(resource, answer.mode)),
-    })
+    local text = ('%s%s: %s'):format(resource.address, instance_count(resource), reason(resource, answer.mode))
+    table.insert(items, entry(resource, text, encoding))
+  end
+
+  for _, module in ipairs(answer.closed_modules) do
+    local opening = type(module.opened_by) == 'string' and '; run ' .. module.opened_by or ''
+    local text = ('%s (closed%s): %s'):format(module.address, opening, reason(module, answer.mode))
+    table.insert(items, entry(module, text, encoding))
   end
 
   for _, line in ipairs(remarks(answer)) do
@@ -103,8 +117,35 @@ function M.show(answer, encoding)
     plural(#resources, 'block'),
     #answer.incomplete > 0 and ', perhaps more' or ''
   )
-  vim.fn.setqflist({}, ' ', { title = title, items = items })
+  return { title = title, items = items }
+end
+
+--- Opens a new quickfix list.
+---@param answer iac_ls.Answer
+---@param encoding 'utf-8'|'utf-16'|'utf-32'
+---@return integer id
+function M.show(answer, encoding)
+  vim.fn.setqflist({}, ' ', contents(answer, encoding))
   vim.cmd('botright copen')
+  return vim.fn.getqflist({ id = 0 }).id
+end
+
+--- Gives a list another answer, and stays at its current entry.
+---@param id integer
+---@param answer iac_ls.Answer
+---@param encoding 'utf-8'|'utf-16'|'utf-32'
+function M.update(id, answer, encoding)
+  local list = contents(answer, encoding)
+  list.id, list.idx = id, vim.fn.getqflist({ id = id, idx = 0 }).idx
+  vim.fn.setqflist({}, 'r', list)
+end
+
+--- Leaves a list with nothing but the word that its block is gone.
+---@param id integer
+---@param address string
+function M.show_gone(id, address)
+  local items = { { text = ('The configuration no longer has %s.'):format(address) } }
+  vim.fn.setqflist({}, 'r', { id = id, title = address .. ': gone', items = items })
 end
 
 return M

@@ -37,6 +37,10 @@ local expectations = {
       return vim.islist(value) and vim.iter(value):all(of_type('string').accepts)
     end,
   },
+  workspace = of_type('string'),
+  root = of_type('string'),
+  roots = of_type('table'),
+  logLevel = one_of({ 'error', 'warn', 'info', 'debug' }),
   schemaFile = of_type('string'),
   fetchSchemas = of_type('boolean'),
   codeLens = of_type('boolean'),

@@ -1,12 +1,22 @@
 // Hands the plan command to the user.
 
 import * as vscode from "vscode";
+import { showError } from "../errors";
 import type { Answer } from "../protocol";
 
 const CONFIRMATION_MS = 4000;
 
-/** Copies the answer's command, and says so in the status bar. */
+/** Copies the answer's command and says so in the status bar, or says why there is none. */
 export async function copyPlanCommand(answer: Answer): Promise<void> {
+  if (answer.command === "") {
+    const reason = answer.notes.find(({ code }) => code === "no-address");
+    void showError(`Nothing was copied. ${reason?.message ?? "There is no command for this block."}`);
+    return;
+  }
+
   await vscode.env.clipboard.writeText(answer.command);
-  vscode.window.setStatusBarMessage("$(check) Copied the plan command", CONFIRMATION_MS);
+
+  const isWidened = answer.notes.some(({ code }) => code === "widened");
+  const what = isWidened ? "$(warning) Copied a plan command for the whole module" : "$(check) Copied the plan command";
+  vscode.window.setStatusBarMessage(what, CONFIRMATION_MS);
 }

@@ -47,7 +47,13 @@ function blockAtCursor(): BlockQuery | undefined {
 }
 
 async function answerFor(server: Server, query: BlockQuery | undefined): Promise<Answer | undefined> {
-  const answers = query ? await server.impact({ textDocument: query.textDocument, position: query.position }) : [];
+  if (query?.root !== undefined && query.block !== undefined) {
+    const [answer] = await server.impact({ root: query.root, block: query.block });
+    if (!answer) throw new Error(`The configuration no longer has ${query.block}.`);
+    return answer;
+  }
+
+  const answers = query ? await server.impact(query) : [];
   if (answers.length === 0) {
     void vscode.window.showInformationMessage("Put the cursor in a resource, data source or module call first.");
     return undefined;

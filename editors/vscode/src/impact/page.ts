@@ -38,11 +38,13 @@ export function impactPage(webview: vscode.Webview, assets: vscode.Uri): string 
         <code id="command"></code>
         <button id="copy">Copy</button>
       </div>
+      <p class="quiet" id="assumptions"><span id="assumed"></span> <button class="link" id="choose">Change</button></p>
       <ul id="notes"></ul>
     </header>
     <nav class="row">
       <div class="switch" role="group" aria-label="View">
         <button data-view="graph">Graph</button>
+        <button data-view="tree">Tree</button>
         <button data-view="list">List</button>
       </div>
       <input id="filter" type="text" placeholder="Filter by address" aria-label="Filter by address">
@@ -54,6 +56,7 @@ export function impactPage(webview: vscode.Webview, assets: vscode.Uri): string 
       </div>
     </nav>
     <main id="graph"></main>
+    <main id="tree" role="tree" aria-label="What the plan takes"></main>
     <main id="list"></main>
     <footer id="hint"></footer>
     <script nonce="${nonce}" src="${asset("main.js")}"></script>

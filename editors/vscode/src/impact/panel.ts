@@ -1,21 +1,24 @@
 // The editor's side of the impact view.
 
 import * as vscode from "vscode";
-import { FILE_PATTERNS, isServed } from "../documents";
 import { messageOf, showError } from "../errors";
-import { type Answer, explained, type Mode, type Place } from "../protocol";
+import { type Answer, drawn, type Mode, type Place } from "../protocol";
 import type { Server } from "../server";
 import { copyPlanCommand } from "./clipboard";
 import type { FromPage, ToPage } from "./messages";
 import { impactPage } from "./page";
 import { rootName } from "./roots";
+import { Subject } from "./subject";
 
-/** Longer than the 250 ms for which the language client holds back file events. */
-const REFRESH_DELAY_MS = 400;
+/** Gathers the events that one change causes. */
+const REFRESH_DELAY_MS = 100;
 
 /** The editor tab of the impact view. It keeps its answer current, and acts on clicks. */
 export class ImpactPanel {
   private readonly panel: vscode.WebviewPanel;
+  private subject: Subject;
+  /** What the page shows. */
+  private shown: ToPage;
   private mode: Mode;
   private sourceColumn = vscode.window.activeTextEditor?.viewColumn;
   /** Counts the questions, so that a late answer to an old one is dropped. */
@@ -25,10 +28,12 @@ export class ImpactPanel {
   constructor(
     private readonly server: Server,
     extensionUri: vscode.Uri,
-    private answer: Answer,
+    answer: Answer,
     onClosed: () => void,
   ) {
     this.mode = answer.mode;
+    this.subject = new Subject(answer);
+    this.shown = { type: "answer", answer, rootName: rootName(answer.root) };
 
     const assets = vscode.Uri.joinPath(extensionUri, "dist", "webview");
     // With the focus, the next file that the user opens would cover the view.
@@ -46,7 +51,10 @@ export class ImpactPanel {
       ),
       this.panel.onDidChangeViewState(() => this.refreshSoon()),
       server.onDidChange(() => this.refreshSoon()),
-      onDidChangeFiles(() => this.refreshSoon()),
+      vscode.workspace.onDidCloseTextDocument((document) => this.subject.forget(document)),
+      vscode.workspace.onDidChangeTextDocument((event) => {
+        if (this.subject.follow(event)) this.refreshSoon();
+      }),
     );
     this.panel.onDidDispose(() => {
       subscriptions.dispose();
@@ -72,17 +80,21 @@ export class ImpactPanel {
   }
 
   private async receive(message: FromPage): Promise<void> {
-    const resourceAt = (address: string) => explained(this.answer).find((resource) => resource.address === address);
+    const answer = this.shown.type === "answer" ? this.shown.answer : undefined;
+    const resourceAt = (address: string) => answer && drawn(answer).find((resource) => resource.address === address);
 
     switch (message.type) {
       case "ready":
-        this.present(this.answer);
+        this.post(this.shown);
         return;
       case "mode":
         this.mode = message.mode;
         return this.refresh();
       case "copy":
-        return copyPlanCommand(this.answer);
+        if (answer?.command === message.command) await copyPlanCommand(answer);
+        return;
+      case "chooseContext":
+        return vscode.commands.executeCommand("iac-ls.chooseContext", { folder: this.subject.root });
       case "openBlock":
         return this.open(resourceAt(message.address));
       case "openReference":
@@ -104,7 +116,7 @@ export class ImpactPanel {
   }
 
   private refreshSoon(): void {
-    clearTimeout(this.timer);
+    this.cancelRefresh();
     if (this.panel.visible) this.timer = setTimeout(() => void this.refresh(), REFRESH_DELAY_MS);
   }
 
@@ -113,55 +125,29 @@ export class ImpactPanel {
     this.generation += 1;
   }
 
-  /** Asks by address, which survives edits that move the block. */
   private async refresh(): Promise<void> {
     this.cancelRefresh();
     const generation = this.generation;
 
     try {
-      const [answer] = await this.server.impact({
-        root: this.answer.root,
-        addresses: this.answer.targets,
-        mode: this.mode,
-      });
-      if (!answer) throw new Error(`The configuration no longer has ${this.answer.targets.join(", ")}.`);
+      const [answer] = await this.server.impact({ ...this.subject.query(), mode: this.mode });
+      if (!answer) throw new Error(`The configuration no longer has \`${this.subject.address}\`.`);
 
       if (generation === this.generation) this.present(answer);
     } catch (error) {
-      if (generation === this.generation) this.post({ type: "problem", message: messageOf(error) });
+      if (generation !== this.generation) return;
+      this.post({ type: "problem", subject: this.subject.address, message: messageOf(error) });
     }
   }
 
   private present(answer: Answer): void {
-    this.answer = answer;
-    this.panel.title = `Impact: ${answer.targets[0] ?? ""}`;
-    this.post({ type: "answer", answer, rootName: rootName(answer) });
+    this.subject = new Subject(answer);
+    this.post({ type: "answer", answer, rootName: rootName(answer.root) });
   }
 
   private post(message: ToPage): void {
+    this.shown = message;
+    this.panel.title = `Impact: ${this.subject.address}`;
     void this.panel.webview.postMessage(message);
   }
-}
-
-/** Calls `listener` when a served file changes, in an editor or on disk. */
-function onDidChangeFiles(listener: () => void): vscode.Disposable {
-  const subscriptions: vscode.Disposable[] = [];
-  for (const pattern of FILE_PATTERNS) {
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    subscriptions.push(
-      watcher,
-      watcher.onDidCreate(listener),
-      watcher.onDidChange(listener),
-      watcher.onDidDelete(listener),
-    );
-  }
-
-  const notifyIfServed = (document: vscode.TextDocument) => {
-    if (isServed(document)) listener();
-  };
-  return vscode.Disposable.from(
-    ...subscriptions,
-    vscode.workspace.onDidChangeTextDocument((event) => notifyIfServed(event.document)),
-    vscode.workspace.onDidCloseTextDocument(notifyIfServed),
-  );
 }

@@ -4,9 +4,9 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Answer } from "../protocol";
 
-/** The folder in which the answer's command is to be run, as the user knows it. */
-export function rootName(answer: Answer): string {
-  const root = vscode.Uri.parse(answer.root);
+/** The folder of a root module, as the user knows it. */
+export function rootName(uri: string): string {
+  const root = vscode.Uri.parse(uri);
   const folder = vscode.workspace.getWorkspaceFolder(root);
   if (!folder) return root.fsPath;
 
@@ -17,7 +17,11 @@ export function rootName(answer: Answer): string {
 export async function chooseRoot(answers: Answer[]): Promise<Answer | undefined> {
   if (answers.length === 1) return answers[0];
 
-  const items = answers.map((answer) => ({ label: rootName(answer), description: answer.targets.join(", "), answer }));
+  const items = answers.map((answer) => ({
+    label: rootName(answer.root),
+    description: answer.targets.join(", "),
+    answer,
+  }));
   const chosen = await vscode.window.showQuickPick(items, { placeHolder: "Plan from which root module?" });
   return chosen?.answer;
 }

@@ -86,7 +86,8 @@ function arrowsOf(resources: Resource[], folded: Set<string>): Arrow[] {
   return [...arrows.values()];
 }
 
-function reason(resource: Resource): string[] {
+/** The argument that brings a resource in, and the first step from there. */
+export function reason(resource: Resource): string[] {
   const [argument, next, ...rest] = resource.through;
   if (argument === undefined) return [];
   if (next === undefined) return [shorten(argument)];

@@ -1,6 +1,6 @@
 // Draws a diagram as SVG.
 
-import type { Resource } from "../protocol";
+import { isClosed, type Resource } from "../protocol";
 import { type Arrow, type Box, type Diagram, shorten, withoutFrames } from "./diagram";
 import { svg } from "./dom";
 import { layOut, type Layout, type Rectangle, type Size } from "./layout";
@@ -54,6 +54,20 @@ export function drawGraph(diagram: Diagram, actions: GraphActions): Drawing {
   const viewBox = `0 0 ${layout.width} ${layout.height}`;
   const picture = svg("svg", { viewBox }, svg("defs", {}, drawArrowhead()), ...frames, ...arrows, ...boxes);
   return { picture, layout };
+}
+
+/** How wide the picture of a diagram is, unscaled. */
+export function widthOf(diagram: Diagram): number {
+  return layOut(diagram, measureText()).width;
+}
+
+/** Gives the element of a resource the classes that say what sort it is. */
+export function markResource({ classList }: Element, resource: Resource, actions: GraphActions): void {
+  classList.toggle("requested", resource.requested);
+  classList.toggle("passive", isData(resource) || isEmpty(resource));
+  classList.toggle("uncertain", resource.uncertain);
+  classList.toggle("closed", isClosed(resource));
+  classList.toggle("match", actions.isMatch(resource));
 }
 
 function placeBoxes(diagram: Diagram, layout: Layout): Map<string, PlacedBox> {
@@ -151,10 +165,7 @@ function drawBox({ id, lines, resource }: Box, place: Rectangle, actions: GraphA
     return asButton(group, `Unfold ${id}`, () => actions.setFolded(id, false));
   }
 
-  group.classList.toggle("requested", resource.requested);
-  group.classList.toggle("passive", isData(resource) || isEmpty(resource));
-  group.classList.toggle("uncertain", resource.uncertain);
-  group.classList.toggle("match", actions.isMatch(resource));
+  markResource(group, resource, actions);
   return asButton(group, id, () => actions.openBlock(resource));
 }
 

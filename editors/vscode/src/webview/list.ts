@@ -1,7 +1,7 @@
 // The answer as a table, with a link for every block and reference.
 
 import type { FromPage } from "../impact/messages";
-import { type Answer, explained, type Resource } from "../protocol";
+import { type Answer, drawn, type Resource } from "../protocol";
 import { html } from "./dom";
 import { byModule, matches } from "./selection";
 import { nameInModule, tooltip, traits } from "./wording";
@@ -11,7 +11,7 @@ type Send = (message: FromPage) => void;
 /** The resources that match `filter`, by module, then what is still planned and the outputs. */
 export function drawList(answer: Answer, filter: string, send: Send): HTMLElement[] {
   const matching = (resources: Resource[]) => resources.filter((resource) => matches(resource, filter));
-  const modules = byModule(matching(explained(answer)));
+  const modules = byModule(matching(drawn(answer)));
   const sections = [...modules].map(([module, members]) => section(module, members, send));
   const stillPlanned = answer.mode === "exclude" ? matching(answer.resources).map(({ address }) => address) : [];
 

@@ -5,7 +5,7 @@ import type { Point, Size } from "./layout";
 const MIN_SCALE = 0.02;
 const MAX_SCALE = 2.5;
 /** Below this the text is hard to read, so a larger graph opens scrolled rather than shrunk. */
-const READABLE_SCALE = 0.7;
+export const READABLE_SCALE = 0.85;
 const WHEEL_ZOOM_RATE = 0.002;
 const SCROLL_BAR_WIDTH = 16;
 

@@ -1,6 +1,6 @@
 // The words in which the view describes resources and answers.
 
-import { type Answer, explained, type Resource } from "../protocol";
+import { type Answer, explained, isClosed, type Resource } from "../protocol";
 
 const MAX_INSTANCES_SHOWN = 10;
 
@@ -12,18 +12,18 @@ export function plural(count: number, noun: string): string {
 /** "5 resources and 1 data source" */
 export function tally(resources: Resource[]): string {
   const dataCount = resources.filter(isData).length;
-  const managedCount = resources.length - dataCount;
+  const closedCount = resources.filter(isClosed).length;
+  const managedCount = resources.length - dataCount - closedCount;
 
   const parts = [];
-  if (managedCount > 0 || dataCount === 0) parts.push(plural(managedCount, "resource"));
+  if (managedCount > 0 || resources.length === 0) parts.push(plural(managedCount, "resource"));
   if (dataCount > 0) parts.push(plural(dataCount, "data source"));
+  if (closedCount > 0) parts.push(plural(closedCount, "closed module"));
   return parts.join(" and ");
 }
 
 /** What the plan takes besides the block that was asked for, in a sentence or two. */
 export function summary(answer: Answer): string {
-  if (answer.unmatched.length > 0 && explained(answer).length === 0) return "Nothing has this address any more.";
-
   const others = explained(answer).filter((resource) => !resource.requested && !isEmpty(resource));
   const isIncomplete = answer.incomplete.length > 0;
   const amount = `${isIncomplete ? "at least " : ""}${tally(others)}`;
@@ -44,6 +44,8 @@ export function summary(answer: Answer): string {
 
 /** What sets a resource apart from the usual single managed instance. */
 export function traits(resource: Resource): string[] {
+  if (isClosed(resource)) return [resource.opened_by ? `closed: run ${resource.opened_by}` : "closed"];
+
   const { instances } = resource;
   const found = [];
 
@@ -63,7 +65,9 @@ export function tooltip(resource: Resource): string {
   const lines = [resource.address, `${resource.path}:${resource.line}`, ...instances.slice(0, MAX_INSTANCES_SHOWN)];
 
   if (instances.length > MAX_INSTANCES_SHOWN) lines.push(`and ${instances.length - MAX_INSTANCES_SHOWN} more`);
-  if (resource.instances_unknown_because) lines.push(`Instances are unknown: ${resource.instances_unknown_because}`);
+  if (isClosed(resource)) lines.push(`What it holds is unknown: ${resource.reason}`);
+  else if (resource.instances_unknown_because)
+    lines.push(`Instances are unknown: ${resource.instances_unknown_because}`);
   if (resource.uncertain) lines.push("Reached only through the inputs of a module that could not be read.");
 
   return lines.join("\n");

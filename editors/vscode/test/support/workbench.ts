@@ -19,6 +19,15 @@ export class Workbench {
     await this.pick(`>${command}`, command);
   }
 
+  /** Takes an entry of the list that is open at the top of the window. */
+  async choose(label: string): Promise<void> {
+    await this.page.locator(".quick-input-widget .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  get status(): Locator {
+    return this.page.locator("#iac-ls\\.iac-ls\\.status");
+  }
+
   /** Puts the cursor at the start of the first `text` in the saved file. */
   async goTo(file: string, text: string): Promise<void> {
     const { line, column } = this.locate(file, text);
@@ -87,11 +96,12 @@ export class Workbench {
   }
 
   /** Opens the impact view from the palette, for the block that has `text`. */
-  async showImpact(file: string, text: string): Promise<FrameLocator> {
+  async showImpact(file: string, text: string, view?: "Graph" | "Tree"): Promise<FrameLocator> {
     await this.goTo(file, text);
     await this.expectServer("running");
     await this.run("iac-ls: Show Impact of Targeting This Block");
-    await this.impactView.locator(".box").first().waitFor();
+    await this.impactView.locator(".box, .node").first().waitFor();
+    if (view) await this.impactView.getByRole("button", { name: view, exact: true }).click();
     return this.impactView;
   }
 

@@ -1,9 +1,9 @@
-//! The gaps and the notes that follow every form of a text answer.
+//! The gaps, the notes and the assumptions that follow every form of a text answer.
 
 use crate::answer::describe_gaps;
-use crate::cli::terminal::{ALERT, PLAIN, Terminal};
+use crate::cli::terminal::{ALERT, DIM, PLAIN, Terminal};
 use iac_graph::Impact;
-use iac_wording::{GapText, MAY_BE_INCOMPLETE, describe_note};
+use iac_wording::{GapText, MAY_BE_INCOMPLETE, describe_assumptions, describe_note};
 use std::io::Result;
 
 pub(super) fn print(impact: &Impact, terminal: &mut Terminal) -> Result<()> {
@@ -21,5 +21,11 @@ pub(super) fn print(impact: &Impact, terminal: &mut Terminal) -> Result<()> {
             terminal.paragraph(&[(ALERT, "Note: "), (PLAIN, &message)])?;
         }
     }
-    Ok(())
+
+    let assumptions = describe_assumptions(&impact.assumed, &impact.root);
+    terminal.paragraph(&[(DIM, &without_backticks(&assumptions))])
+}
+
+pub(super) fn without_backticks(sentence: &str) -> String {
+    sentence.replace('`', "")
 }

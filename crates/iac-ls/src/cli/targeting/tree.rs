@@ -1,12 +1,12 @@
 //! A targeting answer as text: each block under the one that pulls it in.
 
 use super::findings::Findings;
-use super::remarks;
+use super::remarks::{self, without_backticks};
 use crate::cli::terminal::{ALERT, BOLD, DIM, PLAIN, Terminal};
 use anstyle::{AnsiColor, Style};
 use iac_graph::{Affected, Mode};
 use iac_model::Kind;
-use iac_wording::{describe_assumptions, drift_warning, headline, instance_summary, why_unknown};
+use iac_wording::{drift_warning, headline, instance_summary, why_unknown};
 use std::io::{Result, Write};
 
 /// Deeper levels are not indented further, so that the output stays in proportion to the answer.
@@ -55,8 +55,6 @@ pub(super) fn print(findings: &Findings, terminal: &mut Terminal) -> Result<()> 
     }
     remarks::print(impact, terminal)?;
 
-    let assumptions = describe_assumptions(&impact.assumed, &impact.root);
-    terminal.paragraph(&[(DIM, &without_backticks(&assumptions))])?;
     if impact.has_command() {
         terminal.line(&[(BOLD, &findings.command)])?;
     }
@@ -64,10 +62,6 @@ pub(super) fn print(findings: &Findings, terminal: &mut Terminal) -> Result<()> 
         terminal.line(&[(DIM, &without_backticks(warning))])?;
     }
     Ok(())
-}
-
-fn without_backticks(sentence: &str) -> String {
-    sentence.replace('`', "")
 }
 
 /// A chain may be thousands of blocks long, so this keeps a stack of its own.
