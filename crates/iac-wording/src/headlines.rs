@@ -24,14 +24,17 @@ pub fn short_headline(impacts: &[Impact], callers: usize) -> Option<String> {
     let least = counts.clone().min()?;
     let most = counts.max()?;
 
-    let amount = if impacts.iter().any(|impact| !impact.incomplete.is_empty()) {
-        format!("{least} (list incomplete)")
-    } else if most == 0 {
-        "nothing else".to_owned()
-    } else if least == most {
+    let range = if least == most {
         least.to_string()
     } else {
         format!("{least} to {most}")
+    };
+    let amount = if impacts.iter().any(|impact| !impact.incomplete.is_empty()) {
+        format!("{range} (list incomplete)")
+    } else if most == 0 {
+        "nothing else".to_owned()
+    } else {
+        range
     };
 
     let place = if callers == 1 {

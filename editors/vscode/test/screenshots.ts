@@ -59,9 +59,9 @@ describe("screenshots", () => {
   });
 
   inEditor("the impact view", {}, async (editor) => {
-    await editor.page.setViewportSize({ width: 1480, height: 720 });
+    await editor.page.setViewportSize({ width: 1600, height: 760 });
     await editor.run("View: Toggle Primary Side Bar Visibility");
-    await editor.showImpact("main.tf", GROUP);
+    await editor.showImpact("main.tf", GROUP, "Graph");
     await editor.page.mouse.move(0, 0);
     await capture(editor, "impact.png", 0, editor.page.locator(".part.editor"));
   });

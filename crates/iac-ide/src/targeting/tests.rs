@@ -38,6 +38,26 @@ fn a_lens_sums_up_the_first_callers() {
 }
 
 #[test]
+fn an_incomplete_lens_still_gives_the_most_that_a_caller_pulls_in() {
+    let text = r#"
+module "off" { source = "./net" }
+module "on" {
+  source = "./net"
+  size   = 1
+}
+#- net/main.tf
+variable "size" { default = 0 }
+module "far" { source = "acme/far/aws" }
+resource "t_a" "$0a" { x = [t_a.b, module.far.id] }
+resource "t_a" "b" { count = var.size }
+"#;
+    assert_eq!(
+        title(text),
+        "-target pulls in 0 to 1 (list incomplete) under 2 callers"
+    );
+}
+
+#[test]
 fn a_broken_variable_file_is_noted() {
     let fixture = Fixture::new(
         r#"

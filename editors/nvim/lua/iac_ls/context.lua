@@ -146,9 +146,19 @@ end
 function M.show(client)
   with_module(client, function(module)
     local lines = { ('%s in %s'):format(module.engine, folder_name(module.root)), module.assumed.message }
+
+    -- A fresh clone skips dozens of modules for one reason.
+    ---@type table<string, string[]>
+    local names_by_reason = vim.defaulttable(function()
+      return {}
+    end)
     for _, skipped in ipairs(module.skipped) do
-      table.insert(lines, ('Skipped %s %s: %s'):format(skipped.kind, skipped.name, skipped.reason))
+      table.insert(names_by_reason[skipped.reason], skipped.name)
     end
+    for reason, names in vim.spairs(names_by_reason) do
+      table.insert(lines, ('Skipped %s: %s'):format(table.concat(names, ', '), reason))
+    end
+
     message.inform(table.concat(lines, '\n'))
   end)
 end

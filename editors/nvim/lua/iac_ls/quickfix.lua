@@ -104,7 +104,7 @@ local function contents(answer, encoding)
   for _, module in ipairs(answer.closed_modules) do
     local opening = type(module.opened_by) == 'string' and '; run ' .. module.opened_by or ''
     local text = ('%s (closed%s): %s'):format(module.address, opening, reason(module, answer.mode))
-    table.insert(items, entry(module, text, encoding))
+    table.insert(items, module.requested and 1 or #items + 1, entry(module, text, encoding))
   end
 
   for _, line in ipairs(remarks(answer)) do

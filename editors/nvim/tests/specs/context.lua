@@ -74,7 +74,14 @@ return {
   [':IacStatus names what was skipped'] = function()
     open_app()
     vim.cmd('IacStatus')
-    t.wait_for_message('Skipped module module.far')
+    t.wait_for_message('Skipped module.far: the module is not installed')
+  end,
+
+  ['a closed module that was asked for leads the list'] = function()
+    t.write('app/user.tf', 'resource "terraform_data" "user" { input = module.far.id }')
+    open_app()
+    t.move_to('far')
+    t.equal(t.list_after('IacTargetDestroy').blocks[1], 'module.far (closed; run terraform get): requested')
   end,
 
   [':IacLog shows what the server did'] = function()

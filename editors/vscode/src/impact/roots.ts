@@ -19,9 +19,12 @@ export async function chooseRoot(answers: Answer[]): Promise<Answer | undefined>
 
   const items = answers.map((answer) => ({
     label: rootName(answer.root),
-    description: answer.targets.join(", "),
+    detail: answer.block,
     answer,
   }));
-  const chosen = await vscode.window.showQuickPick(items, { placeHolder: "Plan from which root module?" });
+  const chosen = await vscode.window.showQuickPick(items, {
+    placeHolder: "Plan from which root module?",
+    matchOnDetail: true,
+  });
   return chosen?.answer;
 }
