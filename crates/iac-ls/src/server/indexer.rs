@@ -68,11 +68,14 @@ fn index_workspace(
     let discovery = iac_workspace::discover(&state.workspace, &state.workspace_folders);
     let newly_watched = watch_all(watcher, &discovery.folders);
 
-    // What happened in a folder before it was watched would be missed.
+    // What happened in a folder before it was watched would be missed. A file there may have been
+    // opened and checked during the walk.
+    let watched_state = session.snapshot();
     for &folder in &newly_watched {
-        if walk == Walk::Later || state.has_open_file(folder) {
-            state.workspace.invalidate(folder);
-            session.look_for_files(folder);
+        state.workspace.invalidate(folder);
+        session.look_for_files(folder);
+
+        if walk == Walk::Later || watched_state.has_open_file(folder) {
             session.tell_checker(Event::FolderChanged(folder.clone()));
         }
     }
