@@ -119,6 +119,7 @@ describe("the impact view", () => {
       await command.getByText('module.zone["b"].terraform_data.disk').waitFor();
 
       await view.locator(".box, .node").first().click();
+      await editor.expectCursorOnLineOf("zone/disk.tf", "disk");
       await editor.goTo("zone/disk.tf", 'disk"');
       await editor.page.keyboard.type("big_");
       await command.getByText("terraform_data.big_disk").waitFor();

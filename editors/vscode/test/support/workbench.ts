@@ -101,7 +101,8 @@ export class Workbench {
     await this.expectServer("running");
     await this.run("iac-ls: Show Impact of Targeting This Block");
     await this.impactView.locator(".box, .node").first().waitFor();
-    if (view) await this.impactView.getByRole("button", { name: view, exact: true }).click();
+    // A real click would take the focus, and the next file would then open over the view.
+    if (view) await this.impactView.getByRole("button", { name: view, exact: true }).dispatchEvent("click");
     return this.impactView;
   }
 
