@@ -124,6 +124,8 @@ impl<'a> Block<'a> {
         for field in self.fields() {
             let member = Member {
                 description: field.description().into(),
+                is_sensitive: field.is_sensitive(),
+                is_read_only: field.is_read_only(),
                 ..Member::required(field.ty())
             };
             members.insert(field.name().into(), member);

@@ -5,8 +5,8 @@ use std::path::Path;
 
 /// A source of files, as `file`, `fileset` and their relatives see it.
 pub trait Files: Send + Sync {
-    /// The text of a file.
-    fn read(&self, path: &Path) -> Result<String, FileError>;
+    /// The content of a file.
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError>;
 
     /// The files under a folder, relative to it and with forward slashes.
     fn list(&self, folder: &Path, max_depth: Option<usize>) -> Result<Vec<String>, FileError>;
@@ -16,7 +16,7 @@ pub trait Files: Send + Sync {
 pub struct NoFiles;
 
 impl Files for NoFiles {
-    fn read(&self, _: &Path) -> Result<String, FileError> {
+    fn read(&self, _: &Path) -> Result<Vec<u8>, FileError> {
         Err(FileError::Unknown)
     }
 

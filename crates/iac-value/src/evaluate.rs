@@ -10,21 +10,39 @@ mod loops;
 mod operators;
 mod steps;
 mod template;
+mod template_calls;
 
 pub use files::reads_files;
 
 use crate::budget::{Budget, MAX_VALUE_SIZE, afford};
 use crate::scope::{NoNames, Scope};
+use crate::value::fault::{Fault, Occasion, Problem, Purpose};
+use crate::value::marks::Marks;
 use crate::value::number::Number;
-use crate::value::outcome::{Cause, Fault, Outcome, Stop};
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
 use crate::value::{Entries, Value};
-use iac_syntax::{Expr, ExprKind, MAX_NESTING, Step};
+use iac_syntax::{Expr, ExprKind, MAX_NESTING, Name, Span, Step};
 use smol_str::SmolStr;
 
 /// The value of `expr`. What is not known is an unknown value, never [`Stop::Unknown`].
 pub fn evaluate(expr: &Expr, scope: &dyn Scope, budget: &Budget) -> Outcome {
     Evaluation::new(scope, budget).run(expr)
+}
+
+/// A value, with all the faults that were met on the way to it.
+pub struct Inspection {
+    /// Unknown wherever a part failed.
+    pub value: Value,
+    /// One for each place, in the order met.
+    pub faults: Vec<Fault>,
+}
+
+/// Evaluates `expr`, going on past each fault. It fails only over budget.
+///
+/// What `try`, `can` or a branch that may not be taken would hide is left out.
+pub fn inspect(expr: &Expr, scope: &dyn Scope, budget: &Budget) -> Outcome<Inspection> {
+    Evaluation::new(scope, budget).inspect(expr)
 }
 
 /// The value of an expression as far as it follows from its own text.
@@ -40,6 +58,10 @@ struct Evaluation<'a> {
     iterators: Vec<(SmolStr, Value)>,
     /// The first uncertain fault. It may be no fault at all, so evaluation goes on past it.
     suspected: Option<Box<Fault>>,
+    /// While faults are collected rather than stopped at, those so far.
+    found: Option<Vec<Fault>>,
+    /// On which the part that is being evaluated runs.
+    occasion: Occasion,
     /// How many calls of `templatefile` are under way.
     template_depth: u32,
 }
@@ -51,6 +73,8 @@ impl<'a> Evaluation<'a> {
             budget,
             iterators: Vec::new(),
             suspected: None,
+            found: None,
+            occasion: Occasion::Always,
             template_depth: 0,
         }
     }
@@ -66,13 +90,30 @@ impl<'a> Evaluation<'a> {
         }
     }
 
+    fn inspect(mut self, expr: &Expr) -> Outcome<Inspection> {
+        self.found = Some(Vec::new());
+        let value = self.value(expr)?;
+
+        self.budget.spend(0)?;
+        let faults = self.found.unwrap_or_default();
+        Ok(Inspection { value, faults })
+    }
+
+    fn fault_count(&self) -> usize {
+        self.found.as_ref().map_or(0, Vec::len)
+    }
+
+    fn is_inspecting(&self) -> bool {
+        self.found.is_some()
+    }
+
     /// Fails only with a certain fault, or over budget.
     fn value(&mut self, expr: &Expr) -> Outcome {
         self.budget.spend(1)?;
 
         // A chain of locals is evaluated by recursion, and may be of any length.
         let outcome = stacker::maybe_grow(1 << 20, 8 << 20, || self.compute(expr));
-        let value = self.settle(outcome, expr)?;
+        let value = self.settle(outcome, expr.span)?;
 
         if value.depth() > 2 * MAX_NESTING {
             return Err(Stop::OverBudget);
@@ -81,28 +122,55 @@ impl<'a> Evaluation<'a> {
         Ok(value)
     }
 
-    /// Blames `expr` for a fault that has no place yet, and goes on past whatever is not certain.
-    fn settle(&mut self, outcome: Outcome, expr: &Expr) -> Outcome {
+    /// Blames `span` for a fault that has no place yet, and goes on past whatever is not certain.
+    fn settle(&mut self, outcome: Outcome, span: Span) -> Outcome {
         match outcome {
             Err(Stop::Unknown(cause)) => Ok(Value::unknown(Type::Any, cause)),
             Err(Stop::Fault(mut fault)) => {
-                fault.span.get_or_insert(expr.span);
-                if fault.is_certain {
-                    return Err(Stop::Fault(fault));
-                }
-                self.suspected.get_or_insert(fault);
+                fault.span.get_or_insert(span);
+                self.meet(*fault)?;
                 Ok(Value::unknown(Type::Any, Cause::Error))
             }
             other => other,
         }
     }
 
+    /// Fails if evaluation must stop at this fault, and otherwise takes note of it.
+    fn meet(&mut self, mut fault: Fault) -> Outcome<()> {
+        fault.occasion = fault.occasion.max(self.occasion);
+
+        if let Some(found) = &mut self.found {
+            self.budget.spend(found.len() / 16)?;
+            let is_repeat =
+                |other: &Fault| other.span == fault.span && other.template == fault.template;
+            if !found.iter().any(is_repeat) {
+                found.push(fault);
+            }
+        } else if fault.occasion > Occasion::OnceKnown && fault.is_certain {
+            // It was collected within `&&` or `||`, from a part that may not run.
+        } else if fault.is_certain {
+            return Err(fault.into());
+        } else {
+            self.suspected.get_or_insert(Box::new(fault));
+        }
+        Ok(())
+    }
+
     /// Runs a part whose faults may not count, and forgets the uncertain ones.
     fn tentatively<T>(&mut self, part: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        let suspected = self.suspected.take();
+        let (suspected, found) = (self.suspected.take(), self.found.take());
         let outcome = part(self);
-        self.suspected = suspected;
+        (self.suspected, self.found) = (suspected, found);
         outcome
+    }
+
+    /// Runs a part whose faults count only on this occasion.
+    fn on<T>(&mut self, occasion: Occasion, part: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.occasion;
+        self.occasion = outer.max(occasion);
+        let result = part(self);
+        self.occasion = outer;
+        result
     }
 
     /// The value of an expression that may not run, which is unknown if it fails.
@@ -112,12 +180,22 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The value of `expr` as a string, number or bool that is not null. It may be unknown.
-    fn primitive(&mut self, expr: &Expr, ty: &Type) -> Outcome {
+    fn primitive(&mut self, expr: &Expr, ty: &Type, purpose: Purpose) -> Outcome {
         let value = self.value(expr)?;
-        if value.is_null() {
-            return self.settle(Err(value.unmarked().not_a(ty)), expr);
-        }
-        self.settle(value.convert(ty), expr)
+        let converted = if value.is_null() {
+            Err(Problem::Null.into())
+        } else {
+            value.convert(ty)
+        };
+
+        // `validate` passes over an unknown value, unless an operator needs it.
+        let occasion = if value.is_unknown() && !matches!(purpose, Purpose::Operand(_)) {
+            Occasion::OnceKnown
+        } else {
+            Occasion::Always
+        };
+        let converted = converted.map_err(|stop| stop.needed_for(purpose).on(occasion));
+        self.settle(converted, expr.span)
     }
 
     fn compute(&mut self, expr: &Expr) -> Outcome {
@@ -131,10 +209,10 @@ impl<'a> Evaluation<'a> {
                 Some(inner) => self.value(inner),
                 None => self.template(parts),
             },
-            ExprKind::Path(root, steps) => self.path(&root.text, steps),
+            ExprKind::Path(root, steps) => self.path(root, steps),
             ExprKind::Access(base, steps) => {
-                let base = self.value(base)?;
-                self.follow(base, steps)
+                let value = self.value(base)?;
+                self.follow(value, base.span, steps)
             }
             ExprKind::Call(call) => self.call(call),
             ExprKind::Tuple(elements) => self.values(elements).map(Value::tuple),
@@ -152,42 +230,46 @@ impl<'a> Evaluation<'a> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
-    fn path(&mut self, root: &str, steps: &[Step]) -> Outcome {
-        if let Some((_, value)) = self.iterators.iter().rfind(|(name, _)| name == root) {
-            return self.follow(value.clone(), steps);
+    fn path(&mut self, root: &Name, steps: &[Step]) -> Outcome {
+        if let Some((_, value)) = self.iterators.iter().rfind(|(name, _)| *name == root.text) {
+            return self.follow(value.clone(), root.span, steps);
         }
-        let found = self.scope.lookup(root, steps);
-        self.follow(found.value, &steps[found.steps_used..])
+
+        let found = self.scope.lookup(&root.text, steps);
+        let (used, left) = steps.split_at(found.steps_used);
+        let subject = used
+            .last()
+            .map_or(root.span, |last| root.span.to(last.span));
+        self.follow(found.value, subject, left)
     }
 
     fn object(&mut self, items: &[(Expr, Expr)]) -> Outcome {
         let mut entries = Entries::new();
         let mut taint = Taint::default();
+        let mut has_sensitive = false;
         for (key, value) in items {
-            let key = self.primitive(key, &Type::String)?;
+            let key = self.primitive(key, &Type::String, Purpose::Key)?;
             let value = self.value(value)?;
+            has_sensitive |= value.has_sensitive();
             if let Some(key) = taint.read(&key) {
                 entries.insert(key.to_text()?, value);
-            } else {
-                taint.is_sensitive |= value.has_sensitive();
             }
         }
 
         let object = match taint.cause {
-            Some(cause) => {
-                taint.is_sensitive |= entries.values().any(Value::has_sensitive);
-                Value::unknown(Type::map(Type::Any), cause).loose_if(true)
-            }
+            Some(cause) => Value::unknown(Type::map(Type::Any), cause)
+                .loose_if(true)
+                .sensitive_if(has_sensitive),
             None => Value::object(entries),
         };
-        Ok(object.sensitive_if(taint.is_sensitive))
+        Ok(object.marked(taint.marks))
     }
 }
 
 /// What a result inherits from the values that went into it.
 #[derive(Default)]
 struct Taint {
-    is_sensitive: bool,
+    marks: Marks,
     /// That of the first unknown value.
     cause: Option<Cause>,
 }
@@ -195,7 +277,7 @@ struct Taint {
 impl Taint {
     /// Takes note of `value`, and gives it without marks if it is known.
     fn read<'v>(&mut self, value: &'v Value) -> Option<&'v Value> {
-        self.is_sensitive |= value.is_sensitive();
+        self.marks |= value.marks();
         if !value.is_unknown() && !value.is_partial() {
             return Some(value.unmarked());
         }
@@ -209,10 +291,10 @@ impl Taint {
     /// The result of `compute` if everything read was known, or else an unknown of type `ty`.
     fn result(self, ty: Type, compute: impl FnOnce() -> Outcome) -> Outcome {
         let result = match self.cause {
-            Some(cause) => Value::unknown(ty, cause),
+            Some(cause) => Value::unknown(ty, cause.derived()),
             None => typed(compute(), ty)?,
         };
-        Ok(result.sensitive_if(self.is_sensitive))
+        Ok(result.marked(self.marks))
     }
 }
 

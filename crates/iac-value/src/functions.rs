@@ -1,19 +1,31 @@
 //! The pure functions. Each family answers `None` for a name that is not its own.
 
+mod arguments;
+mod assumptions;
+mod charsets;
 mod collections;
+mod dates;
+mod digests;
 mod encodings;
 mod format;
 mod json;
 mod network;
 mod numbers;
+mod patterns;
 mod result_types;
 mod sets;
 mod strings;
 mod yaml;
+mod yaml_writer;
+
+pub(crate) use arguments::convert_argument;
+pub(crate) use digests::digest;
 
 use crate::budget::Budget;
 use crate::signatures::Function;
 use crate::value::Value;
+use crate::value::fault::Fault;
+use crate::value::marks::{Marks, deep_marks, outer_marks};
 use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
 use smol_str::SmolStr;
@@ -29,20 +41,24 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     }
 
     let has_sensitive = arguments.iter().any(Value::has_sensitive);
-    let (outcome, is_sensitive) = if is_structural(name) {
+    let (outcome, marks) = if is_structural(name) {
         let disclosed: Vec<Value> = arguments.iter().map(Value::disclosed).cloned().collect();
-        (
-            compute(name, &disclosed),
-            arguments.iter().any(Value::is_sensitive),
-        )
+        (compute(name, &disclosed), outer_marks(arguments))
     } else if let Some(cause) = arguments.iter().find_map(Value::cause) {
-        (Err(Stop::Unknown(cause.clone())), has_sensitive)
+        arguments::check_known(name, arguments)?;
+        let cause = if sees_past_unknowns(name) {
+            cause.weakened()
+        } else {
+            cause.derived()
+        };
+        (Err(Stop::Unknown(cause)), deep_marks(arguments))
     } else {
         let revealed: Vec<Value> = arguments.iter().map(Value::revealed).collect();
-        (compute(name, &revealed), has_sensitive)
+        (compute(name, &revealed), deep_marks(arguments))
     };
 
     let result = match outcome {
+        Err(stop @ Stop::Fault(_)) if has_sensitive => return Err(stop.amended(Fault::conceal)),
         Err(Stop::Unknown(cause)) => {
             let unknown = result_types::unknown_result(function, arguments, cause);
             unknown.sensitive_if(has_sensitive && name != "length")
@@ -54,17 +70,35 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     }
 
     let is_loose = follows_argument_types(name) && arguments.iter().any(Value::is_loose);
-    Ok(result.loose_if(is_loose).sensitive_if(is_sensitive))
+    let result = result.loose_if(is_loose);
+
+    // Terraform passes on no mark of a default that is not used, or of a null that is merged.
+    let sure_marks = match name {
+        "lookup" => outer_marks(&arguments[..2]),
+        "merge" => {
+            let maps = arguments.iter().filter(|map| !map.is_null());
+            maps.map(Value::marks).collect()
+        }
+        _ => marks,
+    };
+    Ok(result.marked(sure_marks).sensitive_if(!marks.is_empty()))
 }
 
 fn call_on_marks(name: &str, arguments: &[Value]) -> Option<Value> {
     Some(match (name, arguments) {
-        ("sensitive", [value]) => value.clone().sensitive_if(true),
-        ("nonsensitive", [value]) => value.disclosed().clone(),
+        ("sensitive", [value]) => value.clone().marked(Marks::SENSITIVE),
+        ("nonsensitive", [value]) => value.without_marks(Marks::SENSITIVE | Marks::DOUBTFUL),
         ("issensitive", [value]) => match value.cause() {
-            Some(cause) => Value::unknown(Type::Bool, cause.clone()),
-            None => Value::Bool(value.is_sensitive()),
+            Some(cause) => Value::unknown(Type::Bool, cause.weakened()),
+            None if value.marks() == Marks::DOUBTFUL => {
+                Value::unknown(Type::Bool, Cause::NotComputed(name.into()))
+            }
+            None => Value::Bool(value.marks().contains(Marks::SENSITIVE)),
         },
+        ("ephemeralasnull", [value]) if value.deep_marks().contains(Marks::DOUBTFUL) => {
+            Value::unknown(value.ty(), Cause::NotComputed(name.into())).sensitive_if(true)
+        }
+        ("ephemeralasnull", [value]) => value.without_ephemeral(),
         _ => return None,
     })
 }
@@ -77,6 +111,8 @@ fn compute(name: &str, arguments: &[Value]) -> Outcome {
         numbers::call,
         encodings::call,
         network::call,
+        dates::call,
+        assumptions::call,
     ];
     for family in families {
         if let Some(result) = family(name, arguments)? {
@@ -116,6 +152,15 @@ fn is_structural(name: &str) -> bool {
             | "values"
             | "zipmap"
     )
+}
+
+/// Whether Terraform may know its result, or how long that is, with some part unknown.
+fn sees_past_unknowns(name: &str) -> bool {
+    name.starts_with("assume")
+        || matches!(
+            name,
+            "alltrue" | "anytrue" | "contains" | "formatlist" | "index" | "sort" | "startswith"
+        )
 }
 
 /// Whether it builds a collection whose type depends on those of its arguments.

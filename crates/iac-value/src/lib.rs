@@ -15,12 +15,14 @@ mod type_expression;
 mod value;
 
 pub use budget::{Budget, MAX_VALUE_SIZE};
-pub use evaluate::{constant, evaluate, reads_files};
+pub use evaluate::{Inspection, constant, evaluate, inspect, reads_files};
 pub use file_pattern::FilePattern;
 pub use interruption::{Interrupted, Interruption, checkpoint};
 pub use scope::{FileError, Found, NoNames, Read, Scope};
 pub use signatures::{Function, Parameter, function, functions};
+pub use value::fault::{Fault, Occasion, Part, Problem, Purpose, TemplatePlace};
+pub use value::marks::Marks;
 pub use value::number::Number;
-pub use value::outcome::{Cause, Fault, Outcome, Problem, Stop};
+pub use value::outcome::{Cause, Computed, Outcome, Stop};
 pub use value::types::{Member, Members, ObjectType, TupleType, Type};
 pub use value::{Entries, Mapping, Sequence, Unknown, Value};

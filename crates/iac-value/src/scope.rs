@@ -10,8 +10,8 @@ pub trait Scope {
     /// The value of `root` and of as many of `steps` as name one thing.
     fn lookup(&self, root: &str, steps: &[Step]) -> Found;
 
-    /// The text of a file.
-    fn read_file(&self, _path: &str) -> Result<String, FileError> {
+    /// The content of a file.
+    fn read_file(&self, _path: &str) -> Result<Vec<u8>, FileError> {
         Err(FileError::Unknown)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::value::types::Type;
 use serde::{Deserialize, Deserializer, de};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// A built-in function of either engine.
@@ -16,6 +17,9 @@ pub struct Function {
     pub summary: String,
     /// Set when only one engine has it.
     pub engine: Option<String>,
+    /// By engine, the first release that has it, unless that engine always did.
+    #[serde(default)]
+    pub since: BTreeMap<String, String>,
 }
 
 /// A parameter of a [`Function`].
@@ -24,6 +28,9 @@ pub struct Parameter {
     pub name: String,
     #[serde(rename = "type", deserialize_with = "deserialize_type")]
     pub ty: Type,
+    /// Whether it takes a null.
+    #[serde(default)]
+    pub nullable: bool,
 }
 
 static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {

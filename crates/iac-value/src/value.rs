@@ -1,6 +1,7 @@
 //! Values, and what can be said of one without looking inside it.
 //!
-//! A value can carry two marks. *Sensitive* is Terraform's own. *Loose* is ours: the content is
+//! A value can carry two marks. *Sensitive* is Terraform's own, and covers ephemeral values too.
+//! *Loose* is ours: the content is
 //! right, but the type may differ, because Terraform converts the value to suit another whose type
 //! we do not know. A loose `1` may really be `"1"`, and a loose tuple a list. On an unknown value,
 //! it says that the type is an approximation. The parts of a known collection have their own marks.
@@ -8,6 +9,9 @@
 mod access;
 mod convert;
 mod equality;
+pub(crate) mod fault;
+pub(crate) mod marks;
+mod mismatch;
 pub(crate) mod number;
 pub(crate) mod outcome;
 pub(crate) mod reconcile;
@@ -16,6 +20,7 @@ mod set;
 pub(crate) mod types;
 
 use iac_syntax::MAX_NESTING;
+use marks::Marks;
 use number::Number;
 use outcome::Cause;
 use smol_str::SmolStr;
@@ -44,7 +49,7 @@ pub enum Value {
     Sequence(Arc<Sequence>),
     Mapping(Arc<Mapping>),
     /// Never directly around another `Sensitive`.
-    Sensitive(Arc<Value>),
+    Sensitive(Marks, Arc<Value>),
     /// Never directly around another mark.
     Loose(Arc<Value>),
 }
@@ -80,7 +85,7 @@ struct Measure {
     size: usize,
     depth: u32,
     has_unknown: bool,
-    has_sensitive: bool,
+    marks: Marks,
     has_loose: bool,
     /// Some unknown part has `any` in its type.
     has_open_type: bool,
@@ -199,7 +204,7 @@ impl Value {
             Self::String(_) => Type::String,
             Self::Sequence(sequence) => sequence.ty().clone(),
             Self::Mapping(mapping) => mapping.ty().clone(),
-            Self::Sensitive(inner) | Self::Loose(inner) => inner.ty(),
+            Self::Sensitive(_, inner) | Self::Loose(inner) => inner.ty(),
         }
     }
 
@@ -218,11 +223,6 @@ impl Value {
         matches!(self.collection_type(), Some(Type::Set(_)))
     }
 
-    /// Whether the value as a whole is marked sensitive.
-    pub fn is_sensitive(&self) -> bool {
-        matches!(self, Self::Sensitive(_))
-    }
-
     /// Whether its type in Terraform may differ from [`Self::ty`].
     pub fn is_loose(&self) -> bool {
         matches!(self.disclosed(), Self::Loose(_))
@@ -231,11 +231,6 @@ impl Value {
     /// Whether any part is unknown.
     pub fn has_unknown(&self) -> bool {
         self.measure().has_unknown
-    }
-
-    /// Whether any part is sensitive.
-    pub fn has_sensitive(&self) -> bool {
-        self.measure().has_sensitive
     }
 
     /// Why the first unknown part is unknown.
@@ -259,19 +254,11 @@ impl Value {
         match self {
             Self::Sequence(sequence) => Some(Arc::as_ptr(sequence).addr()),
             Self::Mapping(mapping) => Some(Arc::as_ptr(mapping).addr()),
-            Self::Sensitive(inner) | Self::Loose(inner) => {
+            Self::Sensitive(_, inner) | Self::Loose(inner) => {
                 inner.identity().map(|_| Arc::as_ptr(inner).addr())
             }
             _ => None,
         }
-    }
-
-    /// Marks it sensitive.
-    pub fn sensitive_if(self, is_sensitive: bool) -> Self {
-        if is_sensitive && !self.is_sensitive() {
-            return Self::Sensitive(Arc::new(self));
-        }
-        self
     }
 
     /// Marks it loose, though not its parts.
@@ -283,7 +270,7 @@ impl Value {
             // Nothing that a string is unified with changes its type.
             Self::Loose(_) | Self::String(_) => self,
             Self::Unknown(unknown) if unknown.ty == Type::Any => self,
-            Self::Sensitive(inner) => Self::clone(inner).loose_if(true).sensitive_if(true),
+            Self::Sensitive(marks, inner) => Self::clone(inner).loose_if(true).marked(*marks),
             _ => Self::Loose(Arc::new(self)),
         }
     }
@@ -291,14 +278,6 @@ impl Value {
     /// The value under its outer marks.
     pub fn unmarked(&self) -> &Value {
         self.disclosed().firm()
-    }
-
-    /// The value under an outer sensitive mark.
-    pub fn disclosed(&self) -> &Value {
-        match self {
-            Self::Sensitive(inner) => inner,
-            _ => self,
-        }
     }
 
     /// The value under an outer loose mark, unless it is sensitive.
@@ -309,20 +288,10 @@ impl Value {
         }
     }
 
-    /// The value with no sensitive mark at any depth.
-    pub(crate) fn revealed(&self) -> Value {
-        if !self.disclosed().has_sensitive() {
-            return self.disclosed().clone();
-        }
-        self.unmarked()
-            .map_parts(Self::revealed)
-            .loose_if(self.is_loose())
-    }
-
     /// The value with a loose mark at every depth.
     pub(crate) fn loosened(&self) -> Value {
         let loosened = self.unmarked().map_parts(Self::loosened).loose_if(true);
-        loosened.sensitive_if(self.is_sensitive())
+        loosened.marked(self.marks())
     }
 
     /// A copy of a collection, with its parts changed in a way that keeps their types.
@@ -356,7 +325,8 @@ impl Value {
         matches!(self.disclosed(), Self::Null(Type::Any))
     }
 
-    pub(crate) fn is_partial(&self) -> bool {
+    /// Whether it was made by [`Self::partial`].
+    pub fn is_partial(&self) -> bool {
         matches!(self.unmarked(), Self::Mapping(mapping) if mapping.rest.is_some())
     }
 
@@ -365,7 +335,7 @@ impl Value {
     }
 
     /// Whether any part may have another type in Terraform than it has here.
-    pub(crate) fn has_doubtful_type(&self) -> bool {
+    pub fn has_doubtful_type(&self) -> bool {
         let measure = self.measure();
         measure.has_loose || measure.has_open_type
     }
@@ -391,10 +361,11 @@ impl Value {
             Self::String(text) => Measure::leaf(1 + text.len() / 16),
             Self::Sequence(sequence) => sequence.measure,
             Self::Mapping(mapping) => mapping.measure,
-            Self::Sensitive(inner) => Measure {
-                has_sensitive: true,
-                ..inner.measure()
-            },
+            Self::Sensitive(marks, inner) => {
+                let mut measure = inner.measure();
+                measure.marks |= *marks;
+                measure
+            }
             Self::Loose(inner) => Measure {
                 has_loose: true,
                 ..inner.measure()
@@ -461,7 +432,7 @@ impl Measure {
             whole.size = whole.size.saturating_add(part.size);
             whole.depth = whole.depth.max(part.depth + 1);
             whole.has_unknown |= part.has_unknown;
-            whole.has_sensitive |= part.has_sensitive;
+            whole.marks |= part.marks;
             whole.has_loose |= part.has_loose;
             whole.has_open_type |= part.has_open_type;
         }

@@ -71,6 +71,12 @@ fn describe_cause(cause: &Cause) -> String {
         Cause::Apply(address) | Cause::Plan(address) => {
             format!("it depends on `{address}`, which only a plan can work out")
         }
+        Cause::Computed(computed) => {
+            format!(
+                "it depends on `{}`, which only a plan can work out",
+                computed.resource
+            )
+        }
         Cause::Untargeted(address) => {
             format!(
                 "it reads an instance of `{address}` that the targets leave out, which fails the plan unless that is in the state"

@@ -69,14 +69,14 @@ pub(crate) struct BufferedFiles {
 }
 
 impl Files for BufferedFiles {
-    fn read(&self, path: &Path) -> Result<String, FileError> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.tracker.file(path);
         if let Some(text) = self.buffer_behind(path) {
-            return Ok(text.to_string());
+            return Ok(text.as_bytes().to_vec());
         }
 
         match self.source.read(path) {
-            Ok(bytes) => String::from_utf8(bytes).map_err(|_| FileError::Unknown),
+            Ok(bytes) => Ok(bytes),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(FileError::Missing),
             Err(_) => Err(FileError::Unknown),
         }
@@ -197,7 +197,7 @@ mod tests {
         let list = |depth| files.list(&project.path("d"), depth).ok().unwrap();
 
         let text = files.read(&project.path("d/deep/../a.txt"));
-        assert_eq!(text.ok().unwrap(), "typed");
+        assert_eq!(text.ok().unwrap(), b"typed");
         assert_eq!(list(Some(1)), ["a.txt", "new.txt"]);
         assert_eq!(list(None), ["a.txt", "deep/b.txt", "new.txt"]);
     }

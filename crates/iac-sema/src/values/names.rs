@@ -80,15 +80,15 @@ impl iac_value::Scope for Names<'_, '_> {
         }
     }
 
-    fn read_file(&self, path: &str) -> Result<String, FileError> {
+    fn read_file(&self, path: &str) -> Result<Vec<u8>, FileError> {
         let path = self.values.path(path).ok_or(FileError::Unknown)?;
-        let text = self.values.unit.files().read(&path)?;
-
+        let bytes = self.values.unit.files().read(&path)?;
         self.values
             .budget
-            .spend(text.len() / 16)
+            .spend(bytes.len() / 16)
             .map_err(|_| FileError::Unknown)?;
-        Ok(text)
+
+        Ok(bytes)
     }
 
     fn list_files(&self, folder: &str, max_depth: Option<usize>) -> Result<Vec<String>, FileError> {

@@ -63,7 +63,7 @@ module "m" {
 
     for (source, ty, cause) in [
         (
-            "aws_vpc.a.arn",
+            "aws_vpc.a.cidr_block",
             Type::String,
             Cause::Apply("aws_vpc.a".into()),
         ),

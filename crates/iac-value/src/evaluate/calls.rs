@@ -5,21 +5,26 @@ use super::files::reads_files;
 use crate::functions;
 use crate::signatures::{Function, function};
 use crate::value::Value;
-use crate::value::outcome::{Cause, Outcome, Problem, Stop};
+use crate::value::fault::{Problem, Purpose};
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::reconcile::one_of;
 use crate::value::types::Type;
 use iac_syntax::{Call, Expr};
 
 impl Evaluation<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Outcome {
-        let name = call
-            .name
-            .text
-            .strip_prefix("core::")
-            .unwrap_or(&call.name.text);
+        let written = &call.name.text;
+        let name = written.strip_prefix("core::").unwrap_or(written);
+
+        let outcome = self.call_named(name, call);
+        outcome.map_err(|stop| stop.needed_for(Purpose::Call(name.into())))
+    }
+
+    fn call_named(&mut self, name: &str, call: &Call) -> Outcome {
         match name {
             "try" if !call.expands_last => return self.first_success(&call.arguments),
             "can" if !call.expands_last => return self.can(&call.arguments),
+            "convert" if let [value, ty] = &call.arguments[..] => return self.convert(value, ty),
             _ => {}
         }
 
@@ -27,12 +32,24 @@ impl Evaluation<'_> {
         let is_sensitive = arguments.iter().any(Value::has_sensitive);
         let unknown = |ty, cause| Ok(Value::unknown(ty, cause).sensitive_if(is_sensitive));
         let Some(function) = function(name) else {
+            if self.template_depth > 0 && !name.contains("::") {
+                let stop = Stop::from(Problem::UnknownFunction(name.into()));
+                return Err(stop.at(call.name.span).uncertain_if(true));
+            }
             return unknown(Type::Any, Cause::NotComputed(name.into()));
         };
 
         if call.expands_last
             && let Some(last) = arguments.pop()
         {
+            let ty = last.ty();
+            if ty != Type::Any && !ty.is_sequence() && !last.is_loose() {
+                let (wanted, found) = ("a list or a set", ty);
+                let stop = Stop::from(Problem::WrongKind { wanted, found });
+                return Err(stop
+                    .needed_for(Purpose::Expansion)
+                    .uncertain_if(last.is_unknown()));
+            }
             if let Some(cause) = last.cause()
                 && last.is_unknown()
             {
@@ -41,13 +58,13 @@ impl Evaluation<'_> {
                 return unknown(function.returns.clone(), cause.clone());
             }
             let items = last.disclosed().items()?.iter().cloned();
-            arguments.extend(items.map(|item| item.sensitive_if(last.is_sensitive())));
+            arguments.extend(items.map(|item| item.marked(last.marks())));
         }
 
         self.observe(name, &arguments);
         self.convert_arguments(function, call, &mut arguments)?;
-        if reads_files(name) {
-            return self.call_file_function(function, &arguments);
+        if reads_files(name) || name == "templatestring" {
+            return self.call_with_surroundings(function, call, &arguments);
         }
         functions::call(function, &arguments, self.budget)
     }
@@ -55,7 +72,7 @@ impl Evaluation<'_> {
     /// Converts each argument to the type of its parameter.
     fn convert_arguments(
         &mut self,
-        function: &Function,
+        function: &'static Function,
         call: &Call,
         arguments: &mut [Value],
     ) -> Outcome<()> {
@@ -69,11 +86,32 @@ impl Evaluation<'_> {
             .parameters
             .iter()
             .chain(function.variadic.iter().cycle());
-        for (index, (argument, parameter)) in arguments.iter_mut().zip(parameters).enumerate() {
-            let expr = &call.arguments[index.min(call.arguments.len() - 1)];
-            *argument = self.settle(argument.convert(&parameter.ty), expr)?;
+        for (index, parameter) in (0..arguments.len()).zip(parameters) {
+            let converted =
+                functions::convert_argument(&function.name, parameter, index, arguments);
+            let converted = converted.map_err(|stop| {
+                stop.needed_for(Purpose::Argument {
+                    function: &function.name,
+                    parameter: &parameter.name,
+                })
+            });
+
+            let written = &call.arguments[index.min(call.arguments.len() - 1)];
+            arguments[index] = self.settle(converted, written.span)?;
         }
         Ok(())
+    }
+
+    /// `convert`, whose second argument is a type.
+    fn convert(&mut self, value: &Expr, ty: &Expr) -> Outcome {
+        let value = self.value(value)?;
+        match Type::parse(ty) {
+            Some(ty) => value.convert(&ty),
+            None => {
+                let unknown = Value::unknown(Type::Any, Cause::NotComputed("convert".into()));
+                Ok(unknown.sensitive_if(value.has_sensitive()))
+            }
+        }
     }
 
     /// `try`.
@@ -92,10 +130,12 @@ impl Evaluation<'_> {
         }
 
         let Some(first) = candidates.first() else {
-            return Err(Stop::bad_argument("every argument of `try` fails"));
+            return Err(Stop::bad_argument("every argument fails"));
         };
         Ok(match first.cause() {
-            Some(cause) => one_of(&candidates, cause.clone()),
+            // Terraform gives up on a value with an unknown part, and keeps not even its type.
+            Some(cause) if first.is_unknown() => one_of(&candidates, cause.clone()).loose_if(true),
+            Some(cause) => one_of(&candidates, cause.weakened()).loose_if(true),
             None => first.clone(),
         })
     }
@@ -107,7 +147,7 @@ impl Evaluation<'_> {
 
         let value = self.attempt(argument)?;
         Ok(match value.as_ref().and_then(Value::cause) {
-            Some(cause) => Value::unknown(Type::Bool, cause.clone()),
+            Some(cause) => Value::unknown(Type::Bool, cause.weakened()),
             None => Value::Bool(value.is_some()),
         })
     }

@@ -2,29 +2,41 @@
 
 use super::Evaluation;
 use crate::value::Value;
-use crate::value::outcome::{Outcome, Stop};
+use crate::value::fault::Purpose;
+use crate::value::marks::outer_marks;
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::reconcile::CommonType;
 use crate::value::types::Type;
 use iac_syntax::{Expr, ExprKind, Step, StepKind};
 
 impl Evaluation<'_> {
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Outcome {
-        let condition = self.primitive(condition, &Type::Bool)?;
+        let condition = self.primitive(condition, &Type::Bool, Purpose::Condition)?;
 
-        let result = match condition.unmarked().to_bool() {
-            Ok(true) => self.branch(then, otherwise)?,
-            Ok(false) => self.branch(otherwise, then)?,
-            Err(stop) => {
-                let branches = [self.forgiven(then), self.forgiven(otherwise)];
-                // A branch that fails does not take part in the type, so nothing here is certain.
-                let common = self
-                    .common_type(&branches)
-                    .map_err(|stop| stop.uncertain_if(true))?;
-                let is_sensitive = branches.iter().any(Value::has_sensitive);
-                common.unknown(stop.cause()).sensitive_if(is_sensitive)
-            }
+        let outcome = match condition.unmarked().to_bool() {
+            Ok(true) => self.branch(then, otherwise),
+            Ok(false) => self.branch(otherwise, then),
+            Err(stop) => self.either_branch(then, otherwise, stop.cause()),
         };
-        Ok(result.sensitive_if(condition.is_sensitive()))
+
+        let results = then.span.to(otherwise.span);
+        let result = outcome.map_err(|stop| stop.at(results).needed_for(Purpose::Results))?;
+        Ok(result.marked(condition.marks()))
+    }
+
+    /// An unknown that stands for the value of whichever branch is taken.
+    fn either_branch(&mut self, then: &Expr, otherwise: &Expr, cause: Cause) -> Outcome {
+        let branches = [self.forgiven(then), self.forgiven(otherwise)];
+
+        // A branch that fails does not take part in the type, so nothing here is certain.
+        let common = self
+            .common_type(&branches)
+            .map_err(|stop| stop.uncertain_if(true))?;
+
+        let result = common
+            .unknown(cause.derived())
+            .marked(outer_marks(&branches));
+        Ok(result.sensitive_if(branches.iter().any(Value::has_sensitive)))
     }
 
     /// The value of `taken`. The other branch matters only for its type and its mark.
@@ -40,27 +52,31 @@ impl Evaluation<'_> {
             Err(stop) => Value::unknown(Type::Any, stop.cause()),
         };
 
-        let is_sensitive = other.is_sensitive();
+        let marks = other.marks();
         if other.is_bare_null() {
-            return Ok(chosen.sensitive_if(is_sensitive));
+            return Ok(chosen.marked(marks));
         }
         if chosen.is_bare_null() {
             let null = Value::null(other.ty()).loose_if(other.has_doubtful_type());
-            return Ok(null.sensitive_if(is_sensitive || chosen.is_sensitive()));
+            return Ok(null.marked(marks | chosen.marks()));
         }
 
         let branches = [chosen, other];
-        let result = self.common_type(&branches)?.apply(&branches[0])?;
+        // A plan may find that the other branch fails, which leaves its type out of it.
+        let may_be_left_out = branches[1].has_unknown();
+        let common = self.common_type(&branches);
+        let common = common.map_err(|stop| stop.uncertain_if(may_be_left_out))?;
+        let result = common.apply(&branches[0])?;
 
         // A result that became unknown for want of the other branch's type has its cause.
         let result = match branches[1].cause() {
             Some(cause) if result.is_unknown() && !branches[0].has_unknown() => {
-                let unknown = Value::unknown(Type::Any, cause.clone());
-                unknown.sensitive_if(result.is_sensitive())
+                let unknown = Value::unknown(Type::Any, cause.weakened());
+                unknown.marked(result.marks())
             }
             _ => result,
         };
-        Ok(result.sensitive_if(is_sensitive))
+        Ok(result.marked(marks))
     }
 
     fn common_type(&self, branches: &[Value; 2]) -> Outcome<CommonType> {

@@ -2,15 +2,15 @@
 
 use super::{Evaluation, typed};
 use crate::file_pattern::{FilePattern, has_wildcard};
-use crate::scope::{FileError, Found, Read, Scope};
+use crate::functions::digest;
+use crate::scope::{FileError, Read};
 use crate::signatures::Function;
 use crate::value::Value;
-use crate::value::outcome::{Cause, Outcome, Problem, Stop};
+use crate::value::fault::Problem;
+use crate::value::marks::deep_marks;
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
-use iac_syntax::Step;
-
-/// How many templates deep the search for files that are read goes.
-const MAX_TEMPLATE_DEPTH: u32 = 8;
+use iac_syntax::Call;
 
 /// Whether the function with this name reads files, or their names.
 pub fn reads_files(function: &str) -> bool {
@@ -30,31 +30,41 @@ impl Evaluation<'_> {
         }
     }
 
-    pub(super) fn call_file_function(&self, function: &Function, arguments: &[Value]) -> Outcome {
+    /// Calls a function that reads files or renders a template.
+    pub(super) fn call_with_surroundings(
+        &mut self,
+        function: &Function,
+        call: &Call,
+        arguments: &[Value],
+    ) -> Outcome {
         let result = match (function.name.as_str(), arguments) {
-            ("file", [path]) => self.read(path).map(Value::string),
+            ("file", [path]) => self.read_text(path).map(Value::string),
             ("fileexists", [path]) => self.exists(path),
             ("fileset", [folder, pattern]) => self.matching_files(folder, pattern),
-            ("templatefile", [path, variables]) => match self.render_file(path, variables) {
-                // A template that is one interpolation gives that value, whatever its type.
-                Err(Stop::Unknown(cause)) => Ok(Value::unknown(Type::String, cause).loose_if(true)),
-                other => other,
-            },
-            (name, _) => Err(match arguments.iter().find_map(Value::cause) {
-                Some(cause) => Stop::Unknown(cause.clone()),
-                None => Stop::not_computed(name),
-            }),
+            ("templatefile", [path, variables]) => self.render_file(call, path, variables),
+            ("templatestring", [text, variables]) => {
+                typed(self.render_string(call, text, variables), Type::String)
+            }
+            (name, [path]) if let Some(digest) = digest(name) => {
+                self.read(path).map(|bytes| Value::string(digest(&bytes)))
+            }
+            (name, _) => Err(Stop::not_computed(name)),
         };
 
         let result = typed(result, function.returns.clone())?;
         self.budget.spend(result.size() / 4)?;
-        Ok(result.sensitive_if(arguments.iter().any(Value::has_sensitive)))
+        Ok(result.marked(deep_marks(arguments)))
     }
 
-    fn read(&self, path: &Value) -> Outcome<String> {
+    pub(super) fn read_text(&self, path: &Value) -> Outcome<String> {
+        let bytes = self.read(path)?;
+        String::from_utf8(bytes).map_err(|_| Stop::bad_argument("the file is not UTF-8 text"))
+    }
+
+    fn read(&self, path: &Value) -> Outcome<Vec<u8>> {
         match self.scope.read_file(&path.unmarked().to_text()?) {
-            Ok(text) => Ok(text),
-            Err(FileError::Missing) => Err(Problem::MissingFile.into()),
+            Ok(bytes) => Ok(bytes),
+            Err(FileError::Missing) => Err(Problem::MissingFile(path.clone()).into()),
             Err(FileError::Unknown) => Err(Stop::Unknown(Cause::File)),
         }
     }
@@ -101,66 +111,5 @@ impl Evaluation<'_> {
             found.push(Value::string(path));
         }
         Ok(Value::set(Type::String, found))
-    }
-
-    fn render_file(&self, path: &Value, variables: &Value) -> Outcome {
-        if self.template_depth >= MAX_TEMPLATE_DEPTH {
-            // What the deeper templates read is not known.
-            let anything = Value::unknown(Type::String, Cause::Limit);
-            self.scope.observe(Read::File(&anything));
-            return Err(Stop::Unknown(Cause::Limit));
-        }
-
-        let text = self.read(path)?;
-        self.budget.spend(text.len() / 64)?;
-        let (template, errors) = iac_syntax::parse_template(&text);
-        if !errors.is_empty() {
-            return Err(Stop::Unknown(Cause::Error));
-        }
-
-        let scope = TemplateScope {
-            variables,
-            outer: self.scope,
-        };
-        let mut evaluation = Evaluation::new(&scope, self.budget);
-        evaluation.template_depth = self.template_depth + 1;
-        match evaluation.run(&template) {
-            // Terraform refuses a template within a template, and OpenTofu allows it.
-            Ok(_) if self.template_depth > 0 => Err(Stop::not_computed("templatefile")),
-            Err(Stop::Fault(mut fault)) => {
-                // The span is in another file.
-                fault.span = None;
-                Err(Stop::Fault(fault))
-            }
-            other => other,
-        }
-    }
-}
-
-/// A template has its own names, and the files of its caller.
-struct TemplateScope<'a> {
-    variables: &'a Value,
-    outer: &'a dyn Scope,
-}
-
-impl Scope for TemplateScope<'_> {
-    fn lookup(&self, root: &str, _: &[Step]) -> Found {
-        let undeclared = |_| Value::unknown(Type::Any, Cause::Undeclared(root.into()));
-        Found {
-            value: self.variables.attribute(root).unwrap_or_else(undeclared),
-            steps_used: 0,
-        }
-    }
-
-    fn read_file(&self, path: &str) -> Result<String, FileError> {
-        self.outer.read_file(path)
-    }
-
-    fn list_files(&self, folder: &str, max_depth: Option<usize>) -> Result<Vec<String>, FileError> {
-        self.outer.list_files(folder, max_depth)
-    }
-
-    fn observe(&self, read: Read) {
-        self.outer.observe(read);
     }
 }

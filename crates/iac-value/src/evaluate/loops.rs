@@ -2,7 +2,8 @@
 
 use super::{Evaluation, Taint};
 use crate::value::Value;
-use crate::value::outcome::{Cause, Outcome, Problem, Stop};
+use crate::value::fault::{Fault, Occasion, Problem, Purpose};
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::reconcile::one_of;
 use crate::value::types::Type;
 use iac_syntax::{ExprKind, For, Loop};
@@ -28,9 +29,15 @@ impl Evaluation<'_> {
         let mut collected = Collected::default();
         collected.taint.read(&collection);
 
+        let known = self.fault_count();
         self.iterate(&clause.head, &collection, &mut |this| {
             this.round(clause, &mut collected)
         })?;
+
+        // A loop that failed has no value to speak of.
+        if self.fault_count() > known {
+            collected.taint.cause.get_or_insert(Cause::Error);
+        }
         Ok(collected.finish(clause))
     }
 
@@ -41,11 +48,30 @@ impl Evaluation<'_> {
         collection: &Value,
         body: &mut dyn FnMut(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
+        // What is made of the elements is marked as a whole, so they carry no marks themselves.
+        let is_hidden = collection.is_sensitive();
         let collection = collection.disclosed();
-        if collection.is_unknown() || collection.is_partial() {
+
+        let is_plain = collection.ty().is_primitive() && !collection.is_loose();
+        if (collection.is_unknown() || collection.is_partial()) && !is_plain {
             let (key, value) = collection.any_element();
-            return forgive(self.tentatively(|this| this.with_iterators(head, key, value, body)));
+            let mut round =
+                |this: &mut Self| this.with_iterators(head, key.clone(), value.clone(), body);
+            if self.is_inspecting() {
+                return self.on(Occasion::ForAnyElement, round);
+            }
+            return forgive(self.tentatively(&mut round));
         }
+
+        let mut body = |this: &mut Self| {
+            let known = this.fault_count();
+            let outcome = body(this);
+            if is_hidden && let Some(found) = &mut this.found {
+                found[known..].iter_mut().for_each(Fault::conceal);
+            }
+            outcome
+        };
+        let body = &mut body;
 
         if let Ok(entries) = collection.entries() {
             for (key, value) in entries {
@@ -62,8 +88,17 @@ impl Evaluation<'_> {
                 self.with_iterators(head, key, item.clone(), body)?;
             }
         } else {
-            let stop = collection.firm().not_of_kind("a collection");
-            self.settle(Err(stop), &head.collection)?;
+            let (wanted, found) = ("a collection", collection.ty());
+            let stop = if collection.is_null() {
+                Stop::from(Problem::Null)
+            } else {
+                Stop::from(Problem::WrongKind { wanted, found })
+                    .uncertain_if(collection.is_unknown())
+            };
+            self.settle(
+                Err(stop.needed_for(Purpose::Iteration)),
+                head.collection.span,
+            )?;
         }
         Ok(())
     }
@@ -93,7 +128,7 @@ impl Evaluation<'_> {
             return self.collect(clause, collected);
         };
 
-        let condition = self.primitive(condition, &Type::Bool)?;
+        let condition = self.primitive(condition, &Type::Bool, Purpose::Condition)?;
         match collected.taint.read(&condition) {
             Some(Value::Bool(false)) => Ok(()),
             Some(_) => self.collect(clause, collected),
@@ -107,9 +142,9 @@ impl Evaluation<'_> {
             return Ok(());
         };
 
-        let key = self.primitive(key_expr, &Type::String)?;
+        let marked_key = self.primitive(key_expr, &Type::String, Purpose::Key)?;
         let value = self.value(&clause.value)?;
-        let key = collected.taint.read(&key);
+        let key = collected.taint.read(&marked_key);
         let (Some(key), None) = (key, &collected.taint.cause) else {
             collected.items.push(value);
             return Ok(());
@@ -117,7 +152,8 @@ impl Evaluation<'_> {
 
         let group = collected.groups.entry(key.to_text()?).or_default();
         if !clause.groups && !group.is_empty() {
-            self.settle(Err(Problem::DuplicateKey.into()), key_expr)?;
+            let problem = Problem::DuplicateKey(marked_key.clone());
+            self.settle(Err(problem.into()), key_expr.span)?;
         }
         group.push(value);
         Ok(())
@@ -150,7 +186,7 @@ impl Collected {
                 (key, value)
             }))
         };
-        result.sensitive_if(self.taint.is_sensitive)
+        result.marked(self.taint.marks)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::{Evaluation, Taint, typed};
 use crate::value::Value;
+use crate::value::fault::{Fault, Occasion, Purpose};
 use crate::value::number::Number;
-use crate::value::outcome::{Cause, Outcome, Stop};
+use crate::value::outcome::{Cause, Outcome};
 use crate::value::types::Type;
 use iac_syntax::{BinaryOperator as Binary, Expr, UnaryOperator as Unary};
 
@@ -13,7 +14,7 @@ impl Evaluation<'_> {
             Unary::Neg => Type::Number,
             Unary::Not => Type::Bool,
         };
-        let operand = self.primitive(operand, &ty)?;
+        let operand = self.primitive(operand, &ty, Purpose::Operand(operator.as_str()))?;
 
         let mut taint = Taint::default();
         taint.read(&operand);
@@ -39,8 +40,9 @@ impl Evaluation<'_> {
             _ => (Type::Number, |a, b| a.remainder(b).map(Value::Number)),
         };
 
-        let left = self.primitive(&sides[0], &Type::Number)?;
-        let right = self.primitive(&sides[1], &Type::Number)?;
+        let purpose = Purpose::Operand(operator.as_str());
+        let left = self.primitive(&sides[0], &Type::Number, purpose.clone())?;
+        let right = self.primitive(&sides[1], &Type::Number, purpose)?;
         self.budget.spend(left.size().max(right.size()))?;
 
         let mut taint = Taint::default();
@@ -59,66 +61,84 @@ impl Evaluation<'_> {
         self.budget.spend(left.size().min(right.size()))?;
 
         // Whether a collection is null says nothing of its parts.
-        let is_sensitive = if left.is_null() || right.is_null() {
-            left.is_sensitive() || right.is_sensitive()
+        let marks = if left.is_null() || right.is_null() {
+            left.marks() | right.marks()
         } else {
-            left.has_sensitive() || right.has_sensitive()
+            left.deep_marks() | right.deep_marks()
         };
 
         let result = left
             .equals(&right)
             .map(|equal| Value::Bool(equal == (operator == Binary::Eq)));
-        Ok(typed(result, Type::Bool)?.sensitive_if(is_sensitive))
+        Ok(typed(result, Type::Bool)?.marked(marks))
     }
 
-    /// `&&` and `||`. A side that decides the result does so even if the other is unknown.
+    /// `&&` and `||`. A side that decides the result does so even if the other is unknown or
+    /// fails, though not if the other is no bool.
     fn logic(&mut self, operator: Binary, [left, right]: &[Expr; 2]) -> Outcome {
         let decisive = Value::Bool(operator == Binary::Or);
         let decides = |side: &Value| *side.unmarked() == decisive;
 
-        let left = match self.truth(left) {
-            Ok(left) if decides(&left) => return Ok(left),
-            Ok(left) => left,
-            Err(fault @ Stop::Fault(_)) => {
-                // Whether the other side can make up for the error depends on the engine's version.
-                let right = match self.tentatively(|this| this.value(right)) {
-                    Ok(right) => right,
-                    Err(Stop::Fault(_)) => return Err(fault),
-                    Err(stop) => return Err(stop),
-                };
-                if right.is_unknown() || right.unmarked().to_bool() == decisive.to_bool() {
-                    return Ok(Value::unknown(Type::Bool, Cause::Error));
-                }
-                return Err(fault);
-            }
-            Err(stop) => return Err(stop),
-        };
+        let (left_value, left_faults) = self.side(operator, left)?;
+        let (right_value, right_faults) = self.side(operator, right)?;
 
-        let right = if left.is_unknown() {
-            self.tentatively(|this| this.truth(right))
-                .unwrap_or_else(|_| left.clone())
-        } else {
-            self.truth(right)?
+        if !left_faults.is_empty() {
+            // Whether the right side can make up for them depends on the engine's version.
+            if !right_value.is_unknown() && !decides(&right_value) || !right_faults.is_empty() {
+                self.meet_all(left_faults)?;
+            } else if right_value.is_unknown() && self.is_inspecting() {
+                self.on(Occasion::UnlessDecided, |this| this.meet_all(left_faults))?;
+            }
+            return Ok(Value::unknown(Type::Bool, Cause::Error));
+        }
+        if !left_value.is_unknown() && !decides(&left_value) {
+            self.meet_all(right_faults)?;
+        }
+
+        let marks = left_value.marks() | right_value.marks();
+        let result = match (left_value.cause(), right_value.cause()) {
+            _ if decides(&left_value) => left_value,
+            _ if decides(&right_value) => right_value,
+            // A plan may know the other side, and that may decide.
+            (Some(cause), Some(other)) if !matches!(other, Cause::Computed(_)) => {
+                Value::unknown(Type::Bool, cause.weakened())
+            }
+            (Some(_), _) => left_value,
+            (None, _) => right_value,
         };
-        let is_sensitive = left.is_sensitive() || right.is_sensitive();
-        let result = if left.is_unknown() && !decides(&right) {
-            left
-        } else {
-            right
-        };
-        Ok(result.sensitive_if(is_sensitive))
+        Ok(result.marked(marks))
     }
 
-    fn truth(&mut self, side: &Expr) -> Outcome {
-        let value = self.value(side)?;
+    /// The truth of one side, with the faults in it. Those are left for the caller to weigh.
+    fn side(&mut self, operator: Binary, side: &Expr) -> Outcome<(Value, Vec<Fault>)> {
+        let outer = self.found.replace(Vec::new());
+        let outcome = self.value(side);
+        let faults = std::mem::replace(&mut self.found, outer).unwrap_or_default();
+
+        let value = outcome?;
+        if !faults.is_empty() {
+            return Ok((Value::unknown(Type::Bool, Cause::Error), faults));
+        }
+        Ok((self.truth(operator, &value, side)?, faults))
+    }
+
+    fn meet_all(&mut self, faults: Vec<Fault>) -> Outcome<()> {
+        faults.into_iter().try_for_each(|fault| self.meet(fault))
+    }
+
+    fn truth(&mut self, operator: Binary, value: &Value, side: &Expr) -> Outcome {
         // Releases disagree on whether a null is false or an error here.
         if value.is_null() {
-            return Ok(Value::unknown(
-                Type::Bool,
-                Cause::NotComputed("null".into()),
-            ));
+            let cause = Cause::NotComputed("null".into());
+            return Ok(Value::unknown(Type::Bool, cause));
         }
-        self.settle(value.convert(&Type::Bool), side)?
-            .convert(&Type::Bool)
+
+        let purpose = Purpose::Operand(operator.as_str());
+        let converted = value.convert(&Type::Bool);
+        self.settle(
+            converted.map_err(|stop| stop.needed_for(purpose)),
+            side.span,
+        )?
+        .convert(&Type::Bool)
     }
 }

@@ -2,55 +2,85 @@
 
 use super::Evaluation;
 use crate::value::Value;
-use crate::value::outcome::{Cause, Outcome, Problem, Stop};
+use crate::value::fault::{Occasion, Problem, Purpose};
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
-use iac_syntax::{Step, StepKind};
+use iac_syntax::{Span, Step, StepKind};
 
 impl Evaluation<'_> {
-    pub(super) fn follow(&mut self, mut value: Value, mut steps: &[Step]) -> Outcome {
+    /// Takes `steps` into `value`, which the text at `subject` gave.
+    pub(super) fn follow(
+        &mut self,
+        mut value: Value,
+        mut subject: Span,
+        mut steps: &[Step],
+    ) -> Outcome {
         while let Some((step, rest)) = steps.split_first() {
-            steps = rest;
-            value = match &step.kind {
-                // The name after the dot is still to be typed.
-                StepKind::Attribute(name) if name.is_empty() => {
-                    return Err(Stop::Unknown(Cause::Error));
-                }
-                StepKind::Attribute(name) => value.attribute(name)?,
-                StepKind::Index(key) => {
-                    let key = self.value(key)?;
-                    if key.is_unknown() {
-                        self.budget.spend(value.size() / 64)?;
-                    }
-                    value.index(&key)?
-                }
-                StepKind::LegacyIndex(index) => {
-                    value.index(&Value::integer(i64::try_from(*index).unwrap_or(i64::MAX)))?
-                }
-                StepKind::FullSplat => return self.splat(&value, rest),
-                StepKind::AttributeSplat => {
-                    let length = rest.iter().take_while(|step| is_dotted(step)).count();
-                    steps = &rest[length..];
-                    self.splat(&value, &rest[..length])?
-                }
+            let mapped = match step.kind {
+                StepKind::FullSplat => rest.len(),
+                StepKind::AttributeSplat => rest.iter().take_while(|step| is_dotted(step)).count(),
+                _ => 0,
             };
+            let (taken, left) = steps.split_at(1 + mapped);
+
+            value = self.take(&value, subject, step, &taken[1..])?;
+            subject = subject.to(taken[mapped].span);
+            steps = left;
         }
         Ok(value)
     }
 
-    fn splat(&mut self, marked: &Value, steps: &[Step]) -> Outcome {
-        let source = marked.disclosed();
-        let result = match source.firm() {
-            Value::Unknown(_) => self.splat_unknown(source, steps)?,
-            Value::Null(_) if source.is_loose() => return Err(Stop::not_computed("[*]")),
-            Value::Null(ty) if ty.is_sequence() => return Err(Problem::Null.into()),
-            Value::Null(_) => Value::tuple([]),
-            Value::Sequence(_) => self.splat_sequence(source, steps)?,
-            _ => Value::tuple([self.follow(source.clone(), steps)?]),
+    /// Takes one step. A splat takes the steps `mapped` into each element.
+    fn take(&mut self, value: &Value, subject: Span, step: &Step, mapped: &[Step]) -> Outcome {
+        let mut key = None;
+        let outcome = match &step.kind {
+            // The name after the dot is still to be typed.
+            StepKind::Attribute(name) if name.is_empty() => Err(Stop::Unknown(Cause::Error)),
+            StepKind::Attribute(name) if self.is_inspecting() => value.listed_attribute(name),
+            StepKind::Attribute(name) => value.attribute(name),
+            StepKind::Index(written) => {
+                let key = key.insert(self.value(written)?);
+                if key.is_unknown() {
+                    self.budget.spend(value.size() / 64)?;
+                }
+                value.index(key)
+            }
+            StepKind::LegacyIndex(index) => {
+                let index = i64::try_from(*index).unwrap_or(i64::MAX);
+                value.index(key.insert(Value::integer(index)))
+            }
+            StepKind::FullSplat | StepKind::AttributeSplat => {
+                self.splat(value, subject.to(step.span), mapped)
+            }
         };
-        Ok(result.sensitive_if(marked.is_sensitive()))
+
+        outcome.map_err(|stop| {
+            let value = value.clone();
+            stop.at(step.span).needed_for(Purpose::Step {
+                subject,
+                value,
+                key,
+            })
+        })
     }
 
-    fn splat_unknown(&mut self, source: &Value, steps: &[Step]) -> Outcome {
+    fn splat(&mut self, marked: &Value, subject: Span, steps: &[Step]) -> Outcome {
+        let source = marked.disclosed();
+        let outcome = match source.firm() {
+            Value::Unknown(_) => self.splat_unknown(source, subject, steps),
+            Value::Null(_) if source.is_loose() => Err(Stop::not_computed("[*]")),
+            Value::Null(ty) if ty.is_sequence() => Err(Problem::Null.into()),
+            Value::Null(_) => Ok(Value::tuple([])),
+            Value::Sequence(_) => self.splat_sequence(marked, subject, steps),
+            _ => {
+                let only = self.follow(marked.clone(), subject, steps)?;
+                Ok(Value::tuple([only]))
+            }
+        };
+        Ok(outcome?.marked(marked.marks()))
+    }
+
+    fn splat_unknown(&mut self, source: &Value, subject: Span, steps: &[Step]) -> Outcome {
         let ty = source.ty();
         let element = if ty.is_sequence() {
             source.any_element().1
@@ -59,25 +89,34 @@ impl Evaluation<'_> {
         };
         let cause = source.cause().cloned().unwrap_or(Cause::AnyInstance);
 
-        // There may be no element, so no fault in the steps is certain.
+        // There may be no element, so no fault in the steps is certain. Terraform looks at the
+        // element type of a list or set, but anything else may be null, which gives no element.
+        let is_list = matches!(ty, Type::List(_) | Type::Set(_));
+        let occasion = if is_list {
+            Occasion::Always
+        } else {
+            Occasion::ForAnyElement
+        };
         let result = self
-            .follow(element, steps)
-            .map_err(|stop| stop.uncertain_if(true))?;
+            .follow(element, subject, steps)
+            .map_err(|stop| stop.uncertain_if(true).on(occasion))?;
 
         // Anything but a list or set gives a tuple.
-        let is_list = matches!(ty, Type::List(_) | Type::Set(_));
         let list = Value::unknown(Type::list(result.ty()), cause);
         let is_loose = !is_list || source.is_loose() || result.has_loose();
         Ok(list.loose_if(is_loose).sensitive_if(result.has_sensitive()))
     }
 
-    fn splat_sequence(&mut self, source: &Value, steps: &[Step]) -> Outcome {
+    fn splat_sequence(&mut self, marked: &Value, subject: Span, steps: &[Step]) -> Outcome {
+        let source = marked.disclosed();
         let items = source.items()?;
         self.budget.spend(items.len())?;
 
+        // Each item carries the marks of the whole, so that a fault in it shows no secret.
         let mut results = Vec::with_capacity(items.len());
         for item in items {
-            results.push(self.follow(item.clone(), steps)?);
+            let result = self.follow(item.clone().marked(marked.marks()), subject, steps)?;
+            results.push(result.without_marks(marked.marks() - item.deep_marks()));
         }
         if source.collection_type().is_none() {
             return Ok(Value::tuple(results).loose_if(source.is_loose()));
@@ -85,7 +124,7 @@ impl Evaluation<'_> {
 
         let sample = match results.first() {
             Some(first) => first.clone(),
-            None => self.follow(source.any_element().1, steps)?,
+            None => self.follow(source.any_element().1, subject, steps)?,
         };
         let element = sample.ty();
         if results.iter().any(|result| result.ty() != element) {

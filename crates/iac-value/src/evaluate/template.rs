@@ -4,7 +4,8 @@ use super::loops::forgive;
 use super::{Evaluation, Taint};
 use crate::budget::afford;
 use crate::value::Value;
-use crate::value::outcome::Outcome;
+use crate::value::fault::Purpose;
+use crate::value::outcome::{Cause, Outcome};
 use crate::value::types::Type;
 use iac_syntax::TemplatePart;
 
@@ -38,13 +39,13 @@ impl Evaluation<'_> {
         match part {
             TemplatePart::Text(literal) => output.text.push_str(literal),
             TemplatePart::Interpolation(inner) => {
-                let value = self.primitive(inner, &Type::String)?;
+                let value = self.primitive(inner, &Type::String, Purpose::Interpolation)?;
                 if let Some(known) = output.taint.read(&value) {
                     output.text.push_str(&known.to_text()?);
                 }
             }
             TemplatePart::If(condition, then, otherwise) => {
-                let condition = self.primitive(condition, &Type::Bool)?;
+                let condition = self.primitive(condition, &Type::Bool, Purpose::Condition)?;
                 match output.taint.read(&condition) {
                     Some(Value::Bool(true)) => self.write_parts(then, output)?,
                     Some(_) => self.write_parts(otherwise, output)?,
@@ -57,9 +58,14 @@ impl Evaluation<'_> {
             TemplatePart::For(head, body) => {
                 let collection = self.value(&head.collection)?;
                 output.taint.read(&collection);
+
+                let known = self.fault_count();
                 self.iterate(head, &collection, &mut |this| {
                     this.write_parts(body, output)
                 })?;
+                if self.fault_count() > known {
+                    output.taint.cause.get_or_insert(Cause::Error);
+                }
             }
         }
         Ok(())

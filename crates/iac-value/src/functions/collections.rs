@@ -1,7 +1,9 @@
 //! Conversions, and functions of lists and maps.
 
 use super::{count, element_type, ordered, sequence_like, string_list, texts};
-use crate::value::outcome::{Outcome, Problem, Stop, require};
+use crate::value::fault::Problem;
+use crate::value::marks::Marks;
+use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::reconcile::CommonType;
 use crate::value::types::Type;
 use crate::value::{Entries, Value};
@@ -44,7 +46,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         ("flatten", [list]) => {
             let mut flat = Flattened::default();
             flat.add(list.items()?)?;
-            Value::tuple(flat.items).sensitive_if(flat.is_sensitive)
+            Value::tuple(flat.items).marked(flat.marks)
         }
         ("keys", [map]) => {
             let keys = map.entries()?.keys().cloned().map(Value::String);
@@ -164,8 +166,8 @@ fn position(items: &[Value], wanted: &Value) -> Outcome<Option<i64>> {
 #[derive(Default)]
 struct Flattened {
     items: Vec<Value>,
-    /// Whether a list on the way was sensitive.
-    is_sensitive: bool,
+    /// Those of the lists on the way.
+    marks: Marks,
 }
 
 impl Flattened {
@@ -180,7 +182,7 @@ impl Flattened {
             };
 
             if may_be_sequence {
-                self.is_sensitive |= item.is_sensitive();
+                self.marks |= item.marks();
                 self.add(item.unmarked().items()?)?;
             } else {
                 self.items.push(item.clone());
@@ -200,12 +202,20 @@ fn length(value: &Value) -> Outcome<usize> {
 }
 
 fn lookup(map: &Value, key: &Value, default: Option<&Value>) -> Outcome {
+    // A map's default must suit its elements, even if it is not needed.
+    if let (Type::Map(element), Some(default)) = (map.ty(), default)
+        && !map.has_doubtful_type()
+        && default.convert(&element).is_err()
+    {
+        let stop = Stop::bad_argument("the default is not of the type of the map's elements");
+        return Err(stop.uncertain_if(map.has_unknown() || default.has_unknown()));
+    }
+
     if !matches!(map.firm(), Value::Mapping(_)) {
         return Err(map.not_of_kind("a map or object"));
     }
     let name = key.to_text()?;
 
-    // A map's default must suit its elements, even if it is not needed.
     let default = match (default, element_type(map)) {
         (Some(default), _) if map.is_loose() => Some(default.loosened()),
         (Some(default), Some(element)) => Some(default.convert(&element)?),
@@ -271,5 +281,5 @@ fn zip(keys: &Value, values: &Value) -> Outcome {
         Some(element) => Value::map(element, entries),
         None => Value::object(entries),
     };
-    Ok(zipped.sensitive_if(keys.has_sensitive()))
+    Ok(zipped.marked(keys.deep_marks()))
 }

@@ -1,50 +1,117 @@
-//! Encodings and hashes.
+//! Encodings.
 
-use super::{json, yaml};
+use super::{charsets, digest, json, yaml, yaml_writer};
+use crate::budget::MAX_VALUE_SIZE;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::types::{Member, Type};
 use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use sha2::Digest;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use rsa::pkcs1::DecodeRsaPrivateKey;
+use rsa::pkcs8::DecodePrivateKey;
+use rsa::{Pkcs1v15Encrypt, RsaPrivateKey};
 use smol_str::SmolStr;
 use std::collections::BTreeSet;
+use std::io::Read;
+use uuid::Uuid;
+
+/// Terraform overlooks stray bits at the end.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
-    let [argument] = arguments else {
-        return Ok(None);
-    };
+    let text = |index: usize| arguments[index].to_text();
+    let bytes = || decode_base64(&text(0)?);
 
-    let text = || argument.to_text();
     Ok(Some(match name {
-        "base64encode" => Value::string(BASE64_STANDARD.encode(&*text()?)),
-        "base64decode" => Value::string(decode_base64(&text()?)?),
-        "csvdecode" => decode_csv(&text()?)?,
-        "jsondecode" => json::decode(&text()?)?,
-        "jsonencode" => Value::string(json::encode(argument)?),
-        "yamldecode" => yaml::decode(&text()?)?,
+        "base64decode" => utf8(bytes()?)?,
+        "base64gunzip" => utf8(gunzip(&bytes()?)?)?,
+        "csvdecode" => decode_csv(&text(0)?)?,
+        "jsondecode" => json::decode(&text(0)?)?,
+        "jsonencode" => Value::string(json::encode(&arguments[0])?),
+        "rsadecrypt" => utf8(decrypt(&bytes()?, &text(1)?)?)?,
+        "textdecodebase64" => Value::string(charsets::decode(&bytes()?, &text(1)?)?),
+        "textencodebase64" => Value::string(BASE64.encode(charsets::encode(&text(0)?, &text(1)?)?)),
+        "urldecode" => decode_url(&text(0)?)?,
         "urlencode" => {
-            let encoded: String = form_urlencoded::byte_serialize(text()?.as_bytes()).collect();
+            let encoded: String = form_urlencoded::byte_serialize(text(0)?.as_bytes()).collect();
             Value::string(encoded.replace('*', "%2A").replace("%7E", "~"))
         }
-        "md5" => Value::string(hex::encode(md5::Md5::digest(&*text()?))),
-        "sha1" => Value::string(hex::encode(sha1::Sha1::digest(&*text()?))),
-        "sha256" => Value::string(hex::encode(sha2::Sha256::digest(&*text()?))),
-        "sha512" => Value::string(hex::encode(sha2::Sha512::digest(&*text()?))),
-        _ => return Ok(None),
+        "uuidv5" => {
+            let uuid = Uuid::new_v5(&namespace(&text(0)?)?, text(1)?.as_bytes());
+            Value::string(uuid.to_string())
+        }
+        "yamldecode" => yaml::decode(&text(0)?)?,
+        "yamlencode" => Value::string(yaml_writer::encode(&arguments[0])?),
+        _ => match digest(name) {
+            Some(digest) => Value::string(digest(text(0)?.as_bytes())),
+            None => return Ok(None),
+        },
     }))
 }
 
-fn decode_base64(text: &str) -> Outcome<String> {
-    let bytes = match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
-        Ok(bytes) => bytes,
-        // Terraform overlooks stray bits at the end.
-        Err(base64::DecodeError::InvalidLastSymbol(..)) => {
-            return Err(Stop::not_computed("base64decode"));
-        }
-        Err(_) => return Err(Stop::bad_argument("the text is not Base64")),
+fn decode_base64(text: &str) -> Outcome<Vec<u8>> {
+    let outcome = BASE64.decode(text.replace(['\r', '\n'], ""));
+    outcome.map_err(|_| Stop::bad_argument("the text is not Base64"))
+}
+
+fn utf8(bytes: Vec<u8>) -> Outcome {
+    let text = String::from_utf8(bytes).map(Value::string);
+    text.map_err(|_| Stop::bad_argument("the decoded text is not UTF-8"))
+}
+
+fn gunzip(bytes: &[u8]) -> Outcome<Vec<u8>> {
+    // What is cut off here is too large for a value anyway.
+    let limit = 16 * (MAX_VALUE_SIZE as u64 + 1);
+    let mut unpacked = Vec::new();
+
+    let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(limit);
+    match decoder.read_to_end(&mut unpacked) {
+        Ok(length) if length as u64 == limit => Err(Stop::OverBudget),
+        Ok(_) if !bytes.is_empty() => Ok(unpacked),
+        _ => Err(Stop::bad_argument("the bytes are not gzip")),
+    }
+}
+
+fn decrypt(bytes: &[u8], pem: &str) -> Outcome<Vec<u8>> {
+    // Terraform also reads the keys of OpenSSH, and is lenient about the layout.
+    let key = RsaPrivateKey::from_pkcs1_pem(pem).ok();
+    let key = key.or_else(|| RsaPrivateKey::from_pkcs8_pem(pem).ok());
+    let key = key.ok_or_else(|| Stop::not_computed("rsadecrypt"))?;
+
+    let outcome = key.decrypt(Pkcs1v15Encrypt, bytes);
+    outcome.map_err(|_| Stop::bad_argument("the key does not decrypt the text"))
+}
+
+fn decode_url(text: &str) -> Outcome {
+    let is_escape = |rest: &str| {
+        rest.get(..2)
+            .is_some_and(|digits| hex::decode(digits).is_ok())
     };
-    String::from_utf8(bytes).map_err(|_| Stop::bad_argument("the decoded text is not UTF-8"))
+    require(
+        text.split('%').skip(1).all(is_escape),
+        "a `%` is not followed by two hexadecimal digits",
+    )?;
+
+    let spaced = text.replace('+', " ");
+    let decoded = percent_encoding::percent_decode_str(&spaced).decode_utf8();
+    decoded
+        .map(Value::string)
+        .map_err(|_| Stop::not_computed("urldecode"))
+}
+
+fn namespace(name: &str) -> Outcome<Uuid> {
+    match name {
+        "dns" => Ok(Uuid::NAMESPACE_DNS),
+        "url" => Ok(Uuid::NAMESPACE_URL),
+        "oid" => Ok(Uuid::NAMESPACE_OID),
+        "x500" => Ok(Uuid::NAMESPACE_X500),
+        _ => Uuid::parse_str(name).map_err(|_| {
+            Stop::bad_argument("the namespace must be `dns`, `url`, `oid`, `x500` or a UUID")
+        }),
+    }
 }
 
 fn decode_csv(text: &str) -> Outcome {

@@ -106,15 +106,8 @@ impl<'a> Verb<'a> {
             "t" => Ok(argument.to_bool()?.to_string()),
             "s" => Ok(self.pad_text(self.shortened(argument)?)),
             "q" => Ok(self.pad_text(json::encode_string(&self.shortened(argument)?))),
-            "d" | "b" | "o" | "x" | "X" if !self.flags.contains('#') => self.integer(argument),
-            "f" => {
-                let number = argument.to_number()?;
-                let digits = number.to_fixed(self.precision.unwrap_or(6));
-                Ok(self.pad_number(self.sign(number.has_minus()), &digits))
-            }
-            "d" | "b" | "o" | "x" | "X" | "e" | "E" | "g" | "G" => {
-                Err(Stop::not_computed("format"))
-            }
+            "d" | "b" | "o" | "x" | "X" => self.integer(argument),
+            "f" | "e" | "E" | "g" | "G" => self.float(argument),
             _ => Err(Stop::bad_argument("the format has an unknown verb")),
         }
     }
@@ -135,6 +128,23 @@ impl<'a> Verb<'a> {
         })
     }
 
+    fn float(&self, argument: &Value) -> Outcome<String> {
+        let number = argument.to_number()?;
+        let decimals = self.precision.unwrap_or(6);
+        let mut digits = match self.letter {
+            "f" => number.to_fixed(decimals),
+            "e" | "E" => number.to_scientific(decimals),
+            _ => number
+                .absolute()
+                .to_general(self.precision.map(|digits| digits.max(1))),
+        };
+
+        if matches!(self.letter, "E" | "G") {
+            digits.make_ascii_uppercase();
+        }
+        Ok(self.pad_number(self.sign(number.has_minus()), &digits))
+    }
+
     fn integer(&self, argument: &Value) -> Outcome<String> {
         let number = argument.to_number()?;
         let magnitude = number.absolute().to_big_integer()?;
@@ -146,7 +156,18 @@ impl<'a> Verb<'a> {
             _ => magnitude.to_string(),
         };
 
-        let sign = self.sign(number.has_minus() && !number.is_zero());
+        let prefix = match self.letter {
+            _ if !self.flags.contains('#') => "",
+            "b" => "0b",
+            "o" => "0",
+            "x" => "0x",
+            "X" => "0X",
+            _ => "",
+        };
+        let sign = &format!(
+            "{}{prefix}",
+            self.sign(number.has_minus() && !number.is_zero())
+        );
         match self.precision {
             None => Ok(self.pad_number(sign, &digits)),
             Some(0) if number.is_zero() => Ok(String::new()),
@@ -172,7 +193,7 @@ impl<'a> Verb<'a> {
             return self.pad(format!("{sign}{digits}"), " ");
         }
         // For a float, zeros win over `-`.
-        if self.flags.contains('-') && self.letter != "f" {
+        if self.flags.contains('-') && !"feEgG".contains(self.letter) {
             return self.pad(format!("{sign}{digits}"), " ");
         }
         let zeros = "0".repeat(self.width.saturating_sub(sign.len() + digits.len()));

@@ -25,6 +25,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             let offset = number.checked_mul(last_offset(network, length).saturating_add(1));
             Value::string(subnet(network, offset.ok_or_else(no_room)?, length)?)
         }
+        ("cidrcontains", [outer, inner]) => Value::Bool(contains(parse(outer)?, inner)?),
         ("cidrsubnets", [prefix, sizes @ ..]) => string_list(subnets(parse(prefix)?, sizes)?),
         _ => return Ok(None),
     }))
@@ -43,6 +44,19 @@ fn parse(prefix: &Value) -> Outcome<IpNet> {
         Err(_) if text.split(['.', '/']).any(is_padded) => Err(Stop::not_computed("cidr")),
         Err(_) => Err(Stop::bad_argument("the text is not an address prefix")),
     }
+}
+
+/// Whether an address, or all of a prefix, is in `outer`.
+fn contains(outer: IpNet, inner: &Value) -> Outcome<bool> {
+    let inner = match inner.to_text()?.parse::<IpAddr>() {
+        Ok(address) => IpNet::from(address.to_canonical()),
+        Err(_) => parse(inner)?,
+    };
+    require(
+        outer.max_prefix_len() == inner.max_prefix_len(),
+        "one address is IPv4 and the other IPv6",
+    )?;
+    Ok(outer.contains(&inner))
 }
 
 /// A negative number counts back from the end.

@@ -1,8 +1,9 @@
 //! Functions of numbers.
 
 use crate::value::Value;
+use crate::value::fault::Problem;
 use crate::value::number::Number;
-use crate::value::outcome::{Outcome, Problem, Stop, require};
+use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::types::Type;
 use dashu_int::IBig;
 use std::cmp::Ordering;
@@ -125,17 +126,33 @@ fn logarithm(value: f64) -> Outcome<f64> {
 
 fn parse_integer(text: &str, base: i64) -> Outcome<Number> {
     require((2..=62).contains(&base), "the base must be from 2 to 62")?;
-    if base > 36 || text.len() > MAX_INTEGER_DIGITS {
+    if text.len() > MAX_INTEGER_DIGITS {
         return Err(Stop::not_computed("parseint"));
     }
 
-    // The library would also take underscores.
-    match IBig::from_str_radix(text, base as u32) {
-        Ok(number) if !text.contains('_') => Number::big_integer(number),
-        _ => Err(Stop::bad_argument(
-            "the text is not a whole number in this base",
-        )),
+    let malformed = || Stop::bad_argument("the text is not a whole number in this base");
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    if digits.is_empty() {
+        return Err(malformed());
     }
+
+    let mut number = IBig::ZERO;
+    for character in digits.chars() {
+        // Above base 36, the capitals come after the small letters.
+        let mut digit = i64::from(character.to_digit(36).ok_or_else(malformed)?);
+        if base > 36 && character.is_ascii_uppercase() {
+            digit += 26;
+        }
+        if digit >= base {
+            return Err(malformed());
+        }
+        number = number * base + digit;
+    }
+    Number::big_integer(if text.starts_with('-') {
+        -number
+    } else {
+        number
+    })
 }
 
 fn range(arguments: &[Value]) -> Outcome {

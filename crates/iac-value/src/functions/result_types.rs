@@ -62,6 +62,19 @@ pub(super) fn unknown_result(function: &Function, arguments: &[Value], cause: Ca
         ("zipmap", [_, values]) => {
             exactly(Type::map(element(values).ty())).loose_if(!is_list(values))
         }
+        ("regex" | "regexall", [pattern, _])
+            if let Some(pattern) = pattern.as_str()
+                && let Ok(found) = super::patterns::result_type(pattern) =>
+        {
+            exactly(if function.name == "regex" {
+                found
+            } else {
+                Type::list(found)
+            })
+        }
+        ("tolist" | "toset" | "tomap", [source]) => {
+            exactly(function.returns.with_element(element(source).ty())).loose_if(true)
+        }
         ("csvdecode", _) => roughly(Type::list(Type::map(Type::String))),
         _ => exactly(function.returns.clone()),
     }

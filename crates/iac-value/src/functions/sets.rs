@@ -3,7 +3,8 @@
 use super::{element_type, sequence_like};
 use crate::budget::afford;
 use crate::value::Value;
-use crate::value::outcome::{Outcome, Problem, Stop, require};
+use crate::value::fault::Problem;
+use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::reconcile::{CommonType, reconcile};
 use crate::value::types::Type;
 use std::collections::HashMap;

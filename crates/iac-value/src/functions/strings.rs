@@ -1,11 +1,9 @@
-//! Functions of strings, paths and regular expressions.
+//! Functions of strings and paths.
 
-use super::{count, format, string_list, texts};
+use super::{count, format, patterns, string_list, texts};
 use crate::budget::afford;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
-use crate::value::types::Type;
-use regex_lite::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
@@ -22,8 +20,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         "lower" => Value::string(text(0)?.chars().map(lower).collect::<String>()),
         // Only the home folder differs from one run to another.
         "pathexpand" if !text(0)?.starts_with('~') => Value::string(text(0)?),
-        "regex" => first_match(&text(0)?, &text(1)?)?,
-        "regexall" => all_matches(&text(0)?, &text(1)?)?,
+        "regex" => patterns::first_match(&text(0)?, &text(1)?)?,
+        "regexall" => patterns::all_matches(&text(0)?, &text(1)?)?,
         "replace" => Value::string(replace(&text(0)?, &text(1)?, &text(2)?)?),
         "split" if text(0)?.is_empty() => string_list(text(1)?.chars().map(String::from)),
         "split" => string_list(text(1)?.split(&*text(0)?)),
@@ -148,69 +146,14 @@ fn folder_name(path: &str) -> String {
     }
 }
 
-fn first_match(pattern: &str, text: &str) -> Outcome {
-    let regex = capturing_regex(pattern, text)?;
-    match regex.captures(text) {
-        Some(found) => Ok(match_value(&regex, |group| {
-            Some(found.get(group)?.as_str())
-        })),
-        None => Err(Stop::bad_argument("the pattern does not match")),
-    }
-}
-
-fn all_matches(pattern: &str, text: &str) -> Outcome {
-    let regex = capturing_regex(pattern, text)?;
-    let element = match_value(&regex, |_| None).ty();
-    let matches = regex.captures_iter(text);
-    let values = matches.map(|found| match_value(&regex, |group| Some(found.get(group)?.as_str())));
-    Ok(Value::list(element, values))
-}
-
-/// A string, a tuple or an object, as the pattern has no groups, unnamed ones or named ones.
-fn match_value<'a>(regex: &Regex, text_of: impl Fn(usize) -> Option<&'a str>) -> Value {
-    let group = |index| text_of(index).map_or(Value::null(Type::String), Value::string);
-    let groups = (1..regex.captures_len()).map(group);
-    match regex.capture_names().nth(1) {
-        None => group(0),
-        Some(None) => Value::tuple(groups),
-        Some(Some(_)) => Value::object(regex.capture_names().flatten().map(Into::into).zip(groups)),
-    }
-}
-
-fn capturing_regex(pattern: &str, text: &str) -> Outcome<Regex> {
-    let regex = compile(pattern, text)?;
-    let named = regex.capture_names().flatten().count();
-    require(
-        named == 0 || named + 1 == regex.captures_len(),
-        "the pattern mixes named and unnamed groups",
-    )?;
-    Ok(regex)
-}
-
-/// Compiles a pattern for use on `text`, unless Go could read it in another way.
-fn compile(pattern: &str, text: &str) -> Outcome<Regex> {
-    // Case folding here is ASCII only, and `\s` takes in the vertical tab.
-    let folds_unicode = pattern.contains("(?i") && !(pattern.is_ascii() && text.is_ascii());
-    let differs = ["\\<", "\\>", "\\b{", "(?x", "(?R", "\\u", "\\U"];
-    if folds_unicode || text.contains('\x0b') || differs.iter().any(|form| pattern.contains(form)) {
-        return Err(Stop::not_computed("regex"));
-    }
-    Regex::new(pattern).map_err(|_| Stop::not_computed("regex"))
-}
-
 fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
-    let Some(pattern) = pattern
+    match pattern
         .strip_prefix('/')
         .and_then(|rest| rest.strip_suffix('/'))
-    else {
-        return replace_all(text, pattern, replacement);
-    };
-
-    let regex = compile(pattern, text)?;
-    let inserted = regex.find_iter(text).count() * replacement.len();
-    let copied = replacement.matches('$').count() * text.len();
-    afford((inserted + copied) / 16)?;
-    Ok(regex.replace_all(text, replacement).into_owned())
+    {
+        Some(pattern) => patterns::replace(text, pattern, replacement),
+        None => replace_all(text, pattern, replacement),
+    }
 }
 
 fn replace_all(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {

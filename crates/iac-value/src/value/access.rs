@@ -1,11 +1,14 @@
 //! Reading a value: as a primitive, as a collection, or one part of it.
 
+use super::fault::Problem;
+use super::marks::Marks;
 use super::number::Number;
-use super::outcome::{Cause, Outcome, Problem, Stop};
+use super::outcome::{Cause, Computed, Outcome, Stop};
 use super::reconcile::one_of;
 use super::types::Type;
 use super::{Entries, Value};
 use smol_str::SmolStr;
+use std::sync::Arc;
 
 impl Value {
     /// The text of a known string that is not sensitive.
@@ -45,6 +48,7 @@ impl Value {
             Self::Bool(value) => Ok(*value),
             Self::String(text) if matches!(text.as_str(), "true" | "1") => Ok(true),
             Self::String(text) if matches!(text.as_str(), "false" | "0") => Ok(false),
+            Self::String(_) => Err(Problem::Spelling { wanted: Type::Bool }.into()),
             _ => Err(self.not_a(&Type::Bool)),
         }
     }
@@ -74,8 +78,7 @@ impl Value {
             Self::Mapping(mapping) => match (mapping.entries.get(name), &mapping.rest) {
                 (Some(value), _) => value.clone(),
                 (None, Some(cause)) => {
-                    let ty = mapping.ty().attribute(name).cloned().unwrap_or(Type::Any);
-                    Self::unknown(ty, cause.clone()).loose_if(self.is_loose())
+                    unset_attribute(mapping.ty(), name, cause).loose_if(self.is_loose())
                 }
                 (None, None) => return Err(Problem::NoSuchAttribute(name.into()).into()),
             },
@@ -85,22 +88,51 @@ impl Value {
                     _ => self.wrong_kind("a map or object"),
                 };
                 self.unknown_part(unknown.ty.attribute(name), &unknown.cause, problem)?
+                    .marked(member_marks(&unknown.ty, name))
             }
             _ => return Err(self.disclosed().not_of_kind("a map or object")),
         };
-        Ok(found.sensitive_if(self.is_sensitive()))
+        Ok(found.marked(self.marks()))
+    }
+
+    /// As [`Self::attribute`], but a partial object has only the attributes of its type.
+    pub(crate) fn listed_attribute(&self, name: &str) -> Outcome {
+        if self.is_partial()
+            && !self.is_loose()
+            && self
+                .ty()
+                .members()
+                .is_some_and(|members| !members.contains_key(name))
+        {
+            return Err(Stop::from(Problem::NoSuchAttribute(name.into())).uncertain_if(true));
+        }
+        self.attribute(name)
     }
 
     /// The value of `[key]`. Either may be unknown.
     pub fn index(&self, key: &Value) -> Outcome {
         let found = self.disclosed().index_disclosed(key.disclosed())?;
-        Ok(found.sensitive_if(self.is_sensitive() || key.is_sensitive()))
+        Ok(found.marked(self.marks() | key.marks()))
     }
 
     fn index_disclosed(&self, key: &Value) -> Outcome {
         const INDEXED: &str = "a list, tuple, map or object";
         if key.is_null() {
             return Err(Problem::Null.into());
+        }
+
+        let key_type = match self.firm() {
+            _ if self.is_loose() => Type::Any,
+            Self::Sequence(_) => Type::Number,
+            Self::Mapping(_) => Type::String,
+            _ => match self.ty() {
+                Type::List(_) | Type::Tuple(_) => Type::Number,
+                Type::Map(_) | Type::Object(_) => Type::String,
+                _ => Type::Any,
+            },
+        };
+        if !self.is_set() {
+            key.convert(&key_type)?;
         }
 
         match (self.firm(), key.firm()) {
@@ -175,7 +207,7 @@ impl Value {
             Type::Map(_) | Type::Object(_) => Self::unknown(Type::String, cause),
             _ => Self::unknown(Type::Any, cause),
         };
-        (key.sensitive_if(self.is_sensitive()), value)
+        (key.marked(self.marks()), value.marked(self.marks()))
     }
 
     /// An unknown that stands for every element.
@@ -219,8 +251,38 @@ impl Value {
             Self::Unknown(unknown) => Stop::Unknown(unknown.cause.clone()),
             _ if self.is_sensitive() => Stop::not_computed("sensitive"),
             Self::Null(_) => Problem::Null.into(),
+            _ if self.is_loose() && matches!(self.ty(), Type::Number | Type::Bool) => {
+                // It may really be a string, which converts to either.
+                Stop::not_computed("conversion")
+            }
             _ => Stop::from(problem).uncertain_if(self.is_loose() || self.is_partial()),
         }
+    }
+}
+
+/// An attribute of a partial object that is not among the known ones.
+fn unset_attribute(ty: &Type, name: &str, cause: &Cause) -> Value {
+    let member = ty.members().and_then(|members| members.get(name));
+
+    // Older providers list `id` as optional, though nobody can set it.
+    let is_computed = name == "id" || member.is_some_and(|member| member.is_read_only);
+    let cause = match cause {
+        Cause::Apply(resource) if is_computed => Cause::Computed(Arc::new(Computed {
+            resource: resource.clone(),
+            attribute: name.into(),
+            is_derived: false,
+        })),
+        _ => cause.clone(),
+    };
+
+    let member_type = member.map_or(Type::Any, |member| member.ty.clone());
+    Value::unknown(member_type, cause).marked(member_marks(ty, name))
+}
+
+fn member_marks(ty: &Type, name: &str) -> Marks {
+    match ty.members().and_then(|members| members.get(name)) {
+        Some(member) if member.is_sensitive => Marks::SENSITIVE,
+        _ => Marks::empty(),
     }
 }
 

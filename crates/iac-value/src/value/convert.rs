@@ -1,6 +1,8 @@
 //! Terraform's automatic conversions.
 
-use super::outcome::{Outcome, Problem, Stop};
+use super::fault::{Part, Problem};
+use super::mismatch::mismatch;
+use super::outcome::{Outcome, Stop};
 use super::reconcile::{Reconciled, reconcile};
 use super::types::{Members, Type};
 use super::{Entries, Value};
@@ -20,9 +22,13 @@ impl Value {
                     .loose_if(wanted.has_any())
                     .sensitive_if(self.has_sensitive())
             }
+            // The keys of a sensitive value are part of the secret.
+            Err(stop) if self.is_sensitive() => {
+                return Err(stop.amended(|fault| fault.path.clear()));
+            }
             outcome => outcome?,
         };
-        Ok(converted.sensitive_if(self.is_sensitive()))
+        Ok(converted.marked(self.marks()))
     }
 
     fn already_is(&self, wanted: &Type) -> bool {
@@ -54,17 +60,20 @@ impl Value {
             (_, Type::Number) => self.to_number().map(Self::Number),
             (_, Type::Bool) => self.to_bool().map(Self::Bool),
             (Self::Sequence(sequence), Type::List(element)) => {
-                let items = self.convert_elements(&sequence.items, element, wanted)?;
+                let items = self.convert_elements(indexed(&sequence.items), element, wanted)?;
                 let ty = collection_type(wanted, items.ty);
                 Ok(Self::sequence(Some(ty), items.values).loose_if(items.is_loose))
             }
             (Self::Sequence(sequence), Type::Set(element)) => {
-                let items = self.convert_elements(&sequence.items, element, wanted)?;
+                let items = self.convert_elements(indexed(&sequence.items), element, wanted)?;
                 Ok(Self::set(items.ty, items.values).loose_if(items.is_loose))
             }
             (Self::Mapping(_), Type::Map(element)) => {
                 let entries = self.entries()?;
-                let values = self.convert_elements(entries.values(), element, wanted)?;
+                let named = entries
+                    .iter()
+                    .map(|(name, value)| (Part::Name(name.clone()), value));
+                let values = self.convert_elements(named, element, wanted)?;
                 let entries = entries.keys().cloned().zip(values.values).collect();
                 let ty = collection_type(wanted, values.ty);
                 Ok(Self::mapping(Some(ty), entries, None).loose_if(values.is_loose))
@@ -72,9 +81,9 @@ impl Value {
             (Self::Sequence(sequence), Type::Tuple(types))
                 if self.collection_type().is_none() && sequence.items.len() == types.len() =>
             {
-                let pairs = sequence.items.iter().zip(types.iter());
+                let pairs = indexed(&sequence.items).zip(types.iter());
                 let items = pairs
-                    .map(|(item, ty)| item.convert(ty))
+                    .map(|((part, item), ty)| item.convert(ty).map_err(|stop| stop.within(part)))
                     .collect::<Outcome<_>>()?;
                 Ok(Self::sequence(fixed_type(wanted), items))
             }
@@ -98,19 +107,20 @@ impl Value {
         }
 
         let is_uncertain = self.is_unknown() || found.summary().has_lazy;
-        let wanted = wanted.clone();
-        Err(Stop::from(Problem::Conversion { wanted, found }).uncertain_if(is_uncertain))
+        Err(Stop::from(mismatch(&found, wanted)).uncertain_if(is_uncertain))
     }
 
     /// Converts `values`, the parts of this, to the elements of a `wanted`.
     fn convert_elements<'a>(
         &self,
-        values: impl IntoIterator<Item = &'a Value>,
+        parts: impl Iterator<Item = (Part, &'a Value)>,
         element: &Type,
         wanted: &Type,
     ) -> Outcome<Reconciled> {
-        let converted = values.into_iter().map(|value| value.convert(element));
-        let values: Vec<Value> = converted.collect::<Outcome<_>>()?;
+        let mut values = Vec::new();
+        for (part, value) in parts {
+            values.push(value.convert(element).map_err(|stop| stop.within(part))?);
+        }
 
         let mut ty = element.without_optionals();
         if values.is_empty() {
@@ -151,12 +161,20 @@ impl Value {
                     default.clone()
                 }
                 (Err(_), Some(default)) => default.clone(),
-                (found, _) => found?,
+                (Err(_), None) => return Err(Problem::MissingAttribute(name.clone()).into()),
+                (Ok(value), _) => value,
             };
-            entries.insert(name.clone(), value.convert(&member.ty)?);
+
+            let converted = value.convert(&member.ty);
+            let within = |stop: Stop| stop.within(Part::Name(name.clone()));
+            entries.insert(name.clone(), converted.map_err(within)?);
         }
         Ok(entries)
     }
+}
+
+fn indexed(items: &[Value]) -> impl Iterator<Item = (Part, &Value)> {
+    (0..).map(Part::Index).zip(items)
 }
 
 /// The type of every value that was converted to `wanted`, if there is just one.

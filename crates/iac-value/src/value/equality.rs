@@ -1,7 +1,7 @@
 //! The language's `==`.
 
 use super::Value;
-use super::outcome::{Outcome, Stop};
+use super::outcome::{Cause, Outcome, Stop};
 
 impl Value {
     /// Whether both have the same type and content. Sensitive marks make no difference.
@@ -15,7 +15,16 @@ impl Value {
             return Ok(self.is_null() && other.is_null());
         }
         if let Some(cause) = self.cause().or(other.cause()) {
-            return Err(Stop::Unknown(cause.clone()));
+            // Terraform can tell some values apart by their types, lengths or beginnings.
+            let is_opaque = |side: &Value| match side.cause() {
+                Some(Cause::Computed(computed)) => side.is_unknown() && !computed.is_derived,
+                _ => false,
+            };
+            let are_alike = has_null || self.ty() == other.ty();
+            if are_alike && (is_opaque(self) || is_opaque(other)) {
+                return Err(Stop::Unknown(cause.clone()));
+            }
+            return Err(Stop::Unknown(cause.weakened()));
         }
         if self.has_loose() || other.has_loose() {
             return Err(Stop::not_computed("=="));

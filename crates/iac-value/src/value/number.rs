@@ -5,7 +5,8 @@
 
 mod decimal;
 
-use super::outcome::{Outcome, Problem, Stop};
+use super::fault::Problem;
+use super::outcome::{Outcome, Stop};
 use super::types::Type;
 use dashu_float::FBig;
 use dashu_float::round::mode::HalfEven;
@@ -114,8 +115,8 @@ impl Number {
             .iter()
             .any(|part| part.is_empty() || !is_digits(part))
         {
-            let (wanted, found) = (Type::Number, Type::String);
-            return Err(Problem::Conversion { wanted, found }.into());
+            let wanted = Type::Number;
+            return Err(Problem::Spelling { wanted }.into());
         }
 
         let exponent: i16 = exponent.parse().map_err(|_| out_of_reach())?;

@@ -1,9 +1,10 @@
 //! Why evaluation gave no known value.
 
 use super::Value;
-use super::types::Type;
+use super::fault::{Fault, Occasion, Part, Problem, Purpose};
 use iac_syntax::Span;
 use smol_str::SmolStr;
+use std::sync::Arc;
 
 /// A result, or why there is none.
 pub type Outcome<T = Value> = Result<T, Stop>;
@@ -19,52 +20,13 @@ pub enum Stop {
     OverBudget,
 }
 
-/// An error in an expression.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    /// The innermost expression at fault, if the fault came from an expression.
-    pub span: Option<Span>,
-    pub problem: Problem,
-    /// False if it rests on the type of something unknown, which may be of another version.
-    pub is_certain: bool,
-}
-
-/// What is wrong. It never holds a value, so it cannot show a sensitive one.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Problem {
-    #[error("cannot convert {found} to {wanted}")]
-    Conversion { wanted: Type, found: Type },
-    #[error("expected {wanted}, found {found}")]
-    WrongKind { wanted: &'static str, found: Type },
-    #[error("the value is null")]
-    Null,
-    #[error("there is no attribute `{0}`")]
-    NoSuchAttribute(SmolStr),
-    #[error("there is no element with this key")]
-    NoSuchKey,
-    #[error("the index is out of range")]
-    IndexOutOfRange,
-    #[error("expected a whole number")]
-    NotWhole,
-    #[error("zero cannot be divided by zero")]
-    ZeroByZero,
-    #[error("the values have no type in common")]
-    NoCommonType,
-    #[error("two elements have the same key")]
-    DuplicateKey,
-    #[error("wrong number of arguments")]
-    ArgumentCount,
-    #[error("{0}")]
-    BadArgument(&'static str),
-    #[error("the file does not exist")]
-    MissingFile,
-}
-
 /// Why a value is unknown.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     /// It is an attribute of this managed resource.
     Apply(SmolStr),
+    /// It is an attribute that the provider sets on creation, so a first plan is sure not to know it.
+    Computed(Arc<Computed>),
     /// A plan reads it from this data source or ephemeral resource.
     Plan(SmolStr),
     /// It is an instance of this resource that the targets of the plan leave out.
@@ -91,10 +53,36 @@ pub enum Cause {
     NotComputed(SmolStr),
 }
 
+/// The attribute behind a [`Cause::Computed`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Computed {
+    /// Its address in its own module.
+    pub resource: SmolStr,
+    pub attribute: SmolStr,
+    /// Whether the value is made from it. Terraform then knows a little, such as how it starts.
+    pub is_derived: bool,
+}
+
 impl Cause {
-    /// Whether even a plan may not know the value.
-    pub fn needs_apply(&self) -> bool {
-        matches!(self, Self::Apply(_))
+    /// The cause for a value that a plan may know although it does not know this one.
+    pub fn weakened(&self) -> Self {
+        match self {
+            Self::Computed(computed) => Self::Apply(computed.resource.clone()),
+            _ => self.clone(),
+        }
+    }
+
+    /// The cause for a value that is made from this one.
+    pub(crate) fn derived(&self) -> Self {
+        match self {
+            Self::Computed(computed) if !computed.is_derived => {
+                Self::Computed(Arc::new(Computed {
+                    is_derived: true,
+                    ..Computed::clone(computed)
+                }))
+            }
+            _ => self.clone(),
+        }
     }
 }
 
@@ -122,9 +110,35 @@ impl Stop {
     }
 
     /// Makes a fault uncertain.
-    pub(crate) fn uncertain_if(mut self, is_uncertain: bool) -> Self {
+    pub(crate) fn uncertain_if(self, is_uncertain: bool) -> Self {
+        self.amended(|fault| fault.is_certain &= !is_uncertain)
+    }
+
+    /// Gives a place to a fault that has none.
+    pub(crate) fn at(self, span: Span) -> Self {
+        self.amended(|fault| fault.span = fault.span.or(Some(span)))
+    }
+
+    /// Gives a purpose to a fault that has none.
+    pub(crate) fn needed_for(self, purpose: Purpose) -> Self {
+        self.amended(|fault| {
+            fault.purpose.get_or_insert(purpose);
+        })
+    }
+
+    /// Has a fault be met at most on this occasion.
+    pub(crate) fn on(self, occasion: Occasion) -> Self {
+        self.amended(|fault| fault.occasion = fault.occasion.max(occasion))
+    }
+
+    /// Turns a fault in a part into one in the value around it.
+    pub(crate) fn within(self, part: Part) -> Self {
+        self.amended(|fault| fault.path.insert(0, part))
+    }
+
+    pub(crate) fn amended(mut self, amend: impl FnOnce(&mut Fault)) -> Self {
         if let Self::Fault(fault) = &mut self {
-            fault.is_certain &= !is_uncertain;
+            amend(fault);
         }
         self
     }
@@ -133,11 +147,13 @@ impl Stop {
 impl From<Problem> for Stop {
     /// A certain fault.
     fn from(problem: Problem) -> Self {
-        Self::Fault(Box::new(Fault {
-            span: None,
-            problem,
-            is_certain: true,
-        }))
+        Fault::new(problem).into()
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Bringing several values to one type, as conditionals and collections of `any` do.
 
 use super::Value;
-use super::outcome::{Cause, Outcome, Problem, Stop};
+use super::mismatch::disagreement;
+use super::outcome::{Cause, Outcome, Stop};
 use super::types::{Member, Type, unify, unify_in_doubt};
 
 /// Values of one type.
@@ -77,10 +78,12 @@ impl CommonType {
         };
 
         let ty = match doubt {
-            Doubt::None => unify(types).ok_or_else(|| {
-                Stop::from(Problem::NoCommonType)
-                    .uncertain_if(values.iter().any(Value::has_unknown))
+            Doubt::None => unify(types.clone()).ok_or_else(|| {
+                Stop::from(disagreement(&types)).uncertain_if(values.iter().any(Value::has_unknown))
             })?,
+            _ if mixes_kinds(values) => {
+                return Err(Stop::from(disagreement(&types)).uncertain_if(true));
+            }
             _ => {
                 let typed = values.iter().filter(|value| !value.is_bare_null());
                 unify_in_doubt(typed.map(type_to_unify).collect())
@@ -132,7 +135,7 @@ impl CommonType {
             }
             other => other.clone(),
         };
-        Ok(converted.loose_if(true).sensitive_if(value.is_sensitive()))
+        Ok(converted.loose_if(true).marked(value.marks()))
     }
 
     fn convert_items(&self, value: &Value, items: &[Value], ty: &Type) -> Outcome {
@@ -143,7 +146,7 @@ impl CommonType {
         // A tuple that becomes a set loses its order and its repeats.
         let is_tuple = value.collection_type().is_none();
         if is_tuple && !items.is_empty() && matches!(ty, Type::Any | Type::Set(_)) {
-            let cause = value.cause().cloned();
+            let cause = value.cause().map(Cause::weakened);
             let cause = cause.unwrap_or_else(|| Cause::NotComputed("conversion".into()));
             return Ok(Value::unknown(ty.clone(), cause).sensitive_if(value.has_sensitive()));
         }
@@ -158,6 +161,21 @@ impl CommonType {
         }
         Ok(Value::sequence(kept_type(value, ty), converted))
     }
+}
+
+/// Whether the values are sure to include two of a primitive, a list and a map.
+fn mixes_kinds(values: &[Value]) -> bool {
+    let mut kinds = Vec::new();
+    for value in values {
+        let ty = value.ty();
+        if ty == Type::Any || (value.is_unknown() && value.is_loose()) {
+            return false;
+        }
+        kinds.push((ty.is_primitive(), ty.is_sequence()));
+    }
+
+    kinds.dedup();
+    kinds.len() > 1
 }
 
 /// The type to remember for a list, set or map that was loosely converted to `ty`.

@@ -1,5 +1,6 @@
 //! Values as text for people. Sensitive parts never appear.
 
+use super::types::Type;
 use super::{Entries, Value};
 use iac_syntax::{is_identifier, quote};
 use std::fmt;
@@ -20,7 +21,7 @@ impl Value {
     fn write(&self, text: &mut String, limit: usize) {
         match self {
             Self::Unknown(_) => text.push_str("(unknown)"),
-            Self::Sensitive(_) => text.push_str("(sensitive)"),
+            Self::Sensitive(..) => text.push_str("(sensitive)"),
             Self::Loose(inner) => inner.write(text, limit),
             Self::Null(_) => text.push_str("null"),
             Self::Bool(value) => text.push_str(&value.to_string()),
@@ -59,15 +60,76 @@ fn write_entries(entries: &Entries, text: &mut String, limit: usize) {
             return;
         }
         text.push_str(if index == 0 { "{ " } else { ", " });
-        if is_identifier(key) {
-            text.push_str(key);
-        } else {
-            text.push_str(&quote(key));
-        }
-        text.push_str(" = ");
+        text.push_str(&label(key));
         value.write(text, limit);
     }
     text.push_str(" }");
+}
+
+impl Type {
+    /// The type as a constraint on one line, cut after about `limit` bytes.
+    pub fn render(&self, limit: usize) -> String {
+        let mut text = String::new();
+        self.write(&mut text, limit);
+        text
+    }
+
+    fn write(&self, text: &mut String, limit: usize) {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => {
+                text.push_str(match self {
+                    Self::List(_) => "list(",
+                    Self::Set(_) => "set(",
+                    _ => "map(",
+                });
+                element.write(text, limit);
+                text.push(')');
+            }
+            Self::Tuple(elements) => {
+                text.push_str("tuple([");
+                let parts = elements.iter().map(|element| (String::new(), element));
+                write_types(parts, text, limit);
+                text.push_str("])");
+            }
+            Self::Object(members) if members.is_empty() => text.push_str("object({})"),
+            Self::Object(members) => {
+                text.push_str("object({ ");
+                let parts = members
+                    .iter()
+                    .map(|(name, member)| (label(name), &member.ty));
+                write_types(parts, text, limit);
+                text.push_str(" })");
+            }
+            _ => text.push_str(&self.to_string()),
+        }
+    }
+}
+
+fn write_types<'a>(
+    parts: impl Iterator<Item = (String, &'a Type)>,
+    text: &mut String,
+    limit: usize,
+) {
+    for (index, (label, ty)) in parts.enumerate() {
+        if index > 0 {
+            text.push_str(", ");
+        }
+        if text.len() > limit {
+            text.push('…');
+            return;
+        }
+        text.push_str(&label);
+        ty.write(text, limit);
+    }
+}
+
+/// `key = `
+fn label(key: &str) -> String {
+    if is_identifier(key) {
+        format!("{key} = ")
+    } else {
+        format!("{} = ", quote(key))
+    }
 }
 
 /// Hides sensitive parts, as everything else does.

@@ -1,6 +1,7 @@
 //! Sets, and the order in which Terraform lists their elements.
 
 use super::Value;
+use super::marks::deep_marks;
 use super::outcome::Cause;
 use super::types::Type;
 use std::collections::BTreeMap;
@@ -10,7 +11,7 @@ impl Value {
     /// sensitive as a whole if any of them is.
     pub(crate) fn set(element: Type, items: Vec<Value>) -> Self {
         let ty = Type::set(element);
-        let is_sensitive = items.iter().any(Self::has_sensitive);
+        let marks = deep_marks(&items);
 
         let set = if let Some(cause) = items.iter().find_map(Self::cause) {
             Self::unknown(ty, cause.clone())
@@ -20,7 +21,7 @@ impl Value {
             let items = in_set_order(items.iter().map(Self::revealed).collect(), &ty);
             Self::sequence(Some(ty), items)
         };
-        set.sensitive_if(is_sensitive)
+        set.marked(marks)
     }
 
     /// Whether we cannot tell which elements a set takes this to be the same as. Terraform keeps

@@ -37,8 +37,12 @@ pub struct Member {
     pub ty: Type,
     /// Present, if only as null, when the attribute is optional.
     pub default: Option<Value>,
-    /// No part of equality.
+    /// Like what follows, no part of equality.
     pub description: SmolStr,
+    /// Whether a provider holds it sensitive.
+    pub is_sensitive: bool,
+    /// Whether only a provider sets it.
+    pub is_read_only: bool,
 }
 
 /// The element types of a tuple, as a slice.
@@ -222,6 +226,11 @@ impl Type {
         }
     }
 
+    /// Whether it is the type of a provider's block, or of an object in one.
+    pub fn is_of_schema(&self) -> bool {
+        self.lazy_identity().is_some()
+    }
+
     fn lazy_identity(&self) -> Option<usize> {
         match self {
             Self::Object(object) => object.identity(),
@@ -235,7 +244,7 @@ fn all_required(members: &Members) -> Type {
         let required = Member {
             ty: member.ty.without_optionals(),
             default: None,
-            description: member.description.clone(),
+            ..member.clone()
         };
         (name.clone(), required)
     }))
@@ -248,6 +257,8 @@ impl Member {
             ty,
             default: None,
             description: SmolStr::default(),
+            is_sensitive: false,
+            is_read_only: false,
         }
     }
 }

@@ -20,14 +20,14 @@ fn a_fault_names_the_innermost_expression() {
             "[]",
             conversion(Type::String, Type::tuple([])),
         ),
-        ("[x, {}.a]", "{}.a", Problem::NoSuchAttribute("a".into())),
-        ("upper([1][1])", "[1][1]", Problem::IndexOutOfRange),
+        ("[x, {}.a]", "a", Problem::NoSuchAttribute("a".into())),
+        ("upper([1][2])", "[2]", Problem::IndexOutOfRange),
         ("[upper()]", "upper()", Problem::ArgumentCount),
         ("\"${x}${null}\"", "null", Problem::Null),
         (
             "{ for v in [1, 2] : \"k\" => v }",
             "\"k\"",
-            Problem::DuplicateKey,
+            Problem::DuplicateKey(Value::string("k")),
         ),
     ] {
         let fault = fault(source);
@@ -81,7 +81,7 @@ fn a_partial_object_has_every_attribute() {
     let read = |source| run_in(&scope, source).unwrap();
 
     assert_eq!(read("r.name").as_str(), Some("web"));
-    assert_eq!(read("r.id"), Value::unknown(Type::String, cause.clone()));
+    assert!(matches!(read("r.id").cause(), Some(Cause::Computed(_))));
     assert_eq!(read("r.other"), Value::unknown(Type::Any, cause));
     assert_eq!(read("(true ? [r] : [])[*].name").render(99), "[\"web\"]");
     assert!(read("keys(r)").is_unknown());

@@ -23,12 +23,12 @@ impl Scope for Folder {
         Names::default().lookup(root, steps)
     }
 
-    fn read_file(&self, path: &str) -> Result<String, FileError> {
+    fn read_file(&self, path: &str) -> Result<Vec<u8>, FileError> {
         let (_, text) = FILES
             .iter()
             .find(|(name, _)| *name == path)
             .ok_or(FileError::Missing)?;
-        Ok((*text).to_owned())
+        Ok(text.as_bytes().to_vec())
     }
 
     fn list_files(&self, folder: &str, depth: Option<usize>) -> Result<Vec<String>, FileError> {
@@ -80,7 +80,7 @@ fn the_scope_hears_of_every_read_that_could_happen() {
     for (source, expected) in [
         (r#"flag ? file("a") : filemd5("b")"#, "a b"),
         (
-            r#""${x}${filesha1("a")}%{ if flag }${file("b")}%{ endif }""#,
+            r#""${x}${fileexists("a")}%{ if flag }${file("b")}%{ endif }""#,
             "a b",
         ),
         (r#"{ (x) = 1, b = filebase64("a") }"#, "a"),

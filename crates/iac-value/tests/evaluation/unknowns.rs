@@ -80,7 +80,7 @@ fn an_unknown_result_keeps_its_cause() {
         ("true ? [1] : x", &no_value),
         ("try(x, 1)", &no_value),
         ("timestamp()", &Cause::RunTime("timestamp()".into())),
-        ("yamlencode(1)", &Cause::NotComputed("yamlencode".into())),
+        ("base64gzip(1)", &Cause::NotComputed("base64gzip".into())),
         ("file(\"a\")", &Cause::File),
     ] {
         assert_eq!(value(source).cause(), Some(expected), "{source}");

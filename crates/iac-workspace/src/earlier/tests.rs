@@ -33,7 +33,7 @@ fn differences_for(project: &Project, root: &str, path: &str) -> Vec<String> {
 
 fn old_text(project: &Project, path: &str) -> Option<String> {
     let files = earlier(project, "").workspace.files();
-    files.read(&project.path(path)).ok()
+    String::from_utf8(files.read(&project.path(path)).ok()?).ok()
 }
 
 /// The texts of the files that a folder had.
@@ -296,7 +296,7 @@ fn any_name_is_a_name() {
     let earlier = earlier(&project, "");
     for path in &paths {
         let text = earlier.workspace.files().read(path).ok();
-        assert_eq!(text.as_deref(), Some("old\r\n"));
+        assert_eq!(text.as_deref(), Some(&b"old\r\n"[..]));
         assert_eq!(earlier.differences(path).len(), 1);
     }
 }

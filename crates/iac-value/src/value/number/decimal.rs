@@ -23,6 +23,16 @@ impl Number {
         decimal.fixed(decimals)
     }
 
+    /// The magnitude with one digit before this many decimals, and an exponent, as for `%e`.
+    pub(crate) fn to_scientific(&self, decimals: usize) -> String {
+        let mut decimal = self.exact();
+        decimal.round(decimals + 1);
+
+        let exponent = if self.is_zero() { 0 } else { decimal.point - 1 };
+        decimal.point = 1;
+        format!("{}e{exponent:+03}", decimal.fixed(decimals))
+    }
+
     /// As for `%g`: with an exponent if it is large or small, and at most `digits` digits.
     pub(crate) fn to_general(&self, digits: Option<usize>) -> String {
         let decimal = match digits {

@@ -238,7 +238,7 @@ impl Type {
     }
 
     /// The type of `.name` on an object or map.
-    pub(crate) fn attribute(&self, name: &str) -> Option<&Type> {
+    pub fn attribute(&self, name: &str) -> Option<&Type> {
         match self {
             Self::Map(element) => Some(element),
             _ => self.members()?.get(name).map(|member| &member.ty),

@@ -1,0 +1,126 @@
+//! Regular expressions, where the library reads them as Go does.
+
+use crate::budget::afford;
+use crate::value::Value;
+use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::types::Type;
+use regex_lite::Regex;
+use regex_syntax::ast::{ErrorKind, parse::Parser};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+const MAX_REMEMBERED: usize = 256;
+
+thread_local! {
+    /// A configuration uses few patterns, each in many instances.
+    static COMPILED: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default();
+}
+
+/// `regex`.
+pub(super) fn first_match(pattern: &str, text: &str) -> Outcome {
+    let regex = capturing_regex(pattern, text)?;
+    match regex.captures(text) {
+        Some(found) => Ok(match_value(&regex, |group| {
+            Some(found.get(group)?.as_str())
+        })),
+        None => Err(Stop::bad_argument("the pattern does not match")),
+    }
+}
+
+/// `regexall`.
+pub(super) fn all_matches(pattern: &str, text: &str) -> Outcome {
+    let regex = capturing_regex(pattern, text)?;
+    let matches = regex.captures_iter(text);
+    let values = matches.map(|found| match_value(&regex, |group| Some(found.get(group)?.as_str())));
+    Ok(Value::list(result_type(pattern)?, values))
+}
+
+/// The type of each match of a pattern.
+pub(super) fn result_type(pattern: &str) -> Outcome<Type> {
+    let regex = capturing_regex(pattern, "")?;
+    Ok(match_value(&regex, |_| None).ty())
+}
+
+/// `replace`, with a pattern that was between slashes.
+pub(super) fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
+    let regex = compile(pattern, text)?;
+    let inserted = regex.find_iter(text).count() * replacement.len();
+    let copied = replacement.matches('$').count() * text.len();
+
+    afford((inserted + copied) / 16)?;
+    Ok(regex.replace_all(text, replacement).into_owned())
+}
+
+/// A string, a tuple or an object, as the pattern has no groups, unnamed ones or named ones.
+fn match_value<'a>(regex: &Regex, text_of: impl Fn(usize) -> Option<&'a str>) -> Value {
+    let group = |index| text_of(index).map_or(Value::null(Type::String), Value::string);
+    let groups = (1..regex.captures_len()).map(group);
+    match regex.capture_names().nth(1) {
+        None => group(0),
+        Some(None) => Value::tuple(groups),
+        Some(Some(_)) => Value::object(regex.capture_names().flatten().map(Into::into).zip(groups)),
+    }
+}
+
+fn capturing_regex(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
+    let regex = compile(pattern, text)?;
+    let named = regex.capture_names().flatten().count();
+    require(
+        named == 0 || named + 1 == regex.captures_len(),
+        "the pattern mixes named and unnamed groups",
+    )?;
+    Ok(regex)
+}
+
+/// Compiles a pattern for use on `text`, unless Go could read it in another way.
+fn compile(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
+    // Case folding here is ASCII only, and `\s` takes in the vertical tab.
+    let folds_unicode = pattern.contains("(?i") && !(pattern.is_ascii() && text.is_ascii());
+    let differs = ["\\<", "\\>", "\\b{", "(?x", "(?R", "\\u", "\\U", "\\Q"];
+    if folds_unicode || text.contains('\x0b') || differs.iter().any(|form| pattern.contains(form)) {
+        return Err(Stop::not_computed("regex"));
+    }
+
+    COMPILED.with_borrow_mut(|compiled| {
+        if let Some(known) = compiled.get(pattern) {
+            return Ok(known.clone());
+        }
+        let regex = Rc::new(Regex::new(pattern).map_err(|_| refusal(pattern))?);
+
+        if compiled.len() == MAX_REMEMBERED {
+            compiled.clear();
+        }
+        compiled.insert(pattern.to_owned(), regex.clone());
+        Ok(regex)
+    })
+}
+
+/// A fault if Go too refuses a pattern that does not compile here.
+fn refusal(pattern: &str) -> Stop {
+    let Err(error) = Parser::new().parse(pattern) else {
+        return Stop::not_computed("regex");
+    };
+
+    // In Go a `[` within a class is itself, and `\12` is a character.
+    let at_fault = &pattern[error.span().start.offset..];
+    let has_one_class = pattern.matches('[').count() == 1;
+    let is_octal =
+        at_fault.starts_with("\\0") || at_fault.as_bytes().get(2).is_some_and(u8::is_ascii_digit);
+    let has_inner_bracket = pattern
+        .split(']')
+        .any(|piece| piece.matches('[').count() > 1);
+
+    Stop::bad_argument(match error.kind() {
+        ErrorKind::UnsupportedLookAround => "patterns cannot look ahead or behind",
+        ErrorKind::UnsupportedBackreference if !is_octal => "patterns cannot refer back to a group",
+        ErrorKind::GroupUnclosed | ErrorKind::GroupUnopened if !has_inner_bracket => {
+            "the parentheses in the pattern do not pair up"
+        }
+        ErrorKind::ClassUnclosed if has_one_class => "the `[` in the pattern is not closed",
+        ErrorKind::RepetitionMissing if pattern.starts_with(['*', '+', '?']) => {
+            "the pattern starts with a repetition of nothing"
+        }
+        _ => return Stop::not_computed("regex"),
+    })
+}
