@@ -21,6 +21,7 @@ pub(crate) mod flag {
     pub(crate) const SENSITIVE: u32 = 8;
     pub(crate) const DEPRECATED: u32 = 16;
     pub(crate) const BLOCK: u32 = 32;
+    pub(crate) const WRITE_ONLY: u32 = 64;
 }
 
 pub(crate) mod tag {

@@ -213,6 +213,11 @@ impl<'a> Field<'a> {
         self.has(flag::SENSITIVE)
     }
 
+    /// Whether its value is sent to the provider and never stored.
+    pub fn is_write_only(self) -> bool {
+        self.has(flag::WRITE_ONLY)
+    }
+
     /// Whether the provider has deprecated it.
     pub fn is_deprecated(self) -> bool {
         self.has(flag::DEPRECATED)

@@ -25,4 +25,7 @@ pub use tree::{
     Call, Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
 };
 pub use unit::{Assumptions, Inputs, Unit, WorkspaceOrigin};
-pub use values::{FileRead, Frame, Instance, InstanceId, Limit, MAX_INSTANCES, Unexpanded, Values};
+pub use values::{
+    DroppedKey, FileRead, Frame, Instance, InstanceId, Limit, MAX_INSTANCES, Reason, Refusal,
+    Stage, Unexpanded, Values, Vantage, dropped_keys, written_part,
+};

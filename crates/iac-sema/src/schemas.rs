@@ -103,6 +103,12 @@ impl ModuleSchemas {
         Some((types.field(&address.ty)?.block()?, trust))
     }
 
+    /// Whether a block's provider is part of the engine, and so has no versions of its own.
+    pub fn is_built_in(&self, declaration: Declaration) -> bool {
+        let source = self.source(&declaration.provider().ty);
+        declaration.kind().is_typed() && source.ends_with("builtin/terraform")
+    }
+
     /// The provider that a local name stands for, such as `hashicorp/aws`.
     pub fn source(&self, local_name: &str) -> Arc<str> {
         self.choice(local_name).source

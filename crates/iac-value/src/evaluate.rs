@@ -4,6 +4,7 @@
 //! and the scope hears of every file that could be read.
 
 mod calls;
+mod comparisons;
 mod conditional;
 mod files;
 mod loops;
@@ -12,6 +13,7 @@ mod steps;
 mod template;
 mod template_calls;
 
+pub use comparisons::FutileComparison;
 pub use files::reads_files;
 
 use crate::budget::{Budget, MAX_VALUE_SIZE, afford};
@@ -36,6 +38,8 @@ pub struct Inspection {
     pub value: Value,
     /// One for each place, in the order met.
     pub faults: Vec<Fault>,
+    /// One for each place, whether or not that is sure to be evaluated.
+    pub comparisons: Vec<FutileComparison>,
 }
 
 /// Evaluates `expr`, going on past each fault. It fails only over budget.
@@ -60,6 +64,8 @@ struct Evaluation<'a> {
     suspected: Option<Box<Fault>>,
     /// While faults are collected rather than stopped at, those so far.
     found: Option<Vec<Fault>>,
+    /// `None` unless they are asked for.
+    comparisons: Option<Vec<FutileComparison>>,
     /// On which the part that is being evaluated runs.
     occasion: Occasion,
     /// How many calls of `templatefile` are under way.
@@ -74,6 +80,7 @@ impl<'a> Evaluation<'a> {
             iterators: Vec::new(),
             suspected: None,
             found: None,
+            comparisons: None,
             occasion: Occasion::Always,
             template_depth: 0,
         }
@@ -92,11 +99,15 @@ impl<'a> Evaluation<'a> {
 
     fn inspect(mut self, expr: &Expr) -> Outcome<Inspection> {
         self.found = Some(Vec::new());
+        self.comparisons = Some(Vec::new());
         let value = self.value(expr)?;
 
         self.budget.spend(0)?;
-        let faults = self.found.unwrap_or_default();
-        Ok(Inspection { value, faults })
+        Ok(Inspection {
+            value,
+            faults: self.found.unwrap_or_default(),
+            comparisons: self.comparisons.unwrap_or_default(),
+        })
     }
 
     fn fault_count(&self) -> usize {

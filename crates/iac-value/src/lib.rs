@@ -15,7 +15,7 @@ mod type_expression;
 mod value;
 
 pub use budget::{Budget, MAX_VALUE_SIZE};
-pub use evaluate::{Inspection, constant, evaluate, inspect, reads_files};
+pub use evaluate::{FutileComparison, Inspection, constant, evaluate, inspect, reads_files};
 pub use file_pattern::FilePattern;
 pub use interruption::{Interrupted, Interruption, checkpoint};
 pub use scope::{FileError, Found, NoNames, Read, Scope};

@@ -91,6 +91,11 @@ impl<'a> Declaration<'a> {
         may_be_set(Slot::Sensitive) || may_be_set(Slot::Ephemeral)
     }
 
+    /// The value of an argument such as `sensitive`, if it is written as a constant.
+    pub fn flag(self, slot: Slot) -> Option<bool> {
+        iac_value::constant(self.expression(slot)?).to_bool().ok()
+    }
+
     /// What decides its instances.
     pub fn repetition(self) -> Repetition<'a> {
         if let Some(count) = self.get(Slot::Count) {

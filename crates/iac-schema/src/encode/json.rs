@@ -51,5 +51,6 @@ pub(super) struct AttributeJson {
     pub(super) optional: bool,
     pub(super) computed: bool,
     pub(super) sensitive: bool,
+    pub(super) write_only: bool,
     pub(super) deprecated: bool,
 }

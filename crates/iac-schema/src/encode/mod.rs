@@ -157,6 +157,7 @@ impl<'a> Encoder<'a> {
             | flag_if(attribute.optional, flag::OPTIONAL)
             | flag_if(attribute.computed, flag::COMPUTED)
             | flag_if(attribute.sensitive, flag::SENSITIVE)
+            | flag_if(attribute.write_only, flag::WRITE_ONLY)
             | flag_if(attribute.deprecated, flag::DEPRECATED);
 
         let ty = match &attribute.nested_type {

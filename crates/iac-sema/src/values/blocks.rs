@@ -21,6 +21,11 @@ struct ResourceShape<'a> {
 impl Values<'_> {
     pub(super) fn resource(&self, module: InstanceId, resource: Declaration) -> Value {
         let shape = self.resource_shape(module, resource);
+        if self.is_validating() {
+            let ty = if resource.is_repeated() { Type::Any } else { shape.ty };
+            return Value::unknown(ty, shape.cause);
+        }
+
         let instances = match self.visible_instances(module, resource) {
             Ok(instances) => instances,
             Err(cause) => return Value::unknown(repeated_type(resource, shape.ty), cause),
@@ -72,11 +77,7 @@ impl Values<'_> {
         module: InstanceId,
         resource: Declaration<'d>,
     ) -> ResourceShape<'d> {
-        let schema = self
-            .unit
-            .schemas(self.scope(module))
-            .block(resource)
-            .map(|(schema, _)| schema);
+        let schema = self.trusted_schema(self.scope(module), resource);
         let is_managed = resource.kind() == Kind::Resource;
         let keeps_any_value = resource.address().ty == "terraform_data";
 
@@ -183,6 +184,10 @@ impl Values<'_> {
             return unknown(Cause::ModuleUnavailable(address_of(call)));
         };
 
+        if self.is_validating() {
+            return unknown(Cause::AnyInstance);
+        }
+
         // OpenTofu builds the value from the outputs, so without any it sees no instances.
         let lacks_outputs = |called: &iac_model::Module| {
             !called.is_damaged() && called.of_kind(Kind::Output).next().is_none()
@@ -234,7 +239,7 @@ impl Values<'_> {
             [first, second, ..] => (Some(literal_key(first)?), second.name()?),
             _ => return None,
         };
-        if key.is_some() != call.is_repeated() {
+        if key.is_some() != call.is_repeated() || self.is_validating() {
             return None;
         }
 

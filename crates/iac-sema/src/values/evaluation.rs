@@ -5,8 +5,9 @@ use super::names::{FileRead, Names};
 use super::{InstanceId, Limit, Values, unknown};
 use iac_model::{Binding, BindingKind, Declaration};
 use iac_syntax::Expr;
-use iac_value::{Cause, Stop, Value};
+use iac_value::{Cause, Inspection, Stop, Value};
 use std::cell::RefCell;
+use std::rc::Rc;
 
 impl Values<'_> {
     /// The frame of each instance of a block, or one that stands for all if those are unknown.
@@ -91,15 +92,46 @@ impl Values<'_> {
         reads
     }
 
-    fn run(&self, names: &Names, expr: &Expr) -> Value {
-        match iac_value::evaluate(expr, names, &self.budget) {
-            Ok(value) => value,
-            Err(Stop::OverBudget) => {
-                self.pass_limit(Limit::Evaluation);
-                unknown(Cause::Limit)
-            }
-            Err(Stop::Unknown(cause)) => unknown(cause),
-            Err(Stop::Fault(_)) => unknown(Cause::Error),
+    /// The value of an expression in a frame, with every fault in it.
+    pub(super) fn inspect(&self, frame: &Frame, expr: &Expr) -> Inspection {
+        let names = Names {
+            values: self,
+            frame,
+            reads: None,
+        };
+
+        iac_value::inspect(expr, &names, &self.budget).unwrap_or_else(|stop| Inspection {
+            value: self.stopped(&stop),
+            faults: Vec::new(),
+            comparisons: Vec::new(),
+        })
+    }
+
+    /// Inspects the value of a local or an output, which both its readers and its check need.
+    pub(super) fn inspect_once(
+        &self,
+        module: InstanceId,
+        declaration: Declaration,
+        expr: &Expr,
+    ) -> Rc<Inspection> {
+        let key = (module, declaration.id);
+        if let Some(known) = self.inspections.borrow().get(&key) {
+            return known.clone();
         }
+
+        let inspection = Rc::new(self.inspect(&Frame::of_module(module), expr));
+        self.inspections.borrow_mut().insert(key, inspection.clone());
+        inspection
+    }
+
+    fn run(&self, names: &Names, expr: &Expr) -> Value {
+        iac_value::evaluate(expr, names, &self.budget).unwrap_or_else(|stop| self.stopped(&stop))
+    }
+
+    fn stopped(&self, stop: &Stop) -> Value {
+        if matches!(stop, Stop::OverBudget) {
+            self.pass_limit(Limit::Evaluation);
+        }
+        unknown(stop.cause())
     }
 }

@@ -7,17 +7,21 @@ mod frame;
 mod instances;
 mod named_values;
 mod names;
+mod refusals;
+mod vantage;
 
 pub use frame::Frame;
 pub use instances::{Instance, MAX_INSTANCES, Unexpanded};
 pub use names::FileRead;
+pub use refusals::{DroppedKey, Reason, Refusal, dropped_keys, written_part};
+pub use vantage::{Stage, Vantage};
 
 use crate::narrowing::Narrowing;
 use crate::tree::{ModuleTree, ScopeId};
 use crate::unit::Unit;
-use iac_model::{Declaration, DeclarationId, Kind};
+use iac_model::{Declaration, DeclarationId, Kind, Slot};
 use iac_syntax::Expr;
-use iac_value::{Budget, Cause, Type, Value};
+use iac_value::{Budget, Cause, Inspection, Marks, Type, Value};
 use instances::{Expansion, ModuleInstance};
 use named_values::Shared;
 use rustc_hash::FxHashMap;
@@ -44,6 +48,7 @@ enum View<'a> {
     Whole,
     Targeted(&'a Narrowing),
     Types,
+    Checking(Vantage),
 }
 
 type Memo<T> = RefCell<FxHashMap<(InstanceId, DeclarationId), T>>;
@@ -60,6 +65,8 @@ pub struct Values<'a> {
     children: Memo<Rc<[InstanceId]>>,
     /// The value of each `for_each`.
     collections: Memo<Value>,
+    /// Of locals and outputs, while checking.
+    inspections: Memo<Rc<Inspection>>,
     stand_ins: RefCell<FxHashMap<ScopeId, InstanceId>>,
     shared: RefCell<FxHashMap<(ScopeId, DeclarationId), Shared>>,
     instances_left: Cell<usize>,
@@ -91,6 +98,11 @@ impl<'a> Values<'a> {
         Self::with_view(unit, View::Types)
     }
 
+    /// The values that [`Self::refusals`] judges by.
+    pub fn checking(unit: &'a Unit, vantage: Vantage) -> Self {
+        Self::with_view(unit, View::Checking(vantage))
+    }
+
     fn with_view(unit: &'a Unit, view: View<'a>) -> Self {
         Self {
             unit,
@@ -102,6 +114,7 @@ impl<'a> Values<'a> {
             expansions: Memo::default(),
             children: Memo::default(),
             collections: Memo::default(),
+            inspections: Memo::default(),
             stand_ins: RefCell::default(),
             shared: RefCell::default(),
             instances_left: Cell::new(10 * MAX_INSTANCES),
@@ -139,7 +152,9 @@ impl<'a> Values<'a> {
             Kind::Module => self.module_call(instance, declaration),
             _ => self.resource(instance, declaration),
         };
-        value.sensitive_if(declaration.is_sensitive())
+        value
+            .marked(declared_marks(declaration))
+            .sensitive_if(declaration.is_sensitive())
     }
 
     /// The first limit that was passed, if any.
@@ -166,6 +181,17 @@ impl<'a> Values<'a> {
             self.passed_limit.set(Some(limit));
         }
     }
+}
+
+/// The marks that a declaration is sure to give its value.
+fn declared_marks(declaration: Declaration) -> Marks {
+    let is_set = |slot| declaration.flag(slot) == Some(true);
+    let is_ephemeral = declaration.kind() == Kind::Ephemeral || is_set(Slot::Ephemeral);
+
+    let mut marks = Marks::empty();
+    marks.set(Marks::SENSITIVE, is_set(Slot::Sensitive));
+    marks.set(Marks::EPHEMERAL, is_ephemeral);
+    marks
 }
 
 /// An unknown value whose type is unknown too.

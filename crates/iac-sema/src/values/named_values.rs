@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::{InstanceId, Values, View, address_of, unknown};
 use crate::tree::Call;
-use iac_model::{Declaration, Slot};
-use iac_value::{Cause, Type, Value};
+use iac_model::{Declaration, Kind, Slot};
+use iac_value::{Cause, Marks, Type, Value};
 
 /// What the instances of a module have in common for one declaration.
 pub(super) struct Shared {
@@ -21,6 +21,7 @@ impl Values<'_> {
         let has_type = variable.get(Slot::Type).is_some();
 
         let mut given = match self.tree.call(self.scope(module)) {
+            _ if self.hides_inputs(self.scope(module)) => Some(missing()),
             Some(call) if call.block.is_damaged() => Some(missing()),
             Some(call) => self.input(module, call, variable),
             None => match self.unit.inputs().variables.get(variable.name()) {
@@ -31,9 +32,7 @@ impl Values<'_> {
             },
         };
 
-        let refuses_null = variable
-            .expression(Slot::Nullable)
-            .is_some_and(|flag| matches!(iac_value::constant(flag).to_bool(), Ok(false)));
+        let refuses_null = variable.flag(Slot::Nullable) == Some(false);
         if refuses_null && given.as_ref().is_some_and(Value::is_null) {
             given = None;
         }
@@ -56,14 +55,31 @@ impl Values<'_> {
             Some(instance) => any.at(&instance),
             None => any,
         };
-        Some(self.evaluate_in(&frame, &input.node.value))
+        let value = self.evaluate_in(&frame, &input.node.value);
+
+        // It is refused at the call, and goes no further.
+        if value.deep_marks().contains(Marks::EPHEMERAL) && variable.get(Slot::Ephemeral).is_none() {
+            return Some(unknown(Cause::Error).sensitive_if(true));
+        }
+        Some(value)
     }
 
     pub(super) fn local_or_output(&self, module: InstanceId, declaration: Declaration) -> Value {
         let value = match declaration.value() {
+            Some(expr) if matches!(self.view, View::Checking(_)) => {
+                self.inspect_once(module, declaration, expr.node).value.clone()
+            }
             Some(expr) => self.evaluate(module, expr.node),
             None => unknown(Cause::Error),
         };
+
+        // It is refused at the output, and goes no further.
+        if declaration.kind() == Kind::Output
+            && value.deep_marks().contains(Marks::EPHEMERAL)
+            && declaration.get(Slot::Ephemeral).is_none()
+        {
+            return unknown(Cause::Error).sensitive_if(true);
+        }
 
         // The root has one instance, so there is nothing to share.
         if module == InstanceId::ROOT && declaration.get(Slot::Type).is_none() {

@@ -143,6 +143,7 @@ impl Names<'_, '_> {
             (Builtin::CountIndex, _) => Value::unknown(Type::Number, Cause::AnyInstance),
             (Builtin::EachKey, Some(Key::Name(key))) => Value::string(key),
             (Builtin::EachKey, _) => Value::unknown(Type::String, Cause::AnyInstance),
+            (Builtin::EachValue, _) if self.values.is_validating() => unknown(Cause::AnyInstance),
             (Builtin::EachValue, _) => match instance.and_then(|instance| instance.element.clone())
             {
                 Some(element) => element,

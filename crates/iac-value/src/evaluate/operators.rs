@@ -56,8 +56,10 @@ impl Evaluation<'_> {
         })
     }
 
-    fn equality(&mut self, operator: Binary, [left, right]: &[Expr; 2]) -> Outcome {
-        let (left, right) = (self.value(left)?, self.value(right)?);
+    fn equality(&mut self, operator: Binary, sides: &[Expr; 2]) -> Outcome {
+        let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
+        self.note_comparison(operator, (&sides[0], &left), &sides[1]);
+        self.note_comparison(operator, (&sides[1], &right), &sides[0]);
         self.budget.spend(left.size().min(right.size()))?;
 
         // Whether a collection is null says nothing of its parts.

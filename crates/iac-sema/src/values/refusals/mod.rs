@@ -1,0 +1,113 @@
+//! What `validate` or `plan` would refuse in the values of one declaration.
+//!
+//! Each argument is evaluated in every instance that it has. Where the instances are unknown, or
+//! there are none, it is evaluated once for any of them, and what is found is not sure to be met.
+
+mod arguments;
+mod conditions;
+mod fit;
+mod repetition;
+mod walk;
+
+pub use fit::{DroppedKey, dropped_keys, written_part};
+
+use super::{InstanceId, Values};
+use crate::tree::ScopeId;
+use iac_model::{Declaration, Key, Located, Section, Slot};
+use iac_syntax::{Attribute, Span};
+use iac_value::{Computed, Fault, FutileComparison, Type};
+use smol_str::SmolStr;
+use std::sync::Arc;
+use walk::Walk;
+
+/// Something wrong with the value of an argument.
+#[derive(Clone)]
+pub struct Refusal<'a> {
+    pub argument: Located<'a, Attribute>,
+    pub slot: Slot,
+    /// The part of the argument's value that is at fault.
+    pub span: Span,
+    pub reason: Reason,
+    /// Whether the run meets it, whatever the values that are unknown turn out to be.
+    pub is_sure: bool,
+    /// The first instance in which it was found: that of the module, and the block's key.
+    pub module: InstanceId,
+    pub key: Option<Key>,
+}
+
+/// What is wrong with a value.
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// Its expression fails.
+    Fault(Box<Fault>),
+    /// It does not convert to the type of what it is given for.
+    Misfit(Box<Fault>),
+    Null,
+    /// A `count` that is negative or has a fraction.
+    NotACount,
+    /// A `for_each` of this type.
+    NotIterable(Type),
+    /// A `for_each` over a set that holds null.
+    NullKey,
+    Sensitive,
+    Ephemeral,
+    UnknownUntilApply(Arc<Computed>),
+    /// With the block's own message, if that is known and may be shown.
+    FailedCondition(Section, Option<SmolStr>),
+    /// Accepted, though hardly meant.
+    DroppedKey(DroppedKey),
+    /// Accepted, though hardly meant.
+    FutileComparison(FutileComparison),
+}
+
+/// An instance of a module in which declarations are checked.
+#[derive(Clone, Copy)]
+struct Visit {
+    module: InstanceId,
+    /// False if it stands for instances that may not exist.
+    is_sure: bool,
+}
+
+impl<'a> Values<'a> {
+    /// What is refused in a declaration, in any instance of its module. It gives one for each
+    /// place: a sure one, if there is any.
+    pub fn refusals(&self, scope: ScopeId, block: Declaration<'a>) -> Vec<Refusal<'a>> {
+        if block.is_damaged() {
+            return Vec::new();
+        }
+
+        let mut walk = Walk::new(self, scope, block);
+        for visit in self.visits(scope) {
+            walk.declaration(visit);
+        }
+        walk.found
+    }
+
+    fn visits(&self, scope: ScopeId) -> Vec<Visit> {
+        let any = |is_sure| Visit {
+            module: self.any_instance(scope),
+            is_sure,
+        };
+        let call = self.tree.call(scope);
+        let Some(call) = call.filter(|_| !self.hides_inputs(scope)) else {
+            return vec![any(true)];
+        };
+
+        let mut visits = Vec::new();
+        let mut has_unknown_instances = false;
+        for parent in self.visits(call.caller) {
+            let Ok(children) = self.children(parent.module, scope) else {
+                has_unknown_instances = true;
+                continue;
+            };
+
+            let is_sure = parent.is_sure;
+            visits.extend(children.iter().map(|&module| Visit { module, is_sure }));
+        }
+
+        if has_unknown_instances {
+            visits.push(any(false));
+        }
+        visits
+    }
+}

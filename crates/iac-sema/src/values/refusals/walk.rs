@@ -1,0 +1,292 @@
+//! The way through a declaration: its instances, its nested blocks and their repetitions.
+
+use super::{Reason, Refusal, Visit};
+use crate::tree::ScopeId;
+use crate::values::{Frame, Values};
+use iac_model::{BodyItem, Declaration, Kind, Located, Meaning, Nested, Section, Slot};
+use iac_schema::Block;
+use iac_syntax::{Attribute, Span};
+use iac_value::{Fault, Inspection, Occasion, Purpose, Value};
+use std::mem::discriminant;
+
+/// The check of one declaration.
+pub(super) struct Walk<'v, 'a> {
+    pub(super) values: &'v Values<'a>,
+    pub(super) scope: ScopeId,
+    pub(super) block: Declaration<'a>,
+    pub(super) found: Vec<Refusal<'a>>,
+}
+
+/// Where a body is evaluated.
+#[derive(Clone)]
+pub(super) struct Setting<'a> {
+    pub(super) frame: Frame,
+    /// False if the body may never be evaluated there.
+    pub(super) is_sure: bool,
+    /// What the provider says of the body.
+    pub(super) schema: Option<Block<'a>>,
+}
+
+/// An argument in its setting.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'s, 'a> {
+    pub(super) setting: &'s Setting<'a>,
+    pub(super) argument: Located<'a, Attribute>,
+    pub(super) slot: Slot,
+}
+
+impl<'a> Setting<'a> {
+    pub(super) fn spot(&self, argument: Located<'a, Attribute>, slot: Slot) -> Spot<'_, 'a> {
+        Spot {
+            setting: self,
+            argument,
+            slot,
+        }
+    }
+
+    /// The same, for a body that `validate` looks at and a plan may not.
+    pub(super) fn deferred(&self, values: &Values) -> Self {
+        Self {
+            is_sure: self.is_sure && values.is_validating(),
+            ..self.clone()
+        }
+    }
+}
+
+impl<'v, 'a> Walk<'v, 'a> {
+    pub(super) fn new(values: &'v Values<'a>, scope: ScopeId, block: Declaration<'a>) -> Self {
+        Self {
+            values,
+            scope,
+            block,
+            found: Vec::new(),
+        }
+    }
+
+    pub(super) fn declaration(&mut self, visit: Visit) {
+        let block = self.block;
+        if block.section().holds_settings() || block.section() == Section::Removed {
+            return;
+        }
+
+        let mut any = Setting {
+            frame: Frame::of_block(visit.module, block),
+            is_sure: visit.is_sure && block.is_evaluated(),
+            schema: self.values.trusted_schema(self.scope, block),
+        };
+
+        // What fails in the data source of a `check` only draws a warning.
+        if block.enclosing_check().is_some() {
+            any = any.deferred(self.values);
+        }
+
+        if block.kind() == Kind::Local {
+            return self.local(&any);
+        }
+
+        self.repetition(&any);
+        match self.values.expansion(visit.module, block) {
+            Ok(instances) if !instances.is_empty() && !self.values.is_validating() => {
+                for instance in instances.iter() {
+                    let frame = any.frame.at(instance);
+                    self.instance(&Setting { frame, ..any });
+                }
+            }
+            _ => self.instance(&any.deferred(self.values)),
+        }
+    }
+
+    fn instance(&mut self, setting: &Setting<'a>) {
+        // An instance that fails a precondition is not planned.
+        let mut preconditions: Vec<Nested> = self.block.sections(Section::Precondition).collect();
+        for lifecycle in self.block.sections(Section::Lifecycle) {
+            preconditions.extend(lifecycle.sections(Section::Precondition));
+        }
+
+        let mut is_stopped = false;
+        for precondition in preconditions {
+            is_stopped |= self.condition(setting, precondition);
+        }
+        if is_stopped && !self.values.is_validating() {
+            return;
+        }
+
+        for item in self.block.items() {
+            self.item(setting, item);
+        }
+    }
+
+    fn item(&mut self, setting: &Setting<'a>, item: BodyItem<'a>) {
+        match (item.meaning, item.attribute(), item.nested()) {
+            (Meaning::Argument(slot), Some(argument), _) => {
+                self.argument(setting.spot(argument, slot));
+            }
+            (_, _, Some(nested)) => self.nested(setting, nested),
+            _ => {}
+        }
+    }
+
+    fn nested(&mut self, outer: &Setting<'a>, nested: Nested<'a>) {
+        match nested.section {
+            Section::ProviderBlock => {
+                let schema = inner_schema(outer, &nested.block.kind.text);
+                self.body(&Setting { schema, ..outer.clone() }, nested);
+            }
+            Section::Dynamic => self.dynamic(outer, nested),
+            Section::ActionConfig | Section::Lifecycle => self.body(outer, nested),
+            Section::Provisioner | Section::Connection | Section::ActionTrigger => {
+                let setting = Setting {
+                    schema: None,
+                    ..outer.deferred(self.values)
+                };
+                self.body(&setting, nested);
+            }
+            Section::Validation | Section::Postcondition | Section::Assert => {
+                self.condition(outer, nested);
+            }
+            _ => {}
+        }
+    }
+
+    fn body(&mut self, setting: &Setting<'a>, nested: Nested<'a>) {
+        for item in nested.items() {
+            self.item(setting, item);
+        }
+    }
+
+    fn dynamic(&mut self, outer: &Setting<'a>, dynamic: Nested<'a>) {
+        let Some(argument) = dynamic.get(Slot::DynamicForEach) else {
+            return;
+        };
+        let collection = self.dynamic_collection(outer.spot(argument, Slot::DynamicForEach));
+
+        let (Some(content), Some(iterator)) = (dynamic.content(), dynamic.block.iterator()) else {
+            return;
+        };
+        let schema = dynamic.block.label(0).and_then(|name| inner_schema(outer, name));
+        let mut generate = |(key, value): (Value, Value), is_sure| {
+            let pair = Value::object([("key".into(), key), ("value".into(), value)]);
+            let setting = Setting {
+                frame: outer.frame.clone().with_name(&iterator.text, pair),
+                is_sure,
+                schema,
+            };
+            self.body(&setting, content);
+        };
+
+        let elements = elements(&collection);
+        if elements.is_empty() {
+            generate(collection.any_element(), false);
+        }
+        for element in elements {
+            generate(element, outer.is_sure);
+        }
+    }
+
+    /// Evaluates an argument, and takes note of the faults on the way.
+    pub(super) fn evaluate(&mut self, spot: Spot<'_, 'a>) -> Value {
+        let inspection = self.values.inspect(&spot.setting.frame, &spot.argument.node.value);
+        self.note(spot, &inspection);
+        inspection.value
+    }
+
+    pub(super) fn note(&mut self, spot: Spot<'_, 'a>, inspection: &Inspection) {
+        for fault in &inspection.faults {
+            let span = fault.span.unwrap_or(spot.argument.node.value.span);
+            let reason = Reason::Fault(Box::new(fault.clone()));
+            self.refuse_part(spot, span, reason, self.is_sure(fault));
+        }
+
+        for comparison in &inspection.comparisons {
+            let (one, other) = (comparison.subject, comparison.literal);
+            let span = if one.start < other.start { one.to(other) } else { other.to(one) };
+            self.refuse_part(spot, span, Reason::FutileComparison(comparison.clone()), false);
+        }
+    }
+
+    /// Whether the run meets a fault wherever it evaluates the argument.
+    pub(super) fn is_sure(&self, fault: &Fault) -> bool {
+        if self.values.is_validating() {
+            return matches!(fault.occasion, Occasion::Always | Occasion::UnlessDecided);
+        }
+
+        // A plan converts values, not types, and an empty list converts to any kind of list.
+        let fails_for_every_value = matches!(
+            fault.purpose,
+            Some(
+                Purpose::Step { .. }
+                    | Purpose::Interpolation
+                    | Purpose::Condition
+                    | Purpose::Operand(_)
+                    | Purpose::Iteration
+                    | Purpose::Key
+            )
+        );
+        fault.occasion <= Occasion::OnceKnown && (fault.is_certain || fails_for_every_value)
+    }
+
+    /// Refuses the whole value of an argument.
+    pub(super) fn refuse(&mut self, spot: Spot<'_, 'a>, reason: Reason) {
+        self.refuse_part(spot, spot.argument.node.value.span, reason, true);
+    }
+
+    pub(super) fn refuse_part(
+        &mut self,
+        spot: Spot<'_, 'a>,
+        span: Span,
+        reason: Reason,
+        is_sure: bool,
+    ) {
+        let frame = &spot.setting.frame;
+        let refusal = Refusal {
+            argument: spot.argument,
+            slot: spot.slot,
+            span,
+            reason,
+            is_sure: is_sure && spot.setting.is_sure,
+            module: frame.module,
+            key: frame.instance.as_ref().and_then(|instance| instance.key.clone()),
+        };
+
+        match self.found.iter_mut().find(|known| known.is_same_as(&refusal)) {
+            Some(known) if refusal.is_sure && !known.is_sure => *known = refusal,
+            Some(_) => {}
+            None => self.found.push(refusal),
+        }
+    }
+}
+
+impl Refusal<'_> {
+    /// Whether both are the same mistake, perhaps in other instances or other runs.
+    pub fn is_same_as(&self, other: &Refusal) -> bool {
+        let is_same_reason = match (&self.reason, &other.reason) {
+            (Reason::Fault(own), Reason::Fault(others)) => own.template == others.template,
+            (Reason::DroppedKey(own), Reason::DroppedKey(others)) => own.name == others.name,
+            (own, others) => discriminant(own) == discriminant(others),
+        };
+
+        is_same_reason
+            && self.span == other.span
+            && std::ptr::eq(self.argument.node, other.argument.node)
+    }
+}
+
+fn inner_schema<'a>(outer: &Setting<'a>, name: &str) -> Option<Block<'a>> {
+    outer.schema?.field(name)?.block()
+}
+
+/// The keys and values of a collection. It gives none if they are unknown.
+fn elements(collection: &Value) -> Vec<(Value, Value)> {
+    let marks = collection.marks();
+    let collection = collection.disclosed();
+
+    let mut elements = Vec::new();
+    for (name, value) in collection.entries().into_iter().flatten() {
+        elements.push((Value::string(name).marked(marks), value.clone().marked(marks)));
+    }
+    for (index, item) in (0..).zip(collection.items().unwrap_or_default()) {
+        let key = if collection.is_set() { item.clone() } else { Value::integer(index) };
+        elements.push((key.marked(marks), item.clone().marked(marks)));
+    }
+    elements
+}

@@ -1,0 +1,65 @@
+//! How much a check takes for known. Asking again with less tells what a finding rests on.
+
+use super::{Values, View};
+use crate::schemas::Trust;
+use crate::tree::ScopeId;
+use iac_model::Declaration;
+use iac_schema::Block;
+
+/// What one run of the checker knows.
+#[derive(Clone, Copy, Debug)]
+pub struct Vantage {
+    pub stage: Stage,
+    /// A schema that is trusted less counts as missing.
+    pub lowest_trust: Trust,
+    /// A module whose inputs are taken for unknown, as they are when its own folder is checked.
+    pub alone: Option<ScopeId>,
+}
+
+/// The command whose knowledge a run has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    /// It knows the types of variables, and nothing of instances or of other modules' outputs.
+    Validate,
+    Plan,
+}
+
+impl Vantage {
+    /// All that we know.
+    pub const FULL: Self = Self {
+        stage: Stage::Plan,
+        lowest_trust: Trust::Admitted,
+        alone: None,
+    };
+}
+
+impl<'a> Values<'a> {
+    pub(super) fn is_validating(&self) -> bool {
+        matches!(self.view, View::Checking(vantage) if vantage.stage == Stage::Validate)
+    }
+
+    /// The module from which the run starts.
+    pub(super) fn first_scope(&self) -> ScopeId {
+        match self.view {
+            View::Checking(vantage) => vantage.alone.unwrap_or(ScopeId::ROOT),
+            _ => ScopeId::ROOT,
+        }
+    }
+
+    /// Whether the variables of a module are unknown, whatever it is given.
+    pub(super) fn hides_inputs(&self, scope: ScopeId) -> bool {
+        self.is_validating() || (scope != ScopeId::ROOT && scope == self.first_scope())
+    }
+
+    pub(super) fn trusted_schema(&self, scope: ScopeId, block: Declaration) -> Option<Block<'a>> {
+        let schemas = self.unit.schemas(scope);
+        let (schema, trust) = schemas.block(block)?;
+
+        match self.view {
+            View::Checking(vantage) if trust < vantage.lowest_trust => {
+                schemas.is_built_in(block).then_some(schema)
+            }
+            _ => Some(schema),
+        }
+    }
+}
