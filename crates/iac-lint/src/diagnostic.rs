@@ -18,6 +18,12 @@ pub struct Diagnostic {
     pub related: Vec<(Location, String)>,
     /// The safe ones have passed their check. For the others, see [`crate::check_choices`].
     pub fixes: Vec<Fix>,
+    /// For a finding outside the checked folder's own files, the place in those that leads to it.
+    pub origin: Option<Location>,
+    /// Whether it holds only if the module is run as a root, and so not if anything calls it.
+    pub assumes_root: bool,
+    /// The place in a template at which it is shown as well.
+    pub(crate) echo: Option<Location>,
     /// A safe fix that failed its check, and so is not among `fixes`.
     pub(crate) withdrawn: Option<Box<Withdrawn>>,
     /// Where rules that give way stay silent because of this finding.
@@ -55,6 +61,9 @@ impl Diagnostic {
             message: printable(message.as_ref()).into_owned(),
             related: Vec::new(),
             fixes: Vec::new(),
+            origin: None,
+            assumes_root: false,
+            echo: None,
             withdrawn: None,
             explained: Vec::new(),
         }
@@ -100,6 +109,15 @@ impl Diagnostic {
     pub(crate) fn explains(&mut self, location: Location) -> &mut Self {
         self.explained.push(location);
         self
+    }
+
+    /// The same finding, at its place in a template.
+    pub(crate) fn echoed(&self) -> Option<Self> {
+        let mut echo = Self::new(self.rule, self.severity, self.echo.clone()?, &self.message);
+        echo.see(self.location.clone(), "The template is rendered here");
+        echo.origin = self.origin.clone().or_else(|| Some(self.location.clone()));
+        echo.assumes_root = self.assumes_root;
+        Some(echo)
     }
 
     pub(crate) fn sort_key(&self) -> impl Ord {

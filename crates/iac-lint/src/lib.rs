@@ -6,8 +6,10 @@
 
 mod add_arguments;
 mod context;
+mod describe;
 mod diagnostic;
 mod fixture;
+mod foreign;
 mod memory;
 mod regions;
 mod registry;
@@ -23,6 +25,7 @@ mod vetting;
 
 pub use diagnostic::{Diagnostic, Fix};
 pub use fixture::{FixtureFile, split_files};
+pub use foreign::merge_foreign;
 pub use memory::{Memory, check, check_without_showing_hints};
 pub use registry::{rule, rules};
 pub use rule::{Reach, Rule, Severity};

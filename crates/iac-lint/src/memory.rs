@@ -78,7 +78,13 @@ impl Memory {
         let mut cx = Context::new(workspace, &folder, &settings, &unit, &values);
 
         let mut found = self.run_checks(&mut cx, &folder);
-        silencing::apply(&folder, &settings, &mut found);
+        silencing::apply(workspace, &folder, &settings, &mut found);
+
+        let echoes: Vec<Diagnostic> = found.iter().filter_map(Diagnostic::echoed).collect();
+        found.extend(echoes);
+
+        // Of two checks that say the same, the surer one counts.
+        found.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         found.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
         found.dedup_by(|left, right| left.sort_key() == right.sort_key());
         found

@@ -4,10 +4,15 @@ use crate::diagnostic::Diagnostic;
 use crate::regions::Regions;
 use crate::rule::Severity;
 use crate::suppression::Suppressions;
-use iac_workspace::{Folder, Level, Settings};
+use iac_workspace::{Folder, Level, Settings, Workspace};
 
 /// Drops the findings that are silenced or better explained, and sets the severity of the others.
-pub(crate) fn apply(folder: &Folder, settings: &Settings, found: &mut Vec<Diagnostic>) {
+pub(crate) fn apply(
+    workspace: &Workspace,
+    folder: &Folder,
+    settings: &Settings,
+    found: &mut Vec<Diagnostic>,
+) {
     if found.is_empty() {
         return;
     }
@@ -20,7 +25,7 @@ pub(crate) fn apply(folder: &Folder, settings: &Settings, found: &mut Vec<Diagno
     });
 
     let suppressions = Suppressions::of(folder);
-    found.retain(|finding| !suppressions.silence(finding));
+    found.retain(|finding| !is_suppressed(workspace, &suppressions, finding));
     found.retain_mut(|finding| match severity_under(settings, finding) {
         Some(severity) => {
             finding.severity = severity;
@@ -35,6 +40,18 @@ pub(crate) fn apply(folder: &Folder, settings: &Settings, found: &mut Vec<Diagno
         .filter(|finding| finding.severity == Severity::Error);
     let explained = explained_by(errors);
     found.retain(|finding| !(finding.rule.gives_way && explained.hold(&finding.location)));
+}
+
+/// A finding in another folder is silenced by a comment there, or by one at its origin.
+fn is_suppressed(workspace: &Workspace, own: &Suppressions, finding: &Diagnostic) -> bool {
+    let Some(origin) = &finding.origin else {
+        return own.silence(finding.rule, &finding.location);
+    };
+
+    let path = finding.location.path();
+    let other = workspace.folder(path.parent().unwrap_or(path));
+    own.silence(finding.rule, origin)
+        || Suppressions::of(&other).silence(finding.rule, &finding.location)
 }
 
 fn explained_by<'a>(findings: impl Iterator<Item = &'a Diagnostic>) -> Regions {

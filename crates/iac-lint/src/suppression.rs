@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::regions::Regions;
+use crate::rule::Rule;
 use iac_edit::Change;
 use iac_model::{Location, SourceFile};
 use iac_syntax::{Item, Span, comment_spans};
@@ -55,10 +56,9 @@ impl<'a> Suppressions<'a> {
         Self { by_code }
     }
 
-    pub(crate) fn silence(&self, finding: &Diagnostic) -> bool {
-        let regions = self.by_code.get(finding.rule.code);
-        finding.rule.can_be_silenced
-            && regions.is_some_and(|regions| regions.hold(&finding.location))
+    pub(crate) fn silence(&self, rule: &Rule, location: &Location) -> bool {
+        let regions = self.by_code.get(rule.code);
+        rule.can_be_silenced && regions.is_some_and(|regions| regions.hold(location))
     }
 }
 

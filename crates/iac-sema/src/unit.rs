@@ -72,6 +72,16 @@ impl Unit {
         }
     }
 
+    /// The same modules and providers, with other inputs and files.
+    pub fn with(&self, inputs: Inputs, files: Arc<dyn Files>) -> Self {
+        Self::new(self.tree.clone(), inputs, self.providers.clone(), files)
+    }
+
+    /// The same, with other inputs.
+    pub fn with_inputs(&self, inputs: Inputs) -> Self {
+        self.with(inputs, self.files.clone())
+    }
+
     /// Its modules.
     pub fn tree(&self) -> &Arc<ModuleTree> {
         &self.tree

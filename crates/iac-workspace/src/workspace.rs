@@ -2,6 +2,7 @@
 
 mod calls;
 mod companions;
+mod input_sets;
 mod providers;
 mod roots;
 pub(crate) mod units;

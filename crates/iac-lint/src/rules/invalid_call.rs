@@ -10,10 +10,10 @@ use iac_model::{
 use iac_syntax::{Call, ExprKind};
 use std::sync::Arc;
 
-static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "invalid-call",
     severity: Severity::Error,
-    reach: Reach::Module,
+    reach: Reach::Unit,
     summary: "A function does not exist, or gets the wrong number of arguments",
     explanation: "\
 The functions of both Terraform and OpenTofu are accepted. A provider's function needs that provider
@@ -77,21 +77,29 @@ fn check_call(cx: &mut Context, found: Located<Call>, severity: Severity) {
     if name.starts_with("provider::") {
         return;
     }
-    let Some(function) = iac_value::function(name) else {
+    if iac_value::function(name).is_none() {
         report_unknown(cx, found, severity);
-        return;
-    };
+    } else if let Some(message) = wrong_count(call) {
+        cx.report(&RULE, severity, found.file.at(call.name.span), message);
+    }
+}
+
+/// What is wrong with the number of arguments, as they are written.
+pub(super) fn wrong_count(call: &Call) -> Option<String> {
+    let name = &call.name.text;
+    let function = iac_value::function(name)?;
 
     let (wanted, given) = (function.parameters.len(), call.arguments.len());
     let takes_more = function.variadic.is_some();
     if call.expands_last || given == wanted || (takes_more && given > wanted) {
-        return;
+        return None;
     }
 
     let at_least = if takes_more { "at least " } else { "" };
     let wanted = plural(wanted, "argument");
-    let message = format!("`{name}` takes {at_least}{wanted}, but gets {given}");
-    cx.report(&RULE, severity, found.file.at(call.name.span), message);
+    Some(format!(
+        "`{name}` takes {at_least}{wanted}, but gets {given}"
+    ))
 }
 
 fn report_unknown(cx: &mut Context, call: Located<Call>, severity: Severity) {

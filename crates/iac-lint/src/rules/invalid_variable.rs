@@ -1,11 +1,13 @@
 //! `invalid-variable`.
 
+use super::values::{dropped_key_finding, misfit_finding};
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{AutomaticVariables, Declaration, FileKind, Kind, Located, Slot, SourceFile};
+use iac_sema::dropped_keys;
 use iac_syntax::{Expr, ExprKind, Name};
-use iac_value::Type;
+use iac_value::{Fault, Stop, Type, Value};
 use std::sync::Arc;
 
 static RULE: Rule = Rule {
@@ -42,6 +44,15 @@ fn check_declaration(cx: &mut Context, variable: Declaration) {
     if variable.kind() != Kind::Variable || variable.is_damaged() {
         return;
     }
+
+    if variable.flag(Slot::Nullable) == Some(false)
+        && let Some(default) = variable.get(Slot::Default)
+        && iac_value::constant(&default.node.value).is_null()
+    {
+        let message = "The default is null, which `nullable = false` rules out";
+        cx.error(&RULE, default.value().location(), message);
+    }
+
     let Some(written) = variable.get(Slot::Type) else {
         return;
     };
@@ -72,20 +83,33 @@ fn check_fit(
     value: Located<Expr>,
     severity: Severity,
 ) {
-    if is_misfit(value.node, ty) {
-        let address = variable.address();
-        let message = format!("This value does not fit `{address}`, which is of type {ty}");
-        cx.report(&RULE, severity, value.location(), message);
+    let constant = iac_value::constant(value.node);
+    let name = variable.address().to_string();
+
+    if let Some(fault) = misfit(&constant, ty) {
+        let mut finding = misfit_finding(cx, &RULE, value, &name, &fault);
+        finding.severity = severity;
+        cx.add(finding);
+        return;
+    }
+
+    for key in dropped_keys(&constant.sensitive_if(variable.is_sensitive()), ty) {
+        if let Some(finding) = dropped_key_finding(value, &name, &key) {
+            cx.add(finding);
+        }
     }
 }
 
 /// Whether Terraform is sure to refuse this value for a variable of this type.
 pub(super) fn is_misfit(value: &Expr, ty: &Type) -> bool {
-    let constant = iac_value::constant(value);
-    !constant.has_unknown()
-        && constant
-            .convert(ty)
-            .is_err_and(|stop| stop.is_certain_fault())
+    misfit(&iac_value::constant(value), ty).is_some()
+}
+
+fn misfit(value: &Value, ty: &Type) -> Option<Box<Fault>> {
+    match value.convert(ty) {
+        Err(Stop::Fault(fault)) if fault.is_certain && !value.has_unknown() => Some(fault),
+        _ => None,
+    }
 }
 
 fn check_variable_files(cx: &mut Context) {

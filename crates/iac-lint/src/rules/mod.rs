@@ -26,3 +26,4 @@ mod unknown_module_input;
 mod unknown_module_output;
 pub(crate) mod unreadable_file;
 mod unused_declaration;
+mod values;

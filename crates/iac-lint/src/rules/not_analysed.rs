@@ -10,7 +10,7 @@ use iac_sema::Unavailable;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
-static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "not-analysed",
     severity: Severity::Warning,
     reach: Reach::Unit,

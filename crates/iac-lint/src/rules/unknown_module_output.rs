@@ -91,6 +91,7 @@ fn check_read(cx: &mut Context, reference: Resolved) {
     let severity = Severity::error_if(reference.guards().exposure() == Exposure::Certain);
     let location = reference.file.at(step.span);
     cx.report(&RULE, severity, location.clone(), message)
+        .explains(location.clone())
         .suggest(near, location);
 }
 

@@ -22,7 +22,11 @@ impl Values<'_> {
     pub(super) fn resource(&self, module: InstanceId, resource: Declaration) -> Value {
         let shape = self.resource_shape(module, resource);
         if self.is_validating() {
-            let ty = if resource.is_repeated() { Type::Any } else { shape.ty };
+            let ty = if resource.is_repeated() {
+                Type::Any
+            } else {
+                shape.ty
+            };
             return Value::unknown(ty, shape.cause);
         }
 

@@ -120,7 +120,9 @@ impl Values<'_> {
         }
 
         let inspection = Rc::new(self.inspect(&Frame::of_module(module), expr));
-        self.inspections.borrow_mut().insert(key, inspection.clone());
+        self.inspections
+            .borrow_mut()
+            .insert(key, inspection.clone());
         inspection
     }
 

@@ -72,6 +72,7 @@ pub struct Values<'a> {
     instances_left: Cell<usize>,
     passed_limit: Cell<Option<Limit>>,
     used_workspace: Cell<bool>,
+    used_module_path: Cell<bool>,
     was_narrowed: Cell<bool>,
 }
 
@@ -120,6 +121,7 @@ impl<'a> Values<'a> {
             instances_left: Cell::new(10 * MAX_INSTANCES),
             passed_limit: Cell::default(),
             used_workspace: Cell::default(),
+            used_module_path: Cell::default(),
             was_narrowed: Cell::default(),
         }
     }
@@ -162,6 +164,11 @@ impl<'a> Values<'a> {
         self.passed_limit.get()
     }
 
+    /// Whether the budget is spent, so that every further value is unknown.
+    pub fn is_exhausted(&self) -> bool {
+        self.budget.spend(0).is_err()
+    }
+
     /// The selected workspace, if any value so far has depended on it.
     pub fn used_workspace(&self) -> Option<&'a str> {
         if self.used_workspace.get() {
@@ -169,6 +176,21 @@ impl<'a> Values<'a> {
         } else {
             None
         }
+    }
+
+    /// Whether any value so far has depended on `path.module`.
+    pub fn used_module_path(&self) -> bool {
+        self.used_module_path.get()
+    }
+
+    /// The variables of the root that any value so far has depended on.
+    pub fn used_variables(&self) -> Vec<Declaration<'a>> {
+        let values = self.values.borrow();
+        let variables = self.tree.root().of_kind(Kind::Variable);
+
+        variables
+            .filter(|variable| values.contains_key(&(InstanceId::ROOT, variable.id)))
+            .collect()
     }
 
     /// Whether any value so far has lacked instances because targets leave them out.

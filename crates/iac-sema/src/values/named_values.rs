@@ -58,7 +58,8 @@ impl Values<'_> {
         let value = self.evaluate_in(&frame, &input.node.value);
 
         // It is refused at the call, and goes no further.
-        if value.deep_marks().contains(Marks::EPHEMERAL) && variable.get(Slot::Ephemeral).is_none() {
+        if value.deep_marks().contains(Marks::EPHEMERAL) && variable.get(Slot::Ephemeral).is_none()
+        {
             return Some(unknown(Cause::Error).sensitive_if(true));
         }
         Some(value)
@@ -66,9 +67,10 @@ impl Values<'_> {
 
     pub(super) fn local_or_output(&self, module: InstanceId, declaration: Declaration) -> Value {
         let value = match declaration.value() {
-            Some(expr) if matches!(self.view, View::Checking(_)) => {
-                self.inspect_once(module, declaration, expr.node).value.clone()
-            }
+            Some(expr) if matches!(self.view, View::Checking(_)) => self
+                .inspect_once(module, declaration, expr.node)
+                .value
+                .clone(),
             Some(expr) => self.evaluate(module, expr.node),
             None => unknown(Cause::Error),
         };

@@ -152,6 +152,7 @@ impl Names<'_, '_> {
             (Builtin::PathRoot, _) => Value::string("."),
             (Builtin::PathModule, _) => match values.tree.module(values.scope(self.frame.module)) {
                 Some(module) => {
+                    values.used_module_path.set(true);
                     Value::string(relative_path(&values.tree.root().folder, &module.folder))
                 }
                 None => at_run_time(Type::String),

@@ -38,7 +38,11 @@ impl Evaluation<'_> {
         let subject_type = value.ty();
         let may_be_equal = subject_type == Type::Any
             || std::mem::discriminant(&subject_type) == std::mem::discriminant(&literal_type);
-        if may_be_equal || comparisons.iter().any(|known| known.subject == subject.span) {
+        if may_be_equal
+            || comparisons
+                .iter()
+                .any(|known| known.subject == subject.span)
+        {
             return;
         }
 

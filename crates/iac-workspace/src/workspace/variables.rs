@@ -107,7 +107,7 @@ impl Workspace {
         }
     }
 
-    fn automatic_var_files(&self, root: &Path) -> Vec<PathBuf> {
+    pub(super) fn automatic_var_files(&self, root: &Path) -> Vec<PathBuf> {
         let folder = self.folder(root);
         let readable = folder.files.iter().map(|file| file.path());
         let unreadable = folder.unreadable.iter().map(|file| file.path.as_path());
@@ -124,7 +124,7 @@ impl Workspace {
     }
 
     /// A file of any name, read as variables.
-    fn var_file(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+    pub(super) fn var_file(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
         if let Some(file) = self.file(path)
             && file.kind == FileKind::Variables
         {

@@ -12,7 +12,7 @@ static RULE: Rule = Rule {
     severity: Severity::Error,
     reach: Reach::File,
     summary: "A required argument or block is not set",
-    explanation: with_schema_note!("With the embedded schema, this is a hint."),
+    explanation: with_schema_note!("With the embedded schema, this is a warning."),
     wrong: r#"
 resource "aws_ebs_volume" "data" {
   size = 10
@@ -43,7 +43,8 @@ pub(super) fn check(checker: &mut Checker, holder: Holder, name: Span, shape: Sh
     let names: Vec<&str> = missing.iter().map(|field| field.name()).collect();
     let message = format!("This block must set `{}`", names.join("`, `"));
     let body = holder.body();
-    if let Some(finding) = checker.report(&RULE, Some(Severity::Hint), body.file.at(name), message)
+    if let Some(finding) =
+        checker.report(&RULE, Some(Severity::Warning), body.file.at(name), message)
     {
         finding.fix(add_arguments(body, missing.into_iter().map(required)));
     }

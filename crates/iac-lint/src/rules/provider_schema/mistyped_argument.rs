@@ -4,16 +4,14 @@ use super::checker::Checker;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{Located, Location};
-use iac_schema::Field;
-use iac_syntax::{Attribute, Expr, ExprKind, Name};
-use iac_value::{Type, constant};
+use iac_syntax::{Attribute, Name};
 
-static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     code: "mistyped-argument",
     severity: Severity::Error,
-    reach: Reach::File,
-    summary: "A literal value is of the wrong type, or a block and an argument are confused",
-    explanation: with_schema_note!("With the embedded schema, this is a hint."),
+    reach: Reach::Unit,
+    summary: "A provider's argument gets a value of the wrong type, or a block and an argument are confused",
+    explanation: with_schema_note!("With the embedded schema, this is a warning."),
     wrong: r#"
 resource "aws_vpc" "main" {
   enable_dns_support = "yes"
@@ -29,15 +27,6 @@ resource "aws_vpc" "main" {
 };
 
 register!(RULE);
-
-/// Reports a literal that cannot be converted to the field's type.
-pub(super) fn check_literal(checker: &mut Checker, argument: Located<Attribute>, field: Field) {
-    let ty = field.ty();
-    if !may_fit(&argument.node.value, &ty) {
-        let message = format!("`{}` must be of type {ty}", field.name());
-        report(checker, argument.value().location(), message);
-    }
-}
 
 /// Reports an argument that should be a block. JSON writes both alike.
 pub(super) fn report_argument(checker: &mut Checker, argument: Located<Attribute>) {
@@ -57,31 +46,7 @@ pub(super) fn report_block(checker: &mut Checker, name: Located<Name>) {
 }
 
 fn report(checker: &mut Checker, location: Location, message: String) {
-    checker.report(&RULE, Some(Severity::Hint), location, message);
-}
-
-/// Looks only at what is literal, so it is cheap and never wrong about the rest.
-fn may_fit(value: &Expr, ty: &Type) -> bool {
-    match (&value.kind, ty) {
-        (_, Type::Any)
-        | (ExprKind::String(_), Type::String)
-        | (ExprKind::Number(_), Type::Number)
-        | (ExprKind::Bool(_), Type::Bool)
-        | (ExprKind::Tuple(_), Type::Tuple(_))
-        | (ExprKind::Object(_), Type::Object(_)) => true,
-        (ExprKind::Tuple(items), Type::List(element) | Type::Set(element)) => {
-            items.iter().all(|item| may_fit(item, element))
-        }
-        (ExprKind::Object(entries), Type::Map(element)) => {
-            entries.iter().all(|(_, item)| may_fit(item, element))
-        }
-        (ExprKind::Tuple(_) | ExprKind::Object(_), _) => false,
-        (ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_), _) => {
-            let converted = constant(value).convert(ty);
-            !converted.is_err_and(|stop| stop.is_certain_fault())
-        }
-        _ => true,
-    }
+    checker.report(&RULE, Some(Severity::Warning), location, message);
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! One walk of each resource, data source and `provider` block against its provider's schema.
 //!
-//! It runs for nearly every argument of a configuration, so it reads the schema in place and
-//! builds a type only to check a literal.
+//! It runs for nearly every argument of a configuration, so it reads the schema in place. The
+//! values of arguments are checked in `values`.
 
 /// A rule's explanation, followed by what holds for all that need the exact schema.
 macro_rules! with_schema_note {
@@ -19,7 +19,7 @@ mod checker;
 mod deprecated;
 mod legacy_map_block;
 mod missing_argument;
-mod mistyped_argument;
+pub(super) mod mistyped_argument;
 #[cfg(test)]
 mod testing;
 mod unknown_argument;
@@ -121,13 +121,8 @@ fn check_argument(checker: &mut Checker, argument: Located<Attribute>, field: Fi
     deprecated::check_argument(checker, argument, field);
 
     // Anything else may be null, which is the same as not setting it.
-    if !is_literal(&argument.node.value) {
-        return;
-    }
-    if field.is_read_only() {
+    if field.is_read_only() && is_literal(&argument.node.value) {
         unknown_argument::report_read_only(checker, argument);
-    } else {
-        mistyped_argument::check_literal(checker, argument, field);
     }
 }
 

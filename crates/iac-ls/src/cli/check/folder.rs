@@ -143,7 +143,8 @@ impl Job<'_> {
         if finding.severity < self.options.lowest_reported() && !self.lists_hints() {
             return false;
         }
-        if self.is_wanted(finding.location.path()) || is_about_settings(finding) {
+        let cause = finding.origin.as_ref().unwrap_or(&finding.location);
+        if self.is_wanted(cause.path()) || is_about_settings(finding) {
             return true;
         }
 

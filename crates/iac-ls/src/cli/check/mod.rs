@@ -113,9 +113,16 @@ fn check_all(workspace: &Workspace, discovery: &Discovery, options: &CheckOption
         whole.found.push(finding);
         whole.has_failed |= folder.is_too_large;
     }
-    for outcome in outcomes {
+    for (mut outcome, (folder, _)) in outcomes.into_iter().zip(folders) {
+        // Only now is every call known.
+        if outcome.found.iter().any(|finding| finding.assumes_root)
+            && workspace.is_library(&workspace.module(folder))
+        {
+            outcome.found.retain(|finding| !finding.assumes_root);
+        }
         whole.merge(outcome);
     }
+    iac_lint::merge_foreign(&mut whole.found);
 
     // Every folder below a file of settings reports what is wrong with it.
     let mut seen = BTreeSet::new();

@@ -1,8 +1,8 @@
 //! What each kind of argument requires of its value.
 
+use super::Reason;
 use super::fit::{dropped_keys, written_part};
 use super::walk::{Setting, Spot, Walk};
-use super::Reason;
 use crate::tree::ScopeId;
 use iac_model::{Declaration, Kind, Slot};
 use iac_value::{Fault, Marks, Problem, Stop, Type, Value};
@@ -65,7 +65,9 @@ impl<'a> Walk<'_, 'a> {
         let value = self.evaluate(spot);
 
         let tree = self.values.tree;
-        let called = tree.child(self.scope, self.block.id).and_then(|child| tree.module(child));
+        let called = tree
+            .child(self.scope, self.block.id)
+            .and_then(|child| tree.module(child));
         let name = &spot.argument.node.name.text;
         let variable = called.and_then(|called| called.named(Kind::Variable, name));
         let Some(variable) = variable.filter(|variable| !variable.is_damaged()) else {
@@ -189,9 +191,15 @@ fn holds_sensitive(value: &Value) -> bool {
 
     if value.is_partial() {
         let ty = value.ty();
-        return ty.members().is_some_and(|all| all.values().any(|member| member.is_sensitive));
+        return ty
+            .members()
+            .is_some_and(|all| all.values().any(|member| member.is_sensitive));
     }
 
-    value.items().is_ok_and(|items| items.iter().any(holds_sensitive))
-        || value.entries().is_ok_and(|entries| entries.values().any(holds_sensitive))
+    value
+        .items()
+        .is_ok_and(|items| items.iter().any(holds_sensitive))
+        || value
+            .entries()
+            .is_ok_and(|entries| entries.values().any(holds_sensitive))
 }

@@ -30,7 +30,7 @@ impl<'a> Walk<'_, 'a> {
 
         let is_false =
             self.fit(spot, &value, &Type::Bool) && matches!(value.unmarked().to_bool(), Ok(false));
-        if is_false {
+        if is_false && !self.values.is_validating() {
             self.refuse(spot, Reason::FailedCondition(block.section, message));
         }
         is_false

@@ -26,7 +26,9 @@ impl DroppedKey {
         }
 
         let entries = object.unwrapped().as_object()?;
-        let (key, _) = entries.iter().rfind(|(key, _)| key.as_str() == Some(&self.name))?;
+        let (key, _) = entries
+            .iter()
+            .rfind(|(key, _)| key.as_str() == Some(&self.name))?;
         Some(key.span)
     }
 }
@@ -35,7 +37,10 @@ impl DroppedKey {
 pub fn written_part<'e>(mut expr: &'e Expr, path: &[Part]) -> (&'e Expr, usize) {
     for (steps, part) in path.iter().enumerate() {
         let inner = match part {
-            Part::Index(index) => expr.unwrapped().as_tuple().and_then(|items| items.get(*index)),
+            Part::Index(index) => expr
+                .unwrapped()
+                .as_tuple()
+                .and_then(|items| items.get(*index)),
             Part::Name(name) => expr.unwrapped().entry(name),
             Part::Element => None,
         };
@@ -93,7 +98,9 @@ fn find_dropped(value: &Value, wanted: &Type, path: &mut Vec<Part>, found: &mut 
             return;
         }
 
-        let missing = members.keys().filter(|member| !entries.contains_key(*member));
+        let missing = members
+            .keys()
+            .filter(|member| !entries.contains_key(*member));
         found.push(DroppedKey {
             path: path.clone(),
             name: name.clone(),

@@ -6,6 +6,7 @@
 mod arguments;
 mod conditions;
 mod fit;
+mod references;
 mod repetition;
 mod walk;
 
@@ -42,6 +43,11 @@ pub enum Reason {
     Fault(Box<Fault>),
     /// It does not convert to the type of what it is given for.
     Misfit(Box<Fault>),
+    /// An attribute is read from a resource that has `count` or `for_each`. With the resource's
+    /// name, as it is written.
+    MissingInstanceKey(Span, Slot),
+    /// A resource that has neither is indexed.
+    NeedlessInstanceKey(Span),
     Null,
     /// A `count` that is negative or has a fraction.
     NotACount,
@@ -79,6 +85,10 @@ impl<'a> Values<'a> {
         let mut walk = Walk::new(self, scope, block);
         for visit in self.visits(scope) {
             walk.declaration(visit);
+        }
+
+        if scope == self.first_scope() {
+            walk.references();
         }
         walk.found
     }

@@ -130,7 +130,13 @@ impl<'v, 'a> Walk<'v, 'a> {
         match nested.section {
             Section::ProviderBlock => {
                 let schema = inner_schema(outer, &nested.block.kind.text);
-                self.body(&Setting { schema, ..outer.clone() }, nested);
+                self.body(
+                    &Setting {
+                        schema,
+                        ..outer.clone()
+                    },
+                    nested,
+                );
             }
             Section::Dynamic => self.dynamic(outer, nested),
             Section::ActionConfig | Section::Lifecycle => self.body(outer, nested),
@@ -163,7 +169,10 @@ impl<'v, 'a> Walk<'v, 'a> {
         let (Some(content), Some(iterator)) = (dynamic.content(), dynamic.block.iterator()) else {
             return;
         };
-        let schema = dynamic.block.label(0).and_then(|name| inner_schema(outer, name));
+        let schema = dynamic
+            .block
+            .label(0)
+            .and_then(|name| inner_schema(outer, name));
         let mut generate = |(key, value): (Value, Value), is_sure| {
             let pair = Value::object([("key".into(), key), ("value".into(), value)]);
             let setting = Setting {
@@ -185,7 +194,9 @@ impl<'v, 'a> Walk<'v, 'a> {
 
     /// Evaluates an argument, and takes note of the faults on the way.
     pub(super) fn evaluate(&mut self, spot: Spot<'_, 'a>) -> Value {
-        let inspection = self.values.inspect(&spot.setting.frame, &spot.argument.node.value);
+        let inspection = self
+            .values
+            .inspect(&spot.setting.frame, &spot.argument.node.value);
         self.note(spot, &inspection);
         inspection.value
     }
@@ -199,8 +210,17 @@ impl<'v, 'a> Walk<'v, 'a> {
 
         for comparison in &inspection.comparisons {
             let (one, other) = (comparison.subject, comparison.literal);
-            let span = if one.start < other.start { one.to(other) } else { other.to(one) };
-            self.refuse_part(spot, span, Reason::FutileComparison(comparison.clone()), false);
+            let span = if one.start < other.start {
+                one.to(other)
+            } else {
+                other.to(one)
+            };
+            self.refuse_part(
+                spot,
+                span,
+                Reason::FutileComparison(comparison.clone()),
+                false,
+            );
         }
     }
 
@@ -245,10 +265,21 @@ impl<'v, 'a> Walk<'v, 'a> {
             reason,
             is_sure: is_sure && spot.setting.is_sure,
             module: frame.module,
-            key: frame.instance.as_ref().and_then(|instance| instance.key.clone()),
+            key: frame
+                .instance
+                .as_ref()
+                .and_then(|instance| instance.key.clone()),
         };
 
-        match self.found.iter_mut().find(|known| known.is_same_as(&refusal)) {
+        self.keep(refusal);
+    }
+
+    pub(super) fn keep(&mut self, refusal: Refusal<'a>) {
+        match self
+            .found
+            .iter_mut()
+            .find(|known| known.is_same_as(&refusal))
+        {
             Some(known) if refusal.is_sure && !known.is_sure => *known = refusal,
             Some(_) => {}
             None => self.found.push(refusal),
@@ -282,10 +313,17 @@ fn elements(collection: &Value) -> Vec<(Value, Value)> {
 
     let mut elements = Vec::new();
     for (name, value) in collection.entries().into_iter().flatten() {
-        elements.push((Value::string(name).marked(marks), value.clone().marked(marks)));
+        elements.push((
+            Value::string(name).marked(marks),
+            value.clone().marked(marks),
+        ));
     }
     for (index, item) in (0..).zip(collection.items().unwrap_or_default()) {
-        let key = if collection.is_set() { item.clone() } else { Value::integer(index) };
+        let key = if collection.is_set() {
+            item.clone()
+        } else {
+            Value::integer(index)
+        };
         elements.push((key.marked(marks), item.clone().marked(marks)));
     }
     elements

@@ -1,0 +1,109 @@
+//! Where a finding is shown, and what it says of the run in which it holds.
+
+use super::case::Case;
+use super::verdict::{Given, Verdict};
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
+use iac_sema::{Reason, ScopeId};
+use iac_syntax::printable;
+
+const MAX_VARIABLES_NAMED: usize = 3;
+
+/// Names the instance, the values and the schema that the finding rests on.
+pub(super) fn add_circumstances(finding: &mut Diagnostic, case: &Case, verdict: &Verdict) {
+    let mut circumstances = Vec::new();
+    circumstances.extend(instance(case).map(|address| format!("in `{address}`")));
+
+    let mut values = Vec::new();
+    for given in verdict.variables.iter().take(MAX_VARIABLES_NAMED) {
+        values.push(origin_of(given));
+
+        if let Some(place) = given
+            .place
+            .clone()
+            .filter(|place| *place != finding.location)
+        {
+            finding.see(
+                place,
+                format!("`{}` gets its value here", given.variable.address()),
+            );
+        }
+    }
+    if verdict.variables.len() > MAX_VARIABLES_NAMED {
+        values.push("other values".to_owned());
+    }
+    if !values.is_empty() {
+        circumstances.push(format!("with {}", values.join(" and ")));
+    } else if verdict.assumes_root && verdict.workspace.is_none() {
+        circumstances.push("with the values that the variables have here".to_owned());
+    }
+
+    circumstances.extend(
+        verdict
+            .workspace
+            .map(|name| format!("in the workspace `{name}`")),
+    );
+    if verdict.rests_on_embedded_schema {
+        circumstances.push("going by the embedded provider schema".to_owned());
+    }
+
+    if !circumstances.is_empty() {
+        finding.message += &format!(" ({})", printable(&circumstances.join(", ")));
+    }
+}
+
+fn origin_of(given: &Given) -> String {
+    let address = given.variable.address();
+
+    match &given.place {
+        _ if given.is_default => format!("the default of `{address}`"),
+        Some(place) => format!("`{address}` from {}", place.source.name()),
+        None => format!("`{address}` from the environment"),
+    }
+}
+
+/// The instance in which the refusal was met, where another might do better.
+fn instance(case: &Case) -> Option<String> {
+    let prefix = case.values.prefix(case.refusal.module);
+    let holds_for_all = match &case.refusal.reason {
+        Reason::Fault(fault) | Reason::Misfit(fault) => fault.is_of_types() && !fault.is_certain,
+        _ => false,
+    };
+
+    match &case.refusal.key {
+        Some(key) if !holds_for_all => Some(format!("{prefix}{}{key}", case.block.address())),
+        _ => prefix.strip_suffix('.').map(str::to_owned),
+    }
+}
+
+/// Ties a finding outside the checked folder to the place in it that leads there.
+pub(super) fn relocate(cx: &Context, finding: &mut Diagnostic, case: &Case) {
+    if finding.location.path().parent() == Some(&cx.folder.path) {
+        return;
+    }
+
+    // Other callers may rely on the module as it is.
+    finding.fixes.clear();
+
+    let calls = case.values.tree.calls_to(case.scope);
+    let Some(outermost) = calls.first().filter(|_| case.scope != ScopeId::ROOT) else {
+        finding.origin = Some(case.block.location());
+        return;
+    };
+    let call = outermost.block.location();
+
+    // Nobody edits an installed module, so the call is what has to change.
+    if cx.workspace.is_installed(finding.location.path()) {
+        let inside = std::mem::replace(&mut finding.location, call);
+        finding
+            .related
+            .insert(0, (inside, "It fails here".to_owned()));
+        finding.echo = None;
+        return;
+    }
+
+    finding
+        .related
+        .insert(0, (call.clone(), "The module is called here".to_owned()));
+    finding.origin = Some(call);
+}

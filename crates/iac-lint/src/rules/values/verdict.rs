@@ -1,0 +1,235 @@
+//! What a refusal rests on, and so how grave it is. The same declaration is checked again with
+//! less taken for known: what is still refused does not rest on what was taken away.
+
+use super::case::Case;
+use crate::rule::Severity;
+use iac_model::{Declaration, Location, Section, Slot};
+use iac_sema::{Inputs, Reason, ScopeId, Stage, Trust, Unit, Values, Vantage};
+use iac_value::{Cause, Problem, Type, Value};
+use iac_workspace::Workspace;
+use std::cell::{Cell, OnceCell};
+
+/// How often a declaration is checked again to find the variables behind its refusals.
+const MAX_TRIALS: usize = 2000;
+
+/// Only schemas that are sure to be the right ones.
+const EXACT: Vantage = Vantage {
+    lowest_trust: Trust::Exact,
+    ..Vantage::FULL
+};
+
+/// The runs that refusals are put to.
+pub(super) struct Judge<'a> {
+    workspace: &'a Workspace,
+    /// With every input unknown.
+    unit: &'a Unit,
+    open: Values<'a>,
+    exact: Values<'a>,
+    validate: Values<'a>,
+    /// With the values that every plan gets.
+    automatic: OnceCell<Unit>,
+    trials: Cell<usize>,
+}
+
+pub(super) struct Verdict<'a> {
+    pub(super) severity: Severity,
+    /// Without the embedded schemas it is not found.
+    pub(super) rests_on_embedded_schema: bool,
+    pub(super) assumes_root: bool,
+    /// The variables of the root whose values bring it about.
+    pub(super) variables: Vec<Given<'a>>,
+    pub(super) workspace: Option<&'a str>,
+}
+
+/// A variable of the root, and where its value is written.
+pub(super) struct Given<'a> {
+    pub(super) variable: Declaration<'a>,
+    /// `None` for a value from the environment.
+    pub(super) place: Option<Location>,
+    pub(super) is_default: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(workspace: &'a Workspace, unit: &'a Unit) -> Self {
+        let validate = Vantage {
+            stage: Stage::Validate,
+            ..EXACT
+        };
+
+        Self {
+            workspace,
+            unit,
+            open: Values::checking(unit, Vantage::FULL),
+            exact: Values::checking(unit, EXACT),
+            validate: Values::checking(unit, validate),
+            automatic: OnceCell::new(),
+            trials: Cell::new(0),
+        }
+    }
+
+    /// The run in which every input is unknown.
+    pub(super) fn open(&self) -> &Values<'a> {
+        &self.open
+    }
+
+    /// `None` if the refusal is not worth a finding in this folder.
+    pub(super) fn verdict<'c>(&self, case: &Case<'c>) -> Option<Verdict<'c>> {
+        let is_open = std::ptr::eq(case.values.unit, self.unit);
+        let is_root = case.scope == ScopeId::ROOT;
+
+        if !case.refusal.is_sure {
+            if is_open && is_root {
+                return self.in_doubt(case);
+            }
+
+            // `validate` tries the inputs of a call, whether or not it has instances.
+            if !is_failed_validation(case) {
+                return None;
+            }
+        }
+
+        if !is_root && self.is_found_alone(case) {
+            return None;
+        }
+
+        if is_open || meets(&self.open, case) == Some(case.refusal.is_sure) {
+            let exact = meets(&self.exact, case);
+            let is_proven = exact == Some(true) || meets(&self.validate, case) == Some(true);
+            return Some(Verdict::new(is_proven, exact.is_none()));
+        }
+        Some(self.with_inputs(case))
+    }
+
+    /// For what only some runs meet. A wrong type is wrong in each run that gets that far.
+    fn in_doubt<'c>(&self, case: &Case<'c>) -> Option<Verdict<'c>> {
+        if meets(&self.validate, case) == Some(true) {
+            return Some(Verdict::new(true, false));
+        }
+
+        let is_of_types = match &case.refusal.reason {
+            Reason::Fault(fault) | Reason::Misfit(fault) => fault.is_of_types(),
+            Reason::Null | Reason::FailedCondition(..) => false,
+            _ => true,
+        };
+        is_of_types.then(|| Verdict::new(false, meets(&self.exact, case).is_none()))
+    }
+
+    /// Whether the check of a called module's own folder reports it.
+    fn is_found_alone(&self, case: &Case) -> bool {
+        let calls = self.unit.tree().calls_to(case.scope);
+        let vantage = Vantage {
+            alone: calls.first().map(|call| call.callee),
+            ..Vantage::FULL
+        };
+
+        let alone = Values::checking(self.unit, vantage);
+        let found = meets(&alone, case);
+
+        match &case.refusal.reason {
+            // Where a relative path leads, only the root can tell.
+            Reason::Fault(fault) if matches!(fault.problem, Problem::MissingFile(_)) => {
+                found == Some(true) && alone.used_module_path()
+            }
+            Reason::FailedCondition(..) | Reason::DroppedKey(_) => found.is_some(),
+            _ => found == Some(true),
+        }
+    }
+
+    fn with_inputs<'c>(&self, case: &Case<'c>) -> Verdict<'c> {
+        let unit = case.values.unit;
+        let automatic = self.automatic.get_or_init(|| {
+            self.unit
+                .with_inputs(self.workspace.automatic_inputs(self.unit.root()))
+        });
+        let is_proven = meets(&Values::checking(automatic, EXACT), case) == Some(true);
+
+        let fresh = Values::checking(unit, Vantage::FULL);
+        meets(&fresh, case);
+
+        let mut variables = Vec::new();
+        for variable in fresh.used_variables() {
+            if self.needs(case, |inputs| forget(inputs, variable)) {
+                variables.push(self.given(unit.inputs(), variable));
+            }
+        }
+
+        let workspace = fresh.used_workspace();
+        let workspace =
+            workspace.filter(|_| self.needs(case, |inputs| inputs.assumed.workspace = None));
+
+        Verdict {
+            assumes_root: true,
+            variables,
+            workspace,
+            ..Verdict::new(
+                is_proven,
+                meets(&Values::checking(unit, EXACT), case).is_none(),
+            )
+        }
+    }
+
+    /// Whether the refusal is no longer sure once the inputs are changed.
+    fn needs(&self, case: &Case, change: impl FnOnce(&mut Inputs)) -> bool {
+        self.trials.set(self.trials.get() + 1);
+        if self.trials.get() > MAX_TRIALS {
+            return false;
+        }
+
+        let mut inputs = case.values.unit.inputs().clone();
+        change(&mut inputs);
+
+        let unit = self.unit.with_inputs(inputs);
+        meets(&Values::checking(&unit, Vantage::FULL), case) != Some(case.refusal.is_sure)
+    }
+
+    fn given<'c>(&self, inputs: &Inputs, variable: Declaration<'c>) -> Given<'c> {
+        let is_default = !inputs.variables.contains_key(variable.name());
+        let place = if is_default {
+            variable
+                .get(Slot::Default)
+                .map(|default| default.value().location())
+        } else {
+            self.workspace.assigned_at(inputs, variable.name())
+        };
+
+        Given {
+            variable,
+            place,
+            is_default,
+        }
+    }
+}
+
+impl Verdict<'_> {
+    fn new(is_proven: bool, is_unseen_without_schema: bool) -> Self {
+        Self {
+            severity: Severity::error_if(is_proven),
+            rests_on_embedded_schema: !is_proven && is_unseen_without_schema,
+            assumes_root: false,
+            variables: Vec::new(),
+            workspace: None,
+        }
+    }
+}
+
+/// Whether a run is sure of the same refusal, if it finds that at all.
+pub(super) fn meets(values: &Values, case: &Case) -> Option<bool> {
+    let found = values.refusals(case.scope, case.block);
+    let same = found
+        .iter()
+        .find(|refusal| refusal.is_same_as(&case.refusal))?;
+
+    Some(same.is_sure)
+}
+
+fn is_failed_validation(case: &Case) -> bool {
+    matches!(
+        case.refusal.reason,
+        Reason::FailedCondition(Section::Validation, _)
+    )
+}
+
+fn forget(inputs: &mut Inputs, variable: Declaration) {
+    let unknown = Value::unknown(Type::Any, Cause::NoValue(variable.name().into()));
+    inputs.variables.insert(variable.name().into(), unknown);
+}
