@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Reach, Rule, Severity};
-use iac_model::{Declaration, Location, Module, Version};
+use iac_model::{Declaration, Engine, Location, Module, Version};
 use iac_sema::{ModuleSchemas, ModuleTree, ScopeId, Unit, Values};
 use iac_workspace::{Folder, Settings, Workspace};
 use std::sync::Arc;
@@ -118,6 +118,12 @@ impl<'a> Context<'a> {
         self.module
             .engine_constraints()
             .all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
+    }
+
+    /// Whether the engine was chosen, or shows in the files. Terraform is only the default.
+    pub(crate) fn is_engine_known(&self) -> bool {
+        self.module.engine == Engine::Tofu
+            || self.workspace.chosen_engine(&self.folder.path).is_some()
     }
 
     /// The module that a call in this one loads, unless damage to the call leaves that in doubt.

@@ -11,6 +11,7 @@ mod diagnostic;
 mod fixture;
 mod foreign;
 mod memory;
+mod presence;
 mod regions;
 mod registry;
 mod rule;

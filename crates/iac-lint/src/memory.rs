@@ -7,7 +7,7 @@ use crate::rule::{Reach, Severity};
 use crate::silencing;
 use crate::vetting::Verdicts;
 use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
-use iac_sema::{ProviderSetup, Unit, Values};
+use iac_sema::{ProviderSetup, Values};
 use iac_syntax::Block;
 use iac_workspace::{Folder, Workspace};
 use rustc_hash::FxHashMap;
@@ -55,6 +55,7 @@ struct FileFindings {
 /// What a check with [`Reach::File`] may read besides its file.
 struct Surroundings {
     engine: Engine,
+    is_engine_known: bool,
     providers: ProviderSetup,
     /// The `terraform` and `provider` blocks.
     blocks: Vec<Arc<Block>>,
@@ -91,7 +92,7 @@ impl Memory {
     }
 
     fn run_checks(&mut self, cx: &mut Context, folder: &Arc<Folder>) -> Vec<Diagnostic> {
-        let surroundings = Surroundings::of(cx.unit);
+        let surroundings = Surroundings::of(cx);
         let last = self.last.take();
         let last = last.filter(|last| last.surroundings.is_same_as(&surroundings));
         if last.is_none() || surroundings.is_entangled {
@@ -235,8 +236,8 @@ fn check_configuration<'a>(
 }
 
 impl Surroundings {
-    fn of(unit: &Unit) -> Self {
-        let module = unit.root();
+    fn of(cx: &Context) -> Self {
+        let (unit, module) = (cx.unit, cx.module);
         let mut blocks = Vec::new();
         for definition in module.files.iter().flat_map(|file| &file.definitions) {
             if matches!(definition.section, Section::Terraform | Section::Provider) {
@@ -246,6 +247,7 @@ impl Surroundings {
 
         Self {
             engine: module.engine,
+            is_engine_known: cx.is_engine_known(),
             providers: unit.providers().clone(),
             blocks,
             is_entangled: is_entangled(module),
@@ -255,6 +257,7 @@ impl Surroundings {
     fn is_same_as(&self, other: &Self) -> bool {
         let (own_blocks, other_blocks) = (self.blocks.iter(), other.blocks.iter());
         self.engine == other.engine
+            && self.is_engine_known == other.is_engine_known
             && self.providers == other.providers
             && self.is_entangled == other.is_entangled
             && own_blocks

@@ -104,6 +104,11 @@ impl Address {
         Some(Self::new(Kind::Provider, root.text.clone(), alias))
     }
 
+    /// Whether it starts with `tofu`, OpenTofu's other name for `terraform`.
+    pub fn is_in_tofu_namespace(&self) -> bool {
+        self.kind == Kind::Builtin && self.ty == "tofu"
+    }
+
     /// For a built-in name, its first word.
     pub fn namespace(&self) -> Option<Namespace> {
         if self.kind != Kind::Builtin {

@@ -84,6 +84,14 @@ impl<'a> BodyItem<'a> {
         })
     }
 
+    /// Whether it is `count`, `for_each` or `lifecycle`.
+    pub fn repeats_or_has_lifecycle(self) -> bool {
+        matches!(
+            self.meaning,
+            Meaning::Argument(Slot::Count | Slot::ForEach) | Meaning::Block(Section::Lifecycle)
+        )
+    }
+
     /// Whether a provider's schema describes it.
     pub fn is_providers(self) -> bool {
         matches!(
@@ -136,6 +144,38 @@ impl<'a> Nested<'a> {
         } else {
             Some(self)
         }
+    }
+
+    /// Whether it is `_`, whose items count as those of the block around it.
+    pub fn is_escape(self) -> bool {
+        self.block.kind.text == Section::ProviderEscape.keyword()
+    }
+
+    /// Whether it is a `provider_meta` block.
+    pub fn is_provider_meta(self) -> bool {
+        self.section == Section::Settings && self.block.kind.text == "provider_meta"
+    }
+
+    /// Whether it is a provisioner with `when = destroy`.
+    pub fn runs_on_destroy(self) -> bool {
+        self.has_word(Slot::When, "destroy")
+    }
+
+    /// Whether it is the `plan_options` of a run that is to refresh only, and also not to refresh.
+    pub fn refreshes_only_and_never(self) -> bool {
+        let refresh = self.block.body.value("refresh").map(|flag| &flag.kind);
+        self.has_word(Slot::Mode, "refresh-only")
+            && refresh == Some(&iac_syntax::ExprKind::Bool(false))
+    }
+
+    /// For an override in a test, the kind of thing that it is for.
+    pub fn overrides(self) -> Option<crate::Kind> {
+        crate::Kind::from_keyword(self.block.kind.text.strip_prefix("override_")?)
+    }
+
+    fn has_word(self, slot: Slot, word: &str) -> bool {
+        self.get(slot)
+            .is_some_and(|argument| argument.node.value.or_unquoted().as_keyword() == Some(word))
     }
 
     /// Its body with its file.

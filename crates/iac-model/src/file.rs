@@ -139,6 +139,7 @@ fn json_dialect(kind: FileKind) -> JsonDialect {
 
 fn is_tofu_only(definition: &Definition) -> bool {
     match definition.section {
+        Section::Language => true,
         Section::Provider => definition.get(Slot::ForEach).is_some(),
         Section::Terraform => definition
             .body()

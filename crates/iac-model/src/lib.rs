@@ -17,6 +17,7 @@ mod module;
 mod module_source;
 mod module_version;
 mod reference;
+mod releases;
 mod requirement;
 mod section;
 mod site;
@@ -26,6 +27,7 @@ mod spelling;
 mod target;
 mod target_syntax;
 mod version;
+pub mod vocabulary;
 mod walk;
 
 pub use address::{Address, Dialect, PathStart};
@@ -44,6 +46,7 @@ pub use module::{
 pub use module_source::{ModuleSource, RegistryAddress};
 pub use module_version::ModuleConstraint;
 pub use reference::{Access, AccessKind, Reference, Role};
+pub use releases::{Feature, Since, Syntax};
 pub use requirement::{Pin, Requirement};
 pub use section::Section;
 pub use site::{Enclosing, Site};

@@ -61,6 +61,18 @@ struct Expansion {
 }
 
 impl ModuleSource {
+    /// Whether it is a relative path without the `./` that makes it one, as in `modules/network`.
+    pub fn is_bare_path(&self) -> bool {
+        let is_of_path = |character: char| character.is_alphanumeric() || "_-/".contains(character);
+
+        match &self.0 {
+            Origin::Malformed(text) => {
+                text.starts_with(char::is_alphanumeric) && text.chars().all(is_of_path)
+            }
+            _ => false,
+        }
+    }
+
     /// Reads any text. A malformed source is neither local nor in a registry.
     pub fn parse(text: &str) -> Self {
         if is_local_path(text) {

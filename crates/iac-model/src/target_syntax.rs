@@ -79,6 +79,17 @@ impl Target {
         })
     }
 
+    /// An address that is written out in full, with no computed key.
+    pub fn from_fixed_expression(expr: &Expr) -> Option<Self> {
+        let (root, steps) = expr.as_path()?;
+        let read_key = |step: &Step| match step.kind {
+            StepKind::LegacyIndex(index) => Ok(Some(Key::Index(index))),
+            _ => key(step).map(Some),
+        };
+
+        from_words(&words(&root.text, steps, read_key).ok()?, Engine::Terraform).ok()
+    }
+
     /// The address in a `moved`, `removed` or `import` block. A computed key counts as none.
     pub fn from_expression(expr: &Expr) -> Option<Self> {
         let (root, steps) = expr.as_path()?;

@@ -43,3 +43,8 @@ mod tests {
         assert!(test_file().field("run").is_some());
     }
 }
+
+/// Each built-in provisioner, as a block with its arguments.
+pub fn provisioners() -> Block<'static> {
+    language_file("provisioners")
+}

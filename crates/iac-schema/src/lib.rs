@@ -10,7 +10,7 @@ mod providers;
 mod source;
 mod view;
 
-pub use language::{configuration_file, language_block, test_file};
+pub use language::{configuration_file, language_block, provisioners, test_file};
 pub use providers::{Provider, Schemas};
 pub use source::short_source;
 pub use view::{Block, Field, Nesting};

@@ -6,6 +6,11 @@ use crate::value::types::{Member, Members, Type};
 use iac_syntax::Expr;
 
 impl Type {
+    /// The call, if a part of a type constraint is `optional(…)`.
+    pub fn as_optional(expr: &Expr) -> Option<&iac_syntax::Call> {
+        expr.as_call().filter(|call| call.name.text == "optional")
+    }
+
     /// Reads a type constraint.
     pub fn parse(expr: &Expr) -> Option<Self> {
         let Some(call) = expr.as_call() else {
@@ -49,7 +54,7 @@ fn parse_keyword(keyword: &str) -> Option<Type> {
 }
 
 fn parse_member(expr: &Expr) -> Option<Member> {
-    let Some(optional) = expr.as_call().filter(|call| call.name.text == "optional") else {
+    let Some(optional) = Type::as_optional(expr) else {
         return Type::parse(expr).map(Member::required);
     };
 

@@ -18,7 +18,7 @@ use crate::options::Options;
 use crate::settings::{SETTINGS_FILE, Settings};
 use crate::source::FileSource;
 use crate::tracking::{Consulted, Tracker};
-use iac_model::{Module, SourceFile};
+use iac_model::{Engine, Module, SourceFile};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -112,9 +112,14 @@ impl Workspace {
     /// The module in a folder, as its own engine reads it.
     pub fn module(&self, path: &Path) -> Arc<Module> {
         let folder = self.folder(path);
-        let chosen = self.options.engine.or_else(|| self.settings(path).engine);
+        let chosen = self.chosen_engine(path);
 
         folder.module(chosen.unwrap_or_else(|| folder.detected_engine()))
+    }
+
+    /// The engine that a flag or a setting names for a folder.
+    pub fn chosen_engine(&self, folder: &Path) -> Option<Engine> {
+        self.options.engine.or_else(|| self.settings(folder).engine)
     }
 
     /// What `iac-ls.toml` says in this folder and in those above it.

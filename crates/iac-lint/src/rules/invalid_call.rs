@@ -5,7 +5,7 @@ use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::invalid_reference;
 use iac_model::{
-    Argument, Declaration, Exposure, Kind, Located, Role, Section, Slot, SourceFile, plural,
+    Argument, Declaration, Exposure, Guards, Kind, Located, Role, Section, Slot, SourceFile, plural,
 };
 use iac_syntax::{Call, ExprKind};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
     reach: Reach::Unit,
     summary: "A function does not exist, or gets the wrong number of arguments",
     explanation: "\
-The functions of both Terraform and OpenTofu are accepted. A provider's function needs that provider
+For a function that only some releases have, see `unsupported-feature`. A provider's function needs that provider
 in `required_providers`. It is a warning in a branch or loop that may not run, and is not reported
 inside `try` or `can`.",
     wrong: r#"
@@ -51,7 +51,15 @@ fn check_argument<'a>(
 
     argument.walk_values(&mut |expr, guards, _| {
         let is_of_interest = matches!(expr.kind, ExprKind::Call(_) | ExprKind::Object(_));
-        if !is_of_interest || guards.exposure() == Exposure::Caught || owner.is_damaged() {
+        if !is_of_interest || guards.contains(Guards::DOUBTFUL) || owner.is_damaged() {
+            return;
+        }
+
+        // `try` hides that a function is unknown, so the result is silently the fallback.
+        if guards.exposure() == Exposure::Caught {
+            if let Some(node) = expr.as_call().filter(|call| is_unknown(call)) {
+                report_unknown(cx, Located { file, node }, Severity::Warning);
+            }
             return;
         }
         let severity = Severity::error_if(guards.exposure() == Exposure::Certain);
@@ -73,15 +81,17 @@ fn check_argument<'a>(
 }
 
 fn check_call(cx: &mut Context, found: Located<Call>, severity: Severity) {
-    let (call, name) = (found.node, &found.node.name.text);
-    if name.starts_with("provider::") {
-        return;
-    }
-    if iac_value::function(name).is_none() {
+    let call = found.node;
+
+    if is_unknown(call) {
         report_unknown(cx, found, severity);
     } else if let Some(message) = wrong_count(call) {
         cx.report(&RULE, severity, found.file.at(call.name.span), message);
     }
+}
+
+fn is_unknown(call: &Call) -> bool {
+    !call.name.text.starts_with("provider::") && iac_value::function(&call.name.text).is_none()
 }
 
 /// What is wrong with the number of arguments, as they are written.

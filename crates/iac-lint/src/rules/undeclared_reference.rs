@@ -10,7 +10,7 @@ use iac_model::{
 };
 use iac_syntax::Edit;
 
-static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     code: "undeclared-reference",
     severity: Severity::Error,
     reach: Reach::Unit,
@@ -179,7 +179,7 @@ pub(super) fn retarget(reference: Located<Reference>, address: &str) -> Result<C
 
 fn check_alias(cx: &mut Context, reference: Resolved) {
     let (module, target) = (cx.module, &reference.node.target);
-    if target.name.is_empty() || may_have_alias(module, target) {
+    if !lacks_alias(module, target) {
         return;
     }
 
@@ -201,6 +201,11 @@ fn check_alias(cx: &mut Context, reference: Resolved) {
         message,
     )
     .suggest(near, reference.file.at(reference.node.name_span));
+}
+
+/// Whether a module neither configures an aliased provider nor asks its callers for it.
+pub(super) fn lacks_alias(module: &Module, provider: &Address) -> bool {
+    !provider.name.is_empty() && !may_have_alias(module, provider)
 }
 
 fn may_have_alias(module: &Module, wanted: &Address) -> bool {

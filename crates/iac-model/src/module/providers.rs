@@ -53,6 +53,19 @@ impl Module {
             .filter_map(|block| ModuleConstraint::parse(block.text(Slot::RequiredVersion)?))
     }
 
+    /// The same, each with its place. One in an override file replaces the others.
+    pub fn engine_pins(&self) -> impl Iterator<Item = Pin> {
+        let all = || {
+            self.unnamed(Section::Terraform)
+                .filter_map(|block| block.get(Slot::RequiredVersion))
+        };
+        let is_overridden = all().any(|written| written.file.is_override);
+
+        all()
+            .filter(move |written| written.file.is_override == is_overridden)
+            .filter_map(|written| Pin::of(written.file, &written.node.value))
+    }
+
     /// The `backend` or `cloud` block in force: an override's, if there is one.
     pub fn backend(&self) -> Option<Nested<'_>> {
         self.unnamed(Section::Terraform)

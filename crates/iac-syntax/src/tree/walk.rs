@@ -18,6 +18,32 @@ impl Body {
 }
 
 impl Expr {
+    /// The first reference or call that is sure to be evaluated, which keeps it from being a
+    /// constant. Text that does not parse has none.
+    pub fn first_computed(&self) -> Option<&Expr> {
+        self.first_computed_within(&mut Vec::new())
+    }
+
+    fn first_computed_within<'a>(&'a self, iterators: &mut Vec<&'a Name>) -> Option<&'a Expr> {
+        match &self.kind {
+            ExprKind::Invalid(_) => return None,
+            ExprKind::Conditional(parts) => return parts[0].first_computed_within(iterators),
+            ExprKind::Call(_) => return Some(self),
+            ExprKind::Path(root, _) if iterators.iter().all(|name| name.text != root.text) => {
+                return Some(self);
+            }
+            _ => {}
+        }
+
+        let mut first = None;
+        self.for_each_child(iterators, &mut |child, iterators| {
+            if first.is_none() {
+                first = child.first_computed_within(iterators);
+            }
+        });
+        first
+    }
+
     /// Visits this expression and all within it, parents first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);

@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Rule, Severity};
-use iac_model::{BodyItem, Declaration, Located, Location, Nested};
+use iac_model::{BodyItem, Declaration, Located, Location, Nested, Section, Slot};
 use iac_schema::{Block as Shape, Field, Provider};
 use iac_sema::Trust;
 use iac_syntax::{Body, Name};
@@ -81,7 +81,8 @@ impl<'c, 'a> Checker<'c, 'a> {
 
         let settable = shape.fields().filter(|field| !field.is_read_only());
         let near = self.cx.closest(&name.node.text, settable.map(Field::name));
-        let in_doubt = near.and(Some(Severity::Warning));
+        let is_likely = near.is_some() || belongs_elsewhere(&name.node.text);
+        let in_doubt = is_likely.then_some(Severity::Warning);
 
         let location = name.file.at(name.node.span);
         if let Some(finding) = self.report(rule, in_doubt, location.clone(), message) {
@@ -93,6 +94,17 @@ impl<'c, 'a> Checker<'c, 'a> {
     pub(super) fn can_report(&self) -> bool {
         self.trust != Trust::OtherVersion && !self.declaration.is_damaged()
     }
+}
+
+/// Whether a name is one of the language's own, from `lifecycle` or from a managed resource.
+fn belongs_elsewhere(name: &str) -> bool {
+    let in_lifecycle = Section::Lifecycle.nested(name).is_condition()
+        || matches!(
+            Section::Lifecycle.slot(name),
+            Slot::CreateBeforeDestroy | Slot::PreventDestroy | Slot::ReplaceTriggeredBy
+        );
+
+    in_lifecycle || Section::Resource.nested(name) == Section::Provisioner
 }
 
 impl<'a> Holder<'a> {

@@ -21,7 +21,8 @@ impl<'a> Walk<'_, 'a> {
             Slot::ModuleInput => self.module_input(spot),
             Slot::Value => self.output(spot),
             Slot::Id => self.import_id(spot),
-            Slot::ProvisionerArgument | Slot::Identity | Slot::Condition => {
+            Slot::ProvisionerArgument => self.provisioner_argument(spot),
+            Slot::Identity | Slot::Condition => {
                 self.evaluate(spot);
             }
             _ => {}
@@ -118,6 +119,15 @@ impl<'a> Walk<'_, 'a> {
             self.fit_kind(spot, &value, &ty);
         } else {
             self.fit(spot, &value, &ty);
+        }
+    }
+
+    fn provisioner_argument(&mut self, spot: Spot<'_, 'a>) {
+        let value = self.evaluate(spot);
+
+        let name = &spot.argument.node.name.text;
+        if let Some(field) = spot.setting.schema.and_then(|schema| schema.field(name)) {
+            self.fit(spot, &value, &field.ty());
         }
     }
 

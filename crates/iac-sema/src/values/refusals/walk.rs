@@ -141,8 +141,10 @@ impl<'v, 'a> Walk<'v, 'a> {
             Section::Dynamic => self.dynamic(outer, nested),
             Section::ActionConfig | Section::Lifecycle => self.body(outer, nested),
             Section::Provisioner | Section::Connection | Section::ActionTrigger => {
+                let is_provisioner = nested.section == Section::Provisioner;
+                let name = nested.block.label(0).filter(|_| is_provisioner);
                 let setting = Setting {
-                    schema: None,
+                    schema: name.and_then(|name| iac_schema::provisioners().field(name)?.block()),
                     ..outer.deferred(self.values)
                 };
                 self.body(&setting, nested);

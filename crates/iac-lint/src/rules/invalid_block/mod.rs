@@ -1,13 +1,15 @@
 //! `invalid-block`.
 
+mod combinations;
+mod dynamic;
+
 use crate::context::Context;
 use crate::diagnostic::Fix;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_edit::Change;
 use iac_model::{
-    BodyItem, Declaration, FileKind, Kind, Located, Meaning, NAME_RULE, Nested, Section, Slot,
-    SourceFile, check_variable_name,
+    BodyItem, FileKind, Kind, Located, Meaning, NAME_RULE, Nested, Section, Slot, SourceFile,
 };
 use iac_schema::{Block as Shape, Nesting};
 use iac_syntax::{Attribute, Edit, Span, is_identifier};
@@ -16,12 +18,11 @@ use std::sync::Arc;
 static RULE: Rule = Rule {
     code: "invalid-block",
     severity: Severity::Error,
-    reach: Reach::File,
+    reach: Reach::Unit,
     summary: "One of the language's own blocks has the wrong labels, arguments or nested blocks",
     explanation: "\
 This covers `variable`, `output`, `lifecycle`, `moved` and the like, the blocks of test files, and
-the meta-arguments of resources and module calls. Whatever either Terraform or OpenTofu accepts is
-accepted.",
+the meta-arguments of resources and module calls. For what only one engine has, see `unsupported-feature`.",
     wrong: r#"
 output "region" {
   vaule = "eu-west-2"
@@ -40,7 +41,9 @@ register!(
     RULE,
     Check::File(check_configuration),
     Check::AnyFile(check_test_file),
-    Check::Declaration(check_declaration),
+    Check::File(combinations::check_override_file),
+    Check::Declaration(combinations::check_merged),
+    Check::Unit(combinations::check_root_outputs),
 );
 
 /// The body that an item stands in.
@@ -232,46 +235,6 @@ fn require(cx: &mut Context, nested: Nested, name: &str) {
     if block.body.items.iter().all(|item| item.name().text != name) {
         let message = format!("This `{}` block needs `{name}`", block.kind.text);
         cx.error(&RULE, file.at(block.kind.span), message);
-    }
-}
-
-fn check_declaration(cx: &mut Context, declaration: Declaration) {
-    if !declaration.is_damaged() {
-        check_merged(cx, declaration);
-    }
-
-    for later in declaration.definitions().skip(1) {
-        if let Some(list) = later.node.get(Slot::DependsOn)
-            && list
-                .value
-                .as_tuple()
-                .is_some_and(|entries| !entries.is_empty())
-        {
-            let location = later.with(list).name_location();
-            cx.error(&RULE, location, "An override cannot set `depends_on`");
-        }
-    }
-}
-
-/// Checks what can be judged only with the overrides applied.
-fn check_merged(cx: &mut Context, declaration: Declaration) {
-    match declaration.kind() {
-        Kind::Variable => {
-            if let Err(reserved) = check_variable_name(declaration.name()) {
-                cx.error(&RULE, declaration.location(), reserved.to_string());
-            }
-        }
-        Kind::Check if !declaration.has_section(Section::Assert) => {
-            let message = "A check needs at least one `assert` block";
-            cx.error(&RULE, declaration.location(), message);
-        }
-        kind if kind.is_resource() => {
-            for dynamic in declaration.sections(Section::Dynamic) {
-                require(cx, dynamic, Slot::DynamicForEach.keyword());
-                require(cx, dynamic, Section::Content.keyword());
-            }
-        }
-        _ => {}
     }
 }
 

@@ -1,12 +1,14 @@
 //! `invalid-variable`.
 
+mod types;
+
 use super::values::{dropped_key_finding, misfit_finding};
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{AutomaticVariables, Declaration, FileKind, Kind, Located, Slot, SourceFile};
 use iac_sema::dropped_keys;
-use iac_syntax::{Expr, ExprKind, Name};
+use iac_syntax::Expr;
 use iac_value::{Fault, Stop, Type, Value};
 use std::sync::Arc;
 
@@ -41,7 +43,7 @@ register!(
 );
 
 fn check_declaration(cx: &mut Context, variable: Declaration) {
-    if variable.kind() != Kind::Variable || variable.is_damaged() {
+    if !matches!(variable.kind(), Kind::Variable | Kind::Output) || variable.is_damaged() {
         return;
     }
 
@@ -57,11 +59,10 @@ fn check_declaration(cx: &mut Context, variable: Declaration) {
         return;
     };
 
-    if let Some(ty) = variable.declared_type() {
-        if let Some(default) = variable.get(Slot::Default) {
-            check_fit(cx, variable, &ty, default.value(), Severity::Error);
-        }
-        return;
+    if let Some(ty) = variable.declared_type()
+        && let Some(default) = variable.get(Slot::Default)
+    {
+        check_fit(cx, variable, &ty, default.value(), Severity::Error);
     }
 
     // Quotes and syntax errors have findings of their own.
@@ -69,10 +70,11 @@ fn check_declaration(cx: &mut Context, variable: Declaration) {
     let has_error = errors
         .iter()
         .any(|error| error.span.meets(written.node.span()));
-    if written.node.value.as_str().is_none() && !has_error {
-        let message = "This is not a type; use `string`, `number`, `bool`, `any`, \
-                       or `list()`, `set()`, `map()`, `tuple()` or `object()` of those";
-        cx.error(&RULE, written.value().location(), message);
+    if written.node.value.as_str().is_none()
+        && !has_error
+        && let Some((span, message)) = types::fault_in_type(written.value())
+    {
+        cx.error(&RULE, written.file.at(span), message);
     }
 }
 
@@ -142,7 +144,7 @@ fn check_assignments(cx: &mut Context, file: &Arc<SourceFile>) {
         // Terraform does not evaluate what it has no variable for.
         let severity = Severity::error_if(is_loaded && variable.is_some());
 
-        if let Some(computed) = first_computed(node, &mut Vec::new()) {
+        if let Some(computed) = node.first_computed() {
             let message = "A variable file cannot use references or functions";
             cx.report(&RULE, severity, file.at(computed.span), message);
         } else if let Some(variable) = variable
@@ -151,26 +153,6 @@ fn check_assignments(cx: &mut Context, file: &Arc<SourceFile>) {
             check_fit(cx, variable, &ty, Located { file, node }, severity);
         }
     }
-}
-
-/// The first reference or call, outside conditionals and text that does not parse.
-fn first_computed<'a>(expr: &'a Expr, iterators: &mut Vec<&'a Name>) -> Option<&'a Expr> {
-    match &expr.kind {
-        ExprKind::Invalid(_) | ExprKind::Conditional(_) => return None,
-        ExprKind::Call(_) => return Some(expr),
-        ExprKind::Path(root, _) if iterators.iter().all(|name| name.text != root.text) => {
-            return Some(expr);
-        }
-        _ => {}
-    }
-
-    let mut first = None;
-    expr.for_each_child(iterators, &mut |child, iterators| {
-        if first.is_none() {
-            first = first_computed(child, iterators);
-        }
-    });
-    first
 }
 
 #[cfg(test)]
