@@ -374,11 +374,13 @@ fn rules_are_explained_and_shells_completed() {
 
 #[test]
 fn newer_releases_get_no_errors_for_their_new_words() {
-    let known = r#"
+    let of_tofu = r#"
 language {
   edition = tofu2024
   compatible_with { opentofu = ">= 1.12" }
 }
+"#;
+    let known = r#"
 variable "keep" {}
 action "t_a" "a" {
   config { id = assumenotnull(caller.id) }
@@ -405,6 +407,7 @@ output "a" {{ value = novel() }}
     };
     let project = Project::new(&[
         ("known/main.tf", known),
+        ("known/tofu/main.tf", of_tofu),
         ("old/main.tf", &unknown("1.15")),
         ("new/main.tf", &unknown("1.16")),
     ]);

@@ -19,5 +19,7 @@ mod project;
 mod protocol;
 mod real_tools;
 mod refactorings;
+mod structure;
 mod sweep;
 mod target;
+mod values;

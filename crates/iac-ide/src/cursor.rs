@@ -12,8 +12,13 @@ pub(crate) const PLACEHOLDER: &str = "iaclscursor";
 
 /// A copy of the file with the [`PLACEHOLDER`] at `offset`.
 pub(crate) fn with_placeholder(file: &SourceFile, offset: u32) -> SourceFile {
+    with_text(file, offset, PLACEHOLDER)
+}
+
+/// A copy of the file with `typed` at `offset`.
+pub(crate) fn with_text(file: &SourceFile, offset: u32, typed: &str) -> SourceFile {
     let (before, after) = file.text().split_at(offset as usize);
-    let text = [before, PLACEHOLDER, after].concat();
+    let text = [before, typed, after].concat();
 
     let source = Source::new(file.path().to_owned(), text.into());
     SourceFile::parse(source, file.kind, Some(file))

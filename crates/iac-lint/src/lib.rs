@@ -14,6 +14,7 @@ mod memory;
 mod presence;
 mod regions;
 mod registry;
+mod reshape;
 mod rule;
 mod rules;
 mod settle;

@@ -1,7 +1,5 @@
 //! The names that no block declares.
 
-use crate::engine::Engine;
-
 /// The first word of a built-in name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
@@ -58,14 +56,13 @@ impl Namespace {
     }
 
     /// The names that may follow it. `self` and `caller` are whole without one.
-    pub fn names(self, engine: Engine) -> &'static [&'static str] {
-        match (self, engine) {
-            (Self::Each, _) => &["key", "value"],
-            (Self::Count, _) => &["index"],
-            (Self::Path, _) => &["module", "root", "cwd"],
-            (Self::Engine, Engine::Terraform) => &["workspace", "applying"],
-            (Self::Engine, Engine::Tofu) => &["workspace", "applying", "env"],
-            (Self::Own | Self::Caller, _) => &[],
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Each => &["key", "value"],
+            Self::Count => &["index"],
+            Self::Path => &["module", "root", "cwd"],
+            Self::Engine => &["workspace", "applying"],
+            Self::Own | Self::Caller => &[],
         }
     }
 

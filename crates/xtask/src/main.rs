@@ -6,7 +6,9 @@ mod bench;
 mod client;
 mod differential;
 mod dist;
+mod expressions;
 mod generate;
+mod mutants;
 mod process;
 mod random_configuration;
 mod rule_pages;
@@ -30,6 +32,10 @@ enum Task {
     Dist,
     /// Compare `iac-ls target` with real plans of random configurations
     Differential(differential::Options),
+    /// Compare the evaluator with `terraform console` on random expressions
+    Expressions(expressions::Options),
+    /// Plant mistakes in real modules, and compare `iac-ls --check` with `terraform validate`
+    Mutants(mutants::Options),
     /// Time iac-ls beside other tools
     Bench(bench::Options),
     /// Write a workspace of any size
@@ -49,6 +55,8 @@ fn main() -> anyhow::Result<()> {
         Task::Docs => rule_pages::regenerate(),
         Task::Dist => dist::build(),
         Task::Differential(options) => differential::run(&options),
+        Task::Expressions(options) => expressions::run(&options),
+        Task::Mutants(options) => mutants::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Generate {
             shape,

@@ -92,7 +92,7 @@ fn dynamic_items() -> Vec<Item> {
 }
 
 /// The module whose variables the body around a site gives values to.
-fn assigned_module(document: Document, site: &Site) -> Option<Arc<Module>> {
+pub(super) fn assigned_module(document: Document, site: &Site) -> Option<Arc<Module>> {
     let workspace = document.workspace;
 
     match site.section() {

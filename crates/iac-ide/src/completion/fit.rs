@@ -1,26 +1,69 @@
 //! The type that the expression at the cursor should have.
 
-use crate::cursor::{Shapes, owner};
+use super::bodies::assigned_module;
+use crate::cursor::{Shapes, owners_expression};
 use crate::document::Document;
 use iac_model::{Kind, Module, Site, Slot};
-use iac_syntax::{BinaryOperator, ExprKind, UnaryOperator};
+use iac_syntax::{BinaryOperator, Expr, ExprKind, UnaryOperator};
 use iac_value::Type;
+
+/// The functions whose arguments are of the kind that their result is.
+const KEEPING_THE_TYPE: [&str; 7] = [
+    "coalesce", "concat", "merge", "tolist", "tomap", "toset", "try",
+];
 
 /// The type that is wanted of the innermost expression, if its place tells.
 pub(super) fn wanted_type(document: Document, site: &Site, module: &Module) -> Option<Type> {
-    let [.., parent, inner] = &site.exprs[..] else {
-        return type_of_argument(document, site, module);
-    };
-
-    match &parent.kind {
-        ExprKind::Conditional(parts) if parts[0].span == inner.span => Some(Type::Bool),
-        ExprKind::Conditional(_) if site.exprs.len() == 2 => {
-            type_of_argument(document, site, module)
+    if let [.., parent, inner] = &site.exprs[..] {
+        match &parent.kind {
+            ExprKind::Conditional(parts) if parts[0].span == inner.span => return Some(Type::Bool),
+            ExprKind::Unary(UnaryOperator::Not, _)
+            | ExprKind::Binary(BinaryOperator::And | BinaryOperator::Or, _) => {
+                return Some(Type::Bool);
+            }
+            _ => {}
         }
-        ExprKind::Unary(UnaryOperator::Not, _)
-        | ExprKind::Binary(BinaryOperator::And | BinaryOperator::Or, _) => Some(Type::Bool),
-        _ => None,
     }
+
+    type_at(document, site, module, &site.exprs)
+}
+
+/// The type that is wanted of the last of `exprs`, which lead to it from the value of an argument.
+pub(super) fn type_at(
+    document: Document,
+    site: &Site,
+    module: &Module,
+    exprs: &[&Expr],
+) -> Option<Type> {
+    let mut wanted = type_of_argument(document, site, module)?;
+    for pair in exprs.windows(2) {
+        wanted = type_of_part(&wanted, pair[0], pair[1])?;
+    }
+    Some(wanted)
+}
+
+/// What is wanted of `part`, where `whole` is to be a `wanted`.
+fn type_of_part(wanted: &Type, whole: &Expr, part: &Expr) -> Option<Type> {
+    let is_part = |expr: &Expr| expr.span == part.span;
+
+    let ty = match &whole.kind {
+        ExprKind::Parenthesized(_) => wanted,
+        ExprKind::Conditional(parts) if !is_part(&parts[0]) => wanted,
+        ExprKind::Call(call) if KEEPING_THE_TYPE.contains(&call.name.text.as_str()) => wanted,
+        ExprKind::For(clause) if is_part(&clause.value) && !clause.groups => wanted.element()?,
+        ExprKind::Tuple(items) => match wanted {
+            Type::Tuple(types) => types.get(items.iter().position(is_part)?)?,
+            _ => wanted.element()?,
+        },
+        ExprKind::Object(entries) => {
+            let (key, _) = entries.iter().find(|(_, value)| is_part(value))?;
+            wanted
+                .element()
+                .or_else(|| wanted.attribute(key.as_str()?))?
+        }
+        _ => return None,
+    };
+    Some(ty.clone())
 }
 
 /// Whether a value of type `found` is of the kind that is wanted, with no conversion.
@@ -35,9 +78,14 @@ pub(super) fn fits(found: &Type, wanted: &Type) -> bool {
 fn type_of_argument(document: Document, site: &Site, module: &Module) -> Option<Type> {
     let name = &site.attribute?.name.text;
 
-    if site.slot()? == Slot::ModuleInput {
-        let called = document.workspace.called_module(owner(site, module)?)?;
-        return called.named(Kind::Variable, name)?.declared_type();
+    match site.slot()? {
+        Slot::ModuleInput | Slot::Assignment => {
+            return assigned_module(document, site)?
+                .named(Kind::Variable, name)?
+                .declared_type();
+        }
+        Slot::Default => return Type::parse(owners_expression(site, module, Slot::Type)?),
+        _ => {}
     }
 
     let unit = document.workspace.module_unit(&module.folder);

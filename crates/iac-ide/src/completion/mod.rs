@@ -7,6 +7,7 @@ mod bodies;
 mod fit;
 mod ignore_changes;
 mod item;
+mod keys;
 mod labels;
 mod module_paths;
 mod references;
@@ -128,6 +129,9 @@ fn candidates(document: Document, site: &Site, typing: Typing) -> Option<Complet
         }
         (Next::Operand | Next::Member, Some(slot), Some(expr)) if typing.is_prompted_by(&['.']) => {
             references::items(document, site, slot, expr)?
+        }
+        (Next::Name, Some(_), Some(_)) if !typing.is_unasked => {
+            keys::items(document, site, word.end)?
         }
         (Next::Name, _, None) if starts_item && !typing.is_unasked => {
             bodies::items(document, site)?

@@ -208,7 +208,7 @@ fn address_parts(site: &Site, module: &Module, path: Path, wanted: &Type) -> Opt
     match (Address::kind_after(root, site.dialect()), path.steps) {
         (Some(Kind::Builtin), []) => match Namespace::from_word(root)? {
             Namespace::Each | Namespace::Own | Namespace::Caller => None,
-            namespace => Some(words(namespace.names(module.engine), ItemKind::Value)),
+            namespace => Some(words(namespace.names(), ItemKind::Value)),
         },
         (Some(Kind::Run), []) => Some(runs(site)),
         (Some(kind), []) if kind.is_typed() => names(kind, None),

@@ -1,6 +1,7 @@
 //! What the editor shows for the thing under the pointer.
 
 mod declarations;
+mod expression;
 mod names;
 mod tags;
 mod target;

@@ -1,6 +1,7 @@
 //! On a function, reference or argument: its type, description and value.
 
 use super::declarations::describe;
+use super::expression;
 use super::value::{show_assumptions, show_value};
 use crate::cursor::{Shapes, holds_secrets, owner};
 use crate::document::Document;
@@ -16,6 +17,9 @@ use iac_syntax::Span;
 /// Writes the hover of the name at a site, and gives that name's span.
 pub(super) fn hover(document: Document, site: &Site, markup: &mut Markup) -> Option<Span> {
     if let Some(span) = function(site, markup) {
+        if let (Some(module), Some(call)) = (document.module(), site.exprs.last()) {
+            expression::describe(document, &module, site, call, markup);
+        }
         return Some(span);
     }
 
@@ -28,8 +32,10 @@ pub(super) fn hover(document: Document, site: &Site, markup: &mut Markup) -> Opt
 
     match site.exprs.last() {
         Some(expr) => {
-            let (root, steps) = expr.as_path()?;
-            in_path(document, &module, site, Path { root, steps }, markup)
+            let named = expr.as_path().and_then(|(root, steps)| {
+                in_path(document, &module, site, Path { root, steps }, markup)
+            });
+            named.or_else(|| expression::hover(document, &module, site, markup))
         }
         None => argument(document, &module, site, markup),
     }
@@ -72,8 +78,11 @@ fn in_path(
         return attribute(document, module, site, Path { root, steps }, markup);
     }
 
-    // Any other part stands for what the path starts with.
-    if is_iterator {
+    // Any other name stands for what the path starts with.
+    let is_on_index = steps
+        .iter()
+        .any(|step| step.name().is_none() && step.span.start <= site.offset);
+    if is_iterator || is_on_index {
         return None;
     }
     if start.address.namespace() == Some(Namespace::Caller) {
@@ -213,7 +222,11 @@ mod tests {
                 upper(str string) string
                 ```
 
-                Uppercases a string."#]],
+                Uppercases a string.
+
+                Type: `string`
+
+                Value: `"X"`"#]],
         );
     }
 

@@ -2,13 +2,17 @@
 
 use crate::context::Context;
 use crate::registry::{Check, register};
+use crate::reshape::{replace_list_call, replace_map_call};
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::invalid_reference;
 use iac_model::{
-    Argument, Declaration, Exposure, Guards, Kind, Located, Role, Section, Slot, SourceFile, plural,
+    Argument, Declaration, Exposure, Guards, Kind, Located, Role, Section, Slot, SourceFile,
+    Version, plural,
 };
-use iac_syntax::{Call, ExprKind};
+use iac_syntax::{Call, Expr, ExprKind};
 use std::sync::Arc;
+
+const REMOVAL_OF_LIST_AND_MAP: Version = Version([0, 15, 0]);
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-call",
@@ -17,8 +21,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "A function does not exist, or gets the wrong number of arguments",
     explanation: "\
 For a function that only some releases have, see `unsupported-feature`. A provider's function needs that provider
-in `required_providers`. It is a warning in a branch or loop that may not run, and is not reported
-inside `try` or `can`.",
+in `required_providers`. It is a warning in a branch or loop that may not run. Inside `try` or `can`, only an
+unknown function is reported. `--fix` replaces `list()` and `map()`, which Terraform 0.15 removed.",
     wrong: r#"
 output "zones" {
   value = lenght(["a", "b"])
@@ -57,8 +61,8 @@ fn check_argument<'a>(
 
         // `try` hides that a function is unknown, so the result is silently the fallback.
         if guards.exposure() == Exposure::Caught {
-            if let Some(node) = expr.as_call().filter(|call| is_unknown(call)) {
-                report_unknown(cx, Located { file, node }, Severity::Warning);
+            if let Some(call) = expr.as_call().filter(|call| is_unknown(call)) {
+                report_unknown(cx, Located { file, node: expr }, call, Severity::Warning);
             }
             return;
         }
@@ -70,7 +74,7 @@ fn check_argument<'a>(
                     "A default cannot call a function; compute it in a local value instead";
                 cx.report(&RULE, severity, file.at(call.name.span), message);
             }
-            Some(node) => check_call(cx, Located { file, node }, severity),
+            Some(call) => check_call(cx, Located { file, node: expr }, call, severity),
             None => {
                 for (key, _) in expr.as_object().unwrap_or_default() {
                     invalid_reference::check_key(cx, Located { file, node: key }, severity);
@@ -80,11 +84,9 @@ fn check_argument<'a>(
     });
 }
 
-fn check_call(cx: &mut Context, found: Located<Call>, severity: Severity) {
-    let call = found.node;
-
+fn check_call(cx: &mut Context, found: Located<Expr>, call: &Call, severity: Severity) {
     if is_unknown(call) {
-        report_unknown(cx, found, severity);
+        report_unknown(cx, found, call, severity);
     } else if let Some(message) = wrong_count(call) {
         cx.report(&RULE, severity, found.file.at(call.name.span), message);
     }
@@ -112,26 +114,48 @@ pub(super) fn wrong_count(call: &Call) -> Option<String> {
     ))
 }
 
-fn report_unknown(cx: &mut Context, call: Located<Call>, severity: Severity) {
-    let name = &call.node.name;
-    let (message, near) = match name.text.as_str() {
-        "list" => ("`list()` was removed; write `[a, b]`".to_owned(), None),
-        "map" => ("`map()` was removed; write `{ a = b }`".to_owned(), None),
-        unknown => {
-            let known = iac_value::functions()
-                .iter()
-                .map(|function| function.name.as_str());
-            (
-                format!("There is no function `{unknown}`"),
-                cx.closest(unknown, known),
-            )
-        }
-    };
+fn report_unknown(cx: &mut Context, found: Located<Expr>, call: &Call, severity: Severity) {
+    let name = call.name.text.as_str();
+    let location = found.file.at(call.name.span);
 
+    let removed = match name {
+        "list" => Some((
+            "`list()` was removed; write `tolist([a, b])`",
+            replace_list_call(found),
+        )),
+        "map" => Some((
+            "`map()` was removed; write `tomap({ a = b })`",
+            replace_map_call(found),
+        )),
+        _ => None,
+    };
+    if let Some((message, fix)) = removed {
+        let is_still_there = cx
+            .module
+            .engine_pins()
+            .any(|pin| pin.constraint.is_below(REMOVAL_OF_LIST_AND_MAP));
+        cx.report(
+            &RULE,
+            severity.min(Severity::error_if(!is_still_there)),
+            location,
+            message,
+        )
+        .fix(fix);
+        return;
+    }
+
+    let known = iac_value::functions()
+        .iter()
+        .map(|function| function.name.as_str());
+    let near = cx.closest(name, known);
     let severity = severity.min(Severity::error_if(cx.knows_the_language()));
-    let location = call.file.at(name.span);
-    cx.report(&RULE, severity, location.clone(), message)
-        .suggest(near, location);
+    cx.report(
+        &RULE,
+        severity,
+        location.clone(),
+        format!("There is no function `{name}`"),
+    )
+    .suggest(near, location);
 }
 
 fn check_provider_functions(cx: &mut Context) {
@@ -189,9 +213,15 @@ locals {
                     -   a = lenght([])
                     +   a = length([])
                 error[invalid-call] main.tf:4:7 `list`
-                  `list()` was removed; write `[a, b]`
+                  `list()` was removed; write `tolist([a, b])`
+                  fix: Write `tolist([…])`
+                    -   b = list(1)
+                    +   b = tolist([1])
                 error[invalid-call] main.tf:5:7 `map`
-                  `map()` was removed; write `{ a = b }`
+                  `map()` was removed; write `tomap({ a = b })`
+                  fix: Write `tomap({…})`
+                    -   c = map("a", 1)
+                    +   c = tomap({ "a" = 1 })
                 error[invalid-call] main.tf:6:7 `upper`
                   `upper` takes 1 argument, but gets 2
                 error[invalid-call] main.tf:7:7 `format`
@@ -219,7 +249,10 @@ locals {
   d = provider::x::parse("a")
 }
 "#,
-            expect![""],
+            expect![[r#"
+                warning[invalid-call] main.tf:6:11 `nothing`
+                  There is no function `nothing`
+            "#]],
         );
     }
 

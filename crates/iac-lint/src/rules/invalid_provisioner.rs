@@ -2,6 +2,7 @@
 
 use crate::context::Context;
 use crate::registry::{Check, register};
+use crate::reshape::block_to_argument;
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::vocabulary::{CONNECTION_HOST, PROVISIONER_CHOICES, RETIRED_PROVISIONERS};
 use iac_model::{Builtin, Declaration, Kind, Meaning, Nested, Section, Slot};
@@ -162,10 +163,15 @@ fn check_names(cx: &mut Context, block: Nested, shape: Shape, owner: &str) -> bo
 
         let location = block.file.at(name.span);
         if shape.field(&name.text).is_some() {
+            let is_repeated = block.block.body.blocks_of(&name.text).nth(1).is_some();
             cx.error(
                 &RULE,
                 location,
                 format!("`{}` is an argument, so it needs `=`", name.text),
+            )
+            .fix(
+                item.nested()
+                    .and_then(|written| block_to_argument(written, is_repeated)),
             );
         } else {
             let near = cx.closest(&name.text, shape.fields().map(Field::name));

@@ -78,7 +78,7 @@ fn check_builtin(cx: &mut Context, reference: Resolved) {
         return;
     }
 
-    let names = namespace.names(cx.module.engine);
+    let names = namespace.names();
     if target.name.is_empty() || names.contains(&target.name.as_str()) {
         return;
     }

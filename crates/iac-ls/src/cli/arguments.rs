@@ -82,6 +82,14 @@ pub(super) struct CheckOptions {
     /// The program that runs this configuration [default: from iac-ls.toml or the files]
     #[arg(long, value_parser = one_of(ENGINES))]
     pub(super) engine: Option<Engine>,
+    /// Also check the values that follow from this `terraform.workspace` [default: TF_WORKSPACE, or
+    /// else the selected workspace]
+    #[arg(long, value_name = "NAME")]
+    pub(super) workspace: Option<WorkspaceName>,
+    /// Check each root with this variable file, and not with each of its own in turn; relative to
+    /// the root, and repeatable
+    #[arg(long, value_name = "FILE")]
+    pub(super) var_file: Vec<PathBuf>,
     /// Check arguments against your own providers: a file with the output of
     /// `terraform providers schema -json`
     #[arg(long, value_name = "FILE")]

@@ -17,6 +17,7 @@ mod documents;
 mod editor;
 mod errors;
 mod events;
+mod foreign;
 mod frames;
 mod handlers;
 mod indexer;

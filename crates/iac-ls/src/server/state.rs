@@ -3,6 +3,7 @@
 use super::abilities::ClientAbilities;
 use super::convert::Converter;
 use super::documents::OpenDocuments;
+use super::foreign::{ForeignFindings, take_foreign};
 use super::settings::Settings;
 use iac_lint::{Diagnostic, Memory, Severity};
 use iac_value::Interrupted;
@@ -23,6 +24,7 @@ pub(super) struct State {
     /// The folders that the user opened in the editor.
     pub(super) workspace_folders: Arc<Vec<PathBuf>>,
     /// What the last check left for the next, for the folders that have an open file.
+    pub(super) foreign: Arc<ForeignFindings>,
     memories: Arc<Mutex<FxHashMap<PathBuf, Memory>>>,
 }
 
@@ -30,6 +32,8 @@ pub(super) struct State {
 #[derive(Default)]
 pub(super) struct TrackedCheck {
     pub(super) findings: Vec<Diagnostic>,
+    /// What it found in other folders.
+    pub(super) foreign: Vec<Diagnostic>,
     pub(super) consulted: Consulted,
 }
 
@@ -64,16 +68,21 @@ impl State {
 
     /// The findings in the files of `folder`, in order of file and place.
     pub(super) fn check(&self, folder: &Path) -> Vec<Diagnostic> {
-        self.check_in(&self.workspace, folder)
+        let mut findings = self.check_in(&self.workspace, folder);
+
+        take_foreign(&mut findings, folder);
+        self.foreign.add_to(&mut findings, &self.workspace, folder);
+        findings
     }
 
-    /// The same as [`Self::check`], and notes which folders it reads.
+    /// What the check of `folder` itself finds, and which folders it reads.
     pub(super) fn check_tracked(&self, folder: &Path) -> TrackedCheck {
-        let (findings, consulted) = self
+        let (mut findings, consulted) = self
             .workspace
             .tracking(|workspace| self.check_in(workspace, folder));
 
         TrackedCheck {
+            foreign: take_foreign(&mut findings, folder),
             findings,
             consulted,
         }

@@ -67,6 +67,8 @@ pub struct Values<'a> {
     collections: Memo<Value>,
     /// Of locals and outputs, while checking.
     inspections: Memo<Rc<Inspection>>,
+    visits: RefCell<FxHashMap<ScopeId, Rc<[refusals::Visit]>>>,
+
     stand_ins: RefCell<FxHashMap<ScopeId, InstanceId>>,
     shared: RefCell<FxHashMap<(ScopeId, DeclarationId), Shared>>,
     instances_left: Cell<usize>,
@@ -116,6 +118,7 @@ impl<'a> Values<'a> {
             children: Memo::default(),
             collections: Memo::default(),
             inspections: Memo::default(),
+            visits: RefCell::default(),
             stand_ins: RefCell::default(),
             shared: RefCell::default(),
             instances_left: Cell::new(10 * MAX_INSTANCES),
@@ -175,6 +178,18 @@ impl<'a> Values<'a> {
             self.unit.inputs().assumed.workspace.as_deref()
         } else {
             None
+        }
+    }
+
+    /// Takes over the root's values that another run of the same modules has worked out, apart
+    /// from those that differ between the two.
+    pub fn borrow_from(&self, other: &Values, differs: impl Fn(DeclarationId) -> bool) {
+        let mut own = self.values.borrow_mut();
+
+        for (&(instance, id), value) in other.values.borrow().iter() {
+            if instance == InstanceId::ROOT && !differs(id) {
+                own.insert((instance, id), value.clone());
+            }
         }
     }
 

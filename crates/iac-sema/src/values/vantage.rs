@@ -14,6 +14,8 @@ pub struct Vantage {
     pub lowest_trust: Trust,
     /// A module whose inputs are taken for unknown, as they are when its own folder is checked.
     pub alone: Option<ScopeId>,
+    /// Whether to look for what may never be met, too. That is done only where the run starts.
+    pub includes_doubts: bool,
 }
 
 /// The command whose knowledge a run has.
@@ -30,6 +32,7 @@ impl Vantage {
         stage: Stage::Plan,
         lowest_trust: Trust::Admitted,
         alone: None,
+        includes_doubts: true,
     };
 }
 
@@ -44,6 +47,11 @@ impl<'a> Values<'a> {
             View::Checking(vantage) => vantage.alone.unwrap_or(ScopeId::ROOT),
             _ => ScopeId::ROOT,
         }
+    }
+
+    pub(super) fn includes_doubts(&self, scope: ScopeId) -> bool {
+        matches!(self.view, View::Checking(vantage) if vantage.includes_doubts)
+            && scope == self.first_scope()
     }
 
     /// Whether the variables of a module are unknown, whatever it is given.

@@ -23,6 +23,7 @@ impl Evaluation<'_> {
     fn call_named(&mut self, name: &str, call: &Call) -> Outcome {
         match name {
             "try" if !call.expands_last => return self.first_success(&call.arguments),
+            "try" => return self.first_success_of_expanded(&call.arguments),
             "can" if !call.expands_last => return self.can(&call.arguments),
             "convert" if let [value, ty] = &call.arguments[..] => return self.convert(value, ty),
             _ => {}
@@ -138,6 +139,25 @@ impl Evaluation<'_> {
             Some(cause) => one_of(&candidates, cause.weakened()).loose_if(true),
             None => first.clone(),
         })
+    }
+
+    /// `try(a, list...)`. The list is evaluated beforehand, and its elements cannot fail.
+    fn first_success_of_expanded(&mut self, arguments: &[Expr]) -> Outcome {
+        let Some((last, others)) = arguments.split_last() else {
+            return Err(Problem::ArgumentCount.into());
+        };
+        let list = self.value(last)?;
+        let first = list.disclosed().items()?.first().cloned();
+
+        match (self.first_success(others), first) {
+            (Err(Stop::Fault(_)), Some(first)) => Ok(first.marked(list.marks())),
+            (Ok(value), _) if value.has_unknown() => {
+                let cause = value.cause().map_or(Cause::Error, Cause::weakened);
+                Ok(Value::unknown(Type::Any, cause)
+                    .sensitive_if(value.has_sensitive() || list.has_sensitive()))
+            }
+            (outcome, _) => outcome,
+        }
     }
 
     fn can(&mut self, arguments: &[Expr]) -> Outcome {

@@ -2,7 +2,7 @@
 
 use super::Evaluation;
 use crate::value::Value;
-use crate::value::fault::Purpose;
+use crate::value::fault::{Problem, Purpose};
 use crate::value::marks::outer_marks;
 use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::reconcile::CommonType;
@@ -45,6 +45,15 @@ impl Evaluation<'_> {
         let other = match self.tentatively(|this| this.value(untaken)) {
             Ok(other) => other,
             Err(Stop::Fault(_)) if fails_without_type(untaken) => return Ok(chosen),
+            // A loop with a repeated key still gives its object.
+            Err(Stop::Fault(fault))
+                if matches!(fault.problem, Problem::DuplicateKey(_))
+                    || may_clash(&chosen, untaken) =>
+            {
+                return Ok(
+                    Value::unknown(Type::Any, Cause::Error).sensitive_if(chosen.has_sensitive())
+                );
+            }
             Err(Stop::Fault(_)) => {
                 self.budget.spend(chosen.size() / 4)?;
                 return Ok(chosen.loosened());
@@ -61,12 +70,19 @@ impl Evaluation<'_> {
             return Ok(null.marked(marks | chosen.marks()));
         }
 
+        // Terraform cannot make the parts of a tuple or an object alike for a collection of no type.
+        if has_no_element_type(&other) && has_unlike_parts(&chosen) {
+            let unknown = Value::unknown(Type::Any, Cause::NotComputed("conversion".into()));
+            return Ok(unknown.sensitive_if(chosen.has_sensitive()).marked(marks));
+        }
+
+        let stays_untyped = has_no_element_type(&chosen) && chosen.is_set();
         let branches = [chosen, other];
         // A plan may find that the other branch fails, which leaves its type out of it.
         let may_be_left_out = branches[1].has_unknown();
         let common = self.common_type(&branches);
         let common = common.map_err(|stop| stop.uncertain_if(may_be_left_out))?;
-        let result = common.apply(&branches[0])?;
+        let result = common.apply(&branches[0])?.loose_if(stays_untyped);
 
         // A result that became unknown for want of the other branch's type has its cause.
         let result = match branches[1].cause() {
@@ -91,8 +107,50 @@ impl Evaluation<'_> {
     }
 }
 
+/// As `tolist([])` has not.
+fn has_no_element_type(value: &Value) -> bool {
+    !value.is_unknown()
+        && !value.is_loose()
+        && value.collection_type().and_then(Type::element) == Some(&Type::Any)
+}
+
+fn has_unlike_parts(value: &Value) -> bool {
+    let parts = value.ty().parts();
+    parts
+        .iter()
+        .any(|part| *part != parts[0] && !part.is_primitive())
+}
+
+/// Whether the type that `failed` keeps may not go with `chosen`, as its form shows.
+fn may_clash(chosen: &Value, failed: &Expr) -> bool {
+    let ty = chosen.ty();
+    if ty == Type::Any {
+        return false;
+    }
+
+    match &failed.unwrapped().kind {
+        ExprKind::Conditional(parts) => parts[1..].iter().any(|part| may_clash(chosen, part)),
+        ExprKind::Tuple(items) => {
+            let is_nested = |item: &Expr| {
+                matches!(
+                    item.kind,
+                    ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::For(_)
+                )
+            };
+            !ty.is_sequence()
+                || (ty.element().is_some_and(Type::is_primitive) && items.iter().any(is_nested))
+        }
+        ExprKind::Object(_) => ty.is_primitive() || ty.is_sequence(),
+        ExprKind::Path(..) | ExprKind::Access(..) if !fails_without_type(failed) => {
+            !ty.is_sequence() || chosen.convert(&Type::list(Type::Any)).is_err()
+        }
+        ExprKind::Template(_) | ExprKind::Binary(..) | ExprKind::Unary(..) => !ty.is_primitive(),
+        _ => false,
+    }
+}
+
 /// Whether HCL is left with no type when `expr` fails. A tuple or a template keeps some.
-fn fails_without_type(expr: &Expr) -> bool {
+pub(super) fn fails_without_type(expr: &Expr) -> bool {
     let is_splat =
         |step: &Step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
     match &expr.unwrapped().kind {

@@ -30,6 +30,7 @@ impl Evaluation<'_> {
         collected.taint.read(&collection);
 
         let known = self.fault_count();
+        self.try_filter(clause, &collection)?;
         self.iterate(&clause.head, &collection, &mut |this| {
             this.round(clause, &mut collected)
         })?;
@@ -39,6 +40,31 @@ impl Evaluation<'_> {
             collected.taint.cause.get_or_insert(Cause::Error);
         }
         Ok(collected.finish(clause))
+    }
+
+    /// Terraform first tries the filter on an element of which it knows nothing. That tells more
+    /// than the rounds do only where there may be none.
+    fn try_filter(&mut self, clause: &For, collection: &Value) -> Outcome<()> {
+        let Some(condition) = &clause.condition else {
+            return Ok(());
+        };
+
+        let plain = collection.unmarked();
+        let is_empty = plain.items().is_ok_and(<[Value]>::is_empty)
+            || plain.entries().is_ok_and(|all| all.is_empty());
+        let has_only_type = self.is_inspecting()
+            && plain.is_unknown()
+            && !plain.is_loose()
+            && plain.ty().element().is_some();
+        if !is_empty && !has_only_type {
+            return Ok(());
+        }
+
+        let anything = Value::unknown(Type::Any, Cause::AnyInstance);
+        self.with_iterators(&clause.head, anything.clone(), anything, &mut |this| {
+            this.primitive(condition, &Type::Bool, Purpose::Condition)
+                .map(drop)
+        })
     }
 
     /// Runs `body` for each element. If they are unknown, runs it once and forgives its faults.

@@ -1,12 +1,13 @@
 //! Unary and binary operators.
 
+use super::conditional::fails_without_type;
 use super::{Evaluation, Taint, typed};
 use crate::value::Value;
 use crate::value::fault::{Fault, Occasion, Purpose};
 use crate::value::number::Number;
 use crate::value::outcome::{Cause, Outcome};
 use crate::value::types::Type;
-use iac_syntax::{BinaryOperator as Binary, Expr, UnaryOperator as Unary};
+use iac_syntax::{BinaryOperator as Binary, Expr, ExprKind, UnaryOperator as Unary};
 
 impl Evaluation<'_> {
     pub(super) fn unary(&mut self, operator: Unary, operand: &Expr) -> Outcome {
@@ -118,6 +119,13 @@ impl Evaluation<'_> {
         let faults = std::mem::replace(&mut self.found, outer).unwrap_or_default();
 
         let value = outcome?;
+        // A splat that fails is still a list, and no other side makes up for that.
+        let is_splat = side.unwrapped().as_path().is_some()
+            || matches!(side.unwrapped().kind, ExprKind::Access(..));
+        if is_splat && !fails_without_type(side) {
+            self.meet_all(faults.clone())?;
+        }
+
         if !faults.is_empty() {
             return Ok((Value::unknown(Type::Bool, Cause::Error), faults));
         }
@@ -130,7 +138,7 @@ impl Evaluation<'_> {
 
     fn truth(&mut self, operator: Binary, value: &Value, side: &Expr) -> Outcome {
         // Releases disagree on whether a null is false or an error here.
-        if value.is_null() {
+        if value.is_null() && value.convert(&Type::Bool).is_ok() {
             let cause = Cause::NotComputed("null".into());
             return Ok(Value::unknown(Type::Bool, cause));
         }

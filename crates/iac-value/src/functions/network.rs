@@ -10,17 +10,14 @@ const NO_ROOM: &str = "the prefix has no room for this";
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
     Ok(Some(match (name, arguments) {
-        ("cidrhost", [prefix, number]) => {
-            Value::string(host(parse(prefix)?, number.to_integer()?)?)
-        }
+        ("cidrhost", [prefix, number]) => Value::string(host(parse(prefix)?, position(number)?)?),
         ("cidrnetmask", [prefix]) => match parse(prefix)? {
             IpNet::V4(network) => Value::string(network.netmask().to_string()),
             IpNet::V6(_) => return Err(Stop::bad_argument("only IPv4 has netmasks")),
         },
         ("cidrsubnet", [prefix, bits, number]) => {
             let network = parse(prefix)?;
-            let number =
-                u128::try_from(number.to_integer()?).map_err(|_| Stop::not_computed(name))?;
+            let number = u128::try_from(position(number)?).map_err(|_| Stop::not_computed(name))?;
             let length = extended(network, bits)?;
             let offset = number.checked_mul(last_offset(network, length).saturating_add(1));
             Value::string(subnet(network, offset.ok_or_else(no_room)?, length)?)
@@ -32,18 +29,35 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
 }
 
 fn parse(prefix: &Value) -> Outcome<IpNet> {
-    let text = prefix.to_text()?;
-    let is_padded = |part: &str| part.len() > 1 && part.starts_with('0');
-    match text.parse::<IpNet>() {
+    match without_padding(&prefix.to_text()?).parse::<IpNet>() {
         // Terraform prints an IPv4 address within IPv6 as plain IPv4.
         Ok(IpNet::V6(network)) if network.addr().to_ipv4_mapped().is_some() => {
             Err(Stop::not_computed("cidr"))
         }
         Ok(network) => Ok(network.trunc()),
-        // Terraform also takes octets with leading zeros.
-        Err(_) if text.split(['.', '/']).any(is_padded) => Err(Stop::not_computed("cidr")),
+
         Err(_) => Err(Stop::bad_argument("the text is not an address prefix")),
     }
+}
+
+/// The number of a host or a subnet, which in IPv6 can be larger than we count.
+fn position(number: &Value) -> Outcome<i64> {
+    i64::try_from(number.to_number()?.to_big_integer()?).map_err(|_| Stop::not_computed("cidr"))
+}
+
+/// Terraform also takes decimal parts with leading zeros.
+fn without_padding(text: &str) -> String {
+    let mut plain = String::new();
+    for mut part in text.split_inclusive(['.', '/']) {
+        while !part.contains(':')
+            && part.starts_with('0')
+            && part[1..].starts_with(|next: char| next.is_ascii_digit())
+        {
+            part = &part[1..];
+        }
+        plain += part;
+    }
+    plain
 }
 
 /// Whether an address, or all of a prefix, is in `outer`.
@@ -76,6 +90,12 @@ fn host(network: IpNet, number: i64) -> Outcome<String> {
 fn subnets(network: IpNet, sizes: &[Value]) -> Outcome<Vec<String>> {
     let mut subnets = Vec::new();
     let mut free = 0u128;
+
+    // Terraform starts from the subnet before the first, and there is none before address zero.
+    require(
+        sizes.is_empty() || !network.addr().is_unspecified(),
+        "it cannot divide a prefix that starts at zero",
+    )?;
     for bits in sizes {
         require(
             (1..=32).contains(&count(bits)?),

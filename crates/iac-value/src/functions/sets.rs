@@ -92,7 +92,16 @@ fn combine(name: &str, sets: &[Value]) -> Outcome {
     for set in sets {
         set.items()?;
     }
-    let common = CommonType::of(sets)?;
+    // An empty set of no type takes no part in the type.
+    let mut typed = sets.to_vec();
+    typed.retain(|set| {
+        set.ty() != Type::set(Type::Any) || set.items().is_ok_and(|items| !items.is_empty())
+    });
+    if typed.is_empty() {
+        return Ok(sets[0].clone());
+    }
+
+    let common = CommonType::of(&typed)?;
     let first = common.apply(&sets[0])?;
 
     let mut items = first.items()?.to_vec();

@@ -6,6 +6,7 @@ use crate::value::number::Number;
 use crate::value::outcome::{Outcome, Stop};
 use crate::value::types::Type;
 use crate::value::{Entries, Value};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat};
 use iac_syntax::MAX_NESTING;
 use std::collections::HashMap;
 use yaml_rust2::parser::{Event, Parser};
@@ -114,16 +115,24 @@ fn number_or_string(text: &str) -> Outcome {
         return Ok(Value::string(text));
     }
 
-    // Dates are rewritten, and the rarer spellings of numbers differ between releases.
-    let is_date = text.len() >= 8
-        && text.as_bytes()[4] == b'-'
-        && text.bytes().take(4).all(|byte| byte.is_ascii_digit());
-    let lower = unsigned.to_lowercase();
-    let is_rare = ["0x", "0o", "0b", ".inf", ".nan"]
-        .iter()
-        .any(|form| lower.starts_with(form));
-    let is_grouped = text.contains('_') && text.replace('_', "").parse::<f64>().is_ok();
-    if is_date || is_rare || is_grouped {
+    if let Some(moment) = timestamp(text) {
+        return Ok(Value::string(
+            moment.to_rfc3339_opts(SecondsFormat::Secs, true),
+        ));
+    }
+
+    for (prefix, radix) in [("0x", 16), ("0o", 8)] {
+        if let Some(digits) = text.strip_prefix(prefix)
+            && !digits.is_empty()
+            && digits.chars().all(|digit| digit.is_digit(radix))
+        {
+            return i64::from_str_radix(digits, radix)
+                .map(Value::integer)
+                .map_err(|_| inexact());
+        }
+    }
+
+    if [".inf", ".nan"].contains(&unsigned.to_lowercase().as_str()) {
         return Err(inexact());
     }
 
@@ -131,6 +140,29 @@ fn number_or_string(text: &str) -> Outcome {
         return Ok(Value::string(text));
     }
     Number::parse(text).map(Value::Number)
+}
+
+/// A date, perhaps with a time. Terraform writes it anew, to the second.
+fn timestamp(text: &str) -> Option<DateTime<FixedOffset>> {
+    let (year, _) = text.split_once('-')?;
+    if year.len() != 4 || !year.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+
+    if let Ok(date) = NaiveDate::parse_from_str(text, "%Y-%m-%d") {
+        return Some(date.and_time(NaiveTime::MIN).and_utc().fixed_offset());
+    }
+    if let Ok(moment) = NaiveDateTime::parse_from_str(text, "%Y-%m-%d %H:%M:%S%.f")
+        && text.contains(' ')
+    {
+        return Some(moment.and_utc().fixed_offset());
+    }
+
+    let zoned = text.replace('t', "T").replace('Z', "+00:00");
+    let has_colon_in_zone = zoned.rsplit(['+', '-']).next()?.contains(':');
+    DateTime::parse_from_str(&zoned, "%Y-%m-%dT%H:%M:%S%.f%:z")
+        .ok()
+        .filter(|_| has_colon_in_zone && !text.contains(' '))
 }
 
 fn inexact() -> Stop {

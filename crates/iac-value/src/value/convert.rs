@@ -54,7 +54,10 @@ impl Value {
             }
             (Self::Unknown(unknown), _) => {
                 let unknown = Self::unknown(self.converted_type(wanted)?, unknown.cause.clone());
-                Ok(unknown.loose_if(self.has_doubtful_type() && wanted.has_any()))
+
+                // What had no type at all takes the wanted one, in which each `any` stays open.
+                let had_type = self.ty() != Type::Any;
+                Ok(unknown.loose_if(had_type && self.has_doubtful_type() && wanted.has_any()))
             }
             (_, Type::String) => self.to_text().map(Self::String),
             (_, Type::Number) => self.to_number().map(Self::Number),

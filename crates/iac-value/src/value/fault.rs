@@ -145,6 +145,24 @@ impl Fault {
         }
     }
 
+    /// Whether a plan meets it wherever it evaluates the expression, whatever is unknown here.
+    pub fn is_inevitable(&self) -> bool {
+        // A plan converts values, not types, and an empty list converts to any kind of list.
+        let fails_for_every_value = matches!(
+            self.purpose,
+            Some(
+                Purpose::Step { .. }
+                    | Purpose::Interpolation
+                    | Purpose::Condition
+                    | Purpose::Operand(_)
+                    | Purpose::Iteration
+                    | Purpose::Key
+            )
+        );
+
+        self.occasion <= Occasion::OnceKnown && (self.is_certain || fails_for_every_value)
+    }
+
     /// Whether the types are enough for it, so that no other value of them would do.
     pub fn is_of_types(&self) -> bool {
         let is_of_known_keys = match &self.purpose {

@@ -141,7 +141,8 @@ impl Number {
     pub(crate) fn to_i64(&self) -> Outcome<i64> {
         match &self.0 {
             Form::Small { value, .. } => Ok(*value),
-            _ => i64::try_from(self.to_big_integer()?).map_err(|_| out_of_reach()),
+            _ => i64::try_from(self.to_big_integer()?)
+                .map_err(|_| Stop::bad_argument("the number is too large")),
         }
     }
 

@@ -6,13 +6,14 @@ mod dynamic;
 use crate::context::Context;
 use crate::diagnostic::Fix;
 use crate::registry::{Check, register};
+use crate::reshape::block_to_argument;
 use crate::rule::{Reach, Rule, Severity};
 use iac_edit::Change;
 use iac_model::{
     BodyItem, FileKind, Kind, Located, Meaning, NAME_RULE, Nested, Section, Slot, SourceFile,
 };
 use iac_schema::{Block as Shape, Nesting};
-use iac_syntax::{Attribute, Edit, Span, is_identifier};
+use iac_syntax::{Attribute, Body, Edit, Span, is_identifier};
 use std::sync::Arc;
 
 static RULE: Rule = Rule {
@@ -51,6 +52,7 @@ register!(
 struct Parent<'a> {
     section: Section,
     shape: Shape<'a>,
+    body: &'a Body,
     /// `None` for a file.
     keyword: Option<&'a str>,
 }
@@ -70,6 +72,7 @@ fn check_file(cx: &mut Context, file: &Arc<SourceFile>, shape: Shape) {
     let parent = Parent {
         section: file.kind.section(),
         shape,
+        body: &file.tree.body,
         keyword: None,
     };
 
@@ -114,7 +117,9 @@ fn check_item(cx: &mut Context, item: BodyItem, parent: Parent) {
         Some(_) => {}
         None => {
             let message = format!("`{}` is an argument, so it needs `=`", name.text);
-            cx.error(&RULE, item.file.at(name.span), message);
+            let takes_object = !field.ty().is_primitive() && !field.ty().is_sequence();
+            cx.error(&RULE, item.file.at(name.span), message)
+                .fix(add_equals_sign(item, parent).filter(|_| takes_object));
         }
     }
 }
@@ -132,7 +137,8 @@ fn check_unlisted(cx: &mut Context, item: BodyItem, parent: Parent) {
                 "`{}` needs `=` here, since `{keyword}` takes no such block",
                 name.text
             );
-            cx.error(&RULE, item.file.at(name.span), message);
+            cx.error(&RULE, item.file.at(name.span), message)
+                .fix(add_equals_sign(item, parent));
         }
         return;
     }
@@ -153,6 +159,16 @@ fn holds_only_values(section: Section) -> bool {
         section,
         Section::Locals | Section::ModuleCall | Section::InputEscape | Section::TestVariables
     )
+}
+
+fn add_equals_sign(item: BodyItem, parent: Parent) -> Option<Fix> {
+    let mut namesakes = parent
+        .body
+        .items
+        .iter()
+        .filter(|other| other.name().text == item.node.name().text);
+
+    block_to_argument(item.nested()?, namesakes.nth(1).is_some())
 }
 
 fn remove_equals_sign(attribute: Located<Attribute>) -> Option<Fix> {
@@ -197,6 +213,7 @@ fn check_block(cx: &mut Context, nested: Nested, shape: Shape) {
     let parent = Parent {
         section,
         shape,
+        body: &block.body,
         keyword: Some(keyword),
     };
     for item in nested.items() {
@@ -295,6 +312,9 @@ module "m" {
             expect![[r#"
                 error[invalid-block] main.tf:2:3 `default`
                   `default` is an argument, so it needs `=`
+                  fix: Add the `=`
+                    -   default {}
+                    +   default = {}
                 error[invalid-block] main.tf:3:3 `validation`
                   `validation` is a block, so it takes no `=`
                   choice: Remove the `=`
@@ -302,10 +322,16 @@ module "m" {
                     +   validation {}
                 error[invalid-block] main.tf:6:3 `tags`
                   `tags` needs `=` here, since `locals` takes no such block
+                  fix: Add the `=`
+                    -   tags {}
+                    +   tags = {}
                 error[invalid-block] main.tf:10:3 `dynamic`
                   `dynamic` needs `=` here, since `module` takes no such block
                 error[invalid-block] main.tf:12:5 `count`
                   `count` needs `=` here, since `_` takes no such block
+                  fix: Add the `=`
+                    -     count {}
+                    +     count = {}
             "#]],
         );
     }
@@ -333,8 +359,6 @@ output "a" { depends_on = [x_y.a] }
                   A check needs at least one `assert` block
                 error[invalid-block] main.tf:5:3 `for_each`
                   A block can have `count` or `for_each`, but not both
-                error[invalid-block] main.tf:6:3 `dynamic`
-                  This `dynamic` block needs `content`
                 error[invalid-block] main.tf:6:3 `dynamic`
                   This `dynamic` block needs `for_each`
                 error[invalid-block] main.tf:8:3 `lifecycle`
@@ -420,6 +444,9 @@ run "any name" {
                     +   command = plan
                 error[invalid-block] a.tftest.hcl:4:5 `tags`
                   `tags` needs `=` here, since `variables` takes no such block
+                  fix: Add the `=`
+                    -     tags {}
+                    +     tags = {}
                 error[invalid-block] b.tftest.json:1:36 `assert`
                   This `assert` block needs `error_message`
             "#]],

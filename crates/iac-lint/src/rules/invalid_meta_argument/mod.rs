@@ -56,7 +56,7 @@ fn check_in_configuration<'a>(
     argument: &Argument<'a, '_>,
 ) {
     if !argument.place.slot.keyword().is_empty() && !owner.is_damaged() {
-        check_argument(cx, file, argument);
+        check_argument(cx, file, owner.section(), argument);
     }
 }
 
@@ -71,11 +71,12 @@ fn check_test_file(cx: &mut Context, file: &Arc<SourceFile>) {
         .iter()
         .filter(|block| block.section != Section::Provider)
     {
-        definition.walk_arguments(&mut |argument| check_argument(cx, file, argument));
+        definition
+            .walk_arguments(&mut |argument| check_argument(cx, file, definition.section, argument));
     }
 }
 
-fn check_argument(cx: &mut Context, file: &Arc<SourceFile>, argument: &Argument) {
+fn check_argument(cx: &mut Context, file: &Arc<SourceFile>, owner: Section, argument: &Argument) {
     let value = Located {
         file,
         node: &argument.attribute.value,
@@ -89,8 +90,10 @@ fn check_argument(cx: &mut Context, file: &Arc<SourceFile>, argument: &Argument)
         | Slot::Nullable
         | Slot::Const
         | Slot::CreateBeforeDestroy
-        | Slot::Destroy
         | Slot::IgnoreNestedDeprecations => constants::check(cx, value, slot, &Type::Bool),
+        Slot::Destroy if owner == Section::Removed => {
+            constants::check(cx, value, slot, &Type::Bool)
+        }
         // Whether it may be computed depends on the engine.
         Slot::PreventDestroy if value.node.first_computed().is_none() => {
             constants::check(cx, value, slot, &Type::Bool);

@@ -187,7 +187,7 @@ locals {
                 error[invalid-variable] main.tf:1:23 `integer`
                   This is not a type; use `string`, `number`, `bool`, `any`, or `list()`, `set()`, `map()`, `tuple()` or `object()` of those
                 error[invalid-variable] main.tf:4:13 `"many"`
-                  This value does not fit `var.b`, which is of type number
+                  `var.b` must be a number, but this value is text that is not one
             "#]],
         );
     }
@@ -208,13 +208,13 @@ type = []
 "#,
             expect![[r#"
                 error[invalid-variable] .a.auto.tfvars:1:8 `[]`
-                  This value does not fit `var.type`, which is of type number
+                  `var.type` must be a number, but this value is a tuple
                 warning[invalid-variable] a.auto.tfvars.old.tfvars:1:8 `[]`
-                  This value does not fit `var.type`, which is of type number
+                  `var.type` must be a number, but this value is a tuple
                 error[invalid-variable] terraform.tfvars.json:1:10 `"many"`
-                  This value does not fit `var.type`, which is of type number
+                  `var.type` must be a number, but this value is text that is not one
                 warning[invalid-variable] terraform.tfvars.old.tfvars:1:8 `[]`
-                  This value does not fit `var.type`, which is of type number
+                  `var.type` must be a number, but this value is a tuple
             "#]],
         );
     }

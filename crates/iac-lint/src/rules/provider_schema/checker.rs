@@ -67,20 +67,25 @@ impl<'c, 'a> Checker<'c, 'a> {
         Some(self.cx.report(rule, severity, location, message))
     }
 
-    /// Reports a name that `shape` lacks. In doubt, only a near miss is worth a warning.
+    /// Reports a name that `shape` lacks, and that the language does not have here either.
+    /// In doubt, only a near miss is worth a warning.
     pub(super) fn report_unknown(
         &mut self,
         rule: &'static Rule,
         name: Located<Name>,
         shape: Shape,
+        of_language: Option<Shape>,
         message: String,
     ) {
         if !self.can_report() {
             return;
         }
 
+        let others = of_language.into_iter().flat_map(Shape::fields);
         let settable = shape.fields().filter(|field| !field.is_read_only());
-        let near = self.cx.closest(&name.node.text, settable.map(Field::name));
+        let near = self
+            .cx
+            .closest(&name.node.text, settable.chain(others).map(Field::name));
         let is_likely = near.is_some() || belongs_elsewhere(&name.node.text);
         let in_doubt = is_likely.then_some(Severity::Warning);
 

@@ -1,14 +1,12 @@
 //! `legacy-map-block`.
 
 use super::checker::{Checker, Holder};
-use crate::diagnostic::Fix;
 use crate::registry::register;
+use crate::reshape::{block_to_argument, reads_as_object};
 use crate::rule::{Reach, Rule, Severity};
 use crate::tags::is_tag_map;
-use iac_edit::Change;
 use iac_model::Nested;
 use iac_sema::Trust;
-use iac_syntax::{Edit, parse_expression};
 
 static RULE: Rule = Rule {
     code: "legacy-map-block",
@@ -54,27 +52,12 @@ pub(super) fn report(checker: &mut Checker, holder: Holder, written: Nested) {
     let finding = checker
         .cx
         .report(&RULE, severity, file.at(block.kind.span), message);
-    if !reads_as_map(written) {
-        return;
-    }
+    finding.fix(block_to_argument(written, holder.repeats(name)));
 
     // A map's keys can be in quotes, which in a block is a syntax error.
-    finding.explains(file.at(block.body.span));
-
-    let equals = Edit::insert(block.kind.span.end, " =");
-    if let Ok(change) = Change::rewrite_item(file, block.span(), [equals]) {
-        // Two such blocks would become one argument that is set twice.
-        finding.fix([Fix::choice("Add the `=`", change).safe_if(!holder.repeats(name))]);
+    if reads_as_object(written) {
+        finding.explains(file.at(block.body.span));
     }
-}
-
-fn reads_as_map(written: Nested) -> bool {
-    if written.file.is_json || !written.block.labels.is_empty() {
-        return false;
-    }
-
-    let (_, errors) = parse_expression(&written.file.text()[written.block.body.span]);
-    errors.is_empty()
 }
 
 #[cfg(test)]

@@ -96,7 +96,7 @@ resource "box_server" "b" {
                     +   disk {
                     +     size = 0
                     +   }
-                hint[missing-argument] main.tf:4:12 `disk`
+                warning[missing-argument] main.tf:4:12 `disk`
                   This block must set `size`
                   choice: Add the required arguments
                     -     content {}
@@ -131,8 +131,11 @@ resource "box_pair" "a" { zones = [] }
     }
 
     #[test]
-    fn the_embedded_schema_gives_a_hint_in_its_own_version() {
-        assert_eq!(embedded_severities(RULE.code, RULE.wrong), [Severity::Hint]);
+    fn the_embedded_schema_gives_a_warning_in_its_own_version() {
+        assert_eq!(
+            embedded_severities(RULE.code, RULE.wrong),
+            [Severity::Warning]
+        );
         assert_eq!(
             embedded_severities(RULE.code, &with_old_aws(RULE.wrong)),
             []

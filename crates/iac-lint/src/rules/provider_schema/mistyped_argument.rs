@@ -1,9 +1,10 @@
 //! `mistyped-argument`.
 
-use super::checker::Checker;
+use super::checker::{Checker, Holder};
 use crate::registry::register;
+use crate::reshape::argument_to_blocks;
 use crate::rule::{Reach, Rule, Severity};
-use iac_model::{Located, Location};
+use iac_model::Located;
 use iac_syntax::{Attribute, Name};
 
 pub(crate) static RULE: Rule = Rule {
@@ -29,11 +30,24 @@ resource "aws_vpc" "main" {
 register!(RULE);
 
 /// Reports an argument that should be a block. JSON writes both alike.
-pub(super) fn report_argument(checker: &mut Checker, argument: Located<Attribute>) {
-    if !argument.file.is_json {
-        let name = &argument.node.name.text;
-        let message = format!("`{name}` is a block, so it takes no `=`");
-        report(checker, argument.name_location(), message);
+pub(super) fn report_argument(checker: &mut Checker, holder: Holder, argument: Located<Attribute>) {
+    if argument.file.is_json {
+        return;
+    }
+
+    let Attribute { name, value } = argument.node;
+    let mut message = format!("`{}` is a block, so it takes no `=`", name.text);
+    if value.as_object().is_none() && value.as_tuple().is_none() {
+        message += "; `dynamic` makes blocks from a value";
+    }
+
+    if let Some(finding) = checker.report(
+        &RULE,
+        Some(Severity::Warning),
+        argument.name_location(),
+        message,
+    ) {
+        finding.fix(argument_to_blocks(argument, holder.body()));
     }
 }
 
@@ -41,12 +55,13 @@ pub(super) fn report_argument(checker: &mut Checker, argument: Located<Attribute
 pub(super) fn report_block(checker: &mut Checker, name: Located<Name>) {
     if !name.file.is_json {
         let message = format!("`{}` is an argument, so it needs `=`", name.node.text);
-        report(checker, name.file.at(name.node.span), message);
+        checker.report(
+            &RULE,
+            Some(Severity::Warning),
+            name.file.at(name.node.span),
+            message,
+        );
     }
-}
-
-fn report(checker: &mut Checker, location: Location, message: String) {
-    checker.report(&RULE, Some(Severity::Warning), location, message);
 }
 
 #[cfg(test)]
@@ -71,17 +86,17 @@ resource "box_server" "a" {
 "#,
             expect![[r#"
                 error[mistyped-argument] main.tf:2:12 `["a"]`
-                  `name` must be of type string
+                  `name` must be a string, but this value is a tuple
                 error[mistyped-argument] main.tf:3:12 `"many"`
-                  `cores` must be of type number
+                  `cores` must be a number, but this value is text that is not one
                 error[mistyped-argument] main.tf:4:12 `1`
-                  `public` must be of type bool
-                error[mistyped-argument] main.tf:5:12 `[80, true]`
-                  `ports` must be of type list(number)
-                error[mistyped-argument] main.tf:6:12 `{ a = {} }`
-                  `tags` must be of type map(string)
+                  `public` must be a bool, but this value is a number
+                error[mistyped-argument] main.tf:5:17 `true`
+                  `ports[1]` must be a number, but this value is a bool
+                error[mistyped-argument] main.tf:6:18 `{}`
+                  `tags.a` must be a string, but this value is an object
                 error[mistyped-argument] main.tf:7:12 `"all"`
-                  `rule` must be of type set(object)
+                  `rule` must be a set of objects, but this value is a string
             "#]],
         );
     }
@@ -126,6 +141,9 @@ resource "box_server" "a" {
             expect![[r#"
                 error[mistyped-argument] main.tf:2:3 `disk`
                   `disk` is a block, so it takes no `=`
+                  fix: Remove the `=`
+                    -   disk = { size = 1 }
+                    +   disk { size = 1 }
                 error[mistyped-argument] main.tf:3:3 `ports`
                   `ports` is an argument, so it needs `=`
                 error[mistyped-argument] main.tf:5:12 `tags`
@@ -135,8 +153,11 @@ resource "box_server" "a" {
     }
 
     #[test]
-    fn the_embedded_schema_gives_a_hint_in_its_own_version() {
-        assert_eq!(embedded_severities(RULE.code, RULE.wrong), [Severity::Hint]);
+    fn the_embedded_schema_gives_a_warning_in_its_own_version() {
+        assert_eq!(
+            embedded_severities(RULE.code, RULE.wrong),
+            [Severity::Warning]
+        );
         assert_eq!(
             embedded_severities(RULE.code, &with_old_aws(RULE.wrong)),
             []

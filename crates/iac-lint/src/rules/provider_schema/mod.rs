@@ -31,6 +31,7 @@ use checker::{Checker, Holder};
 use iac_model::{BodyItem, Declaration, Kind, Located, Nested, Section};
 use iac_schema::{Block as Shape, Field, Nesting};
 use iac_syntax::{Attribute, Expr, ExprKind, Span};
+use iac_value::Type;
 
 register!(check: Check::Declaration(check));
 
@@ -95,7 +96,7 @@ fn check_item(checker: &mut Checker, holder: Holder, item: BodyItem, shape: Shap
     };
 
     if let Some(argument) = item.attribute() {
-        return check_argument(checker, argument, field);
+        return check_argument(checker, holder, argument, field);
     }
     let Some(block) = item.nested() else {
         return;
@@ -107,16 +108,21 @@ fn check_item(checker: &mut Checker, holder: Holder, item: BodyItem, shape: Shap
             deprecated::check_name(checker, name, field);
         }
         check_block(checker, block, name.node.span, field);
-    } else if field.nesting() == Nesting::Map && is_written_out {
+    } else if is_written_out && (field.nesting() == Nesting::Map || field.ty() == Type::Any) {
         legacy_map_block::report(checker, holder, block);
     } else {
         mistyped_argument::report_block(checker, name);
     }
 }
 
-fn check_argument(checker: &mut Checker, argument: Located<Attribute>, field: Field) {
+fn check_argument(
+    checker: &mut Checker,
+    holder: Holder,
+    argument: Located<Attribute>,
+    field: Field,
+) {
     if field.is_block() {
-        return mistyped_argument::report_argument(checker, argument);
+        return mistyped_argument::report_argument(checker, holder, argument);
     }
     deprecated::check_argument(checker, argument, field);
 

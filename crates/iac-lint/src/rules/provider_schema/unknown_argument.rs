@@ -34,9 +34,15 @@ register!(RULE);
 /// Reports a name that `shape` lacks.
 pub(super) fn report(checker: &mut Checker, holder: Holder, name: Located<Name>, shape: Shape) {
     let text = &name.node.text;
-    if !is_of_the_language(holder, text) {
+    let of_language = match holder {
+        Holder::Declaration(declaration) => language_block(declaration.kind().keyword()),
+        Holder::Block(_) => None,
+    };
+
+    // Such a name does exist, though it is written in the wrong form, as in `count {}`.
+    if of_language.is_none_or(|block| block.field(text).is_none()) {
         let message = format!("There is no argument or block `{text}` here");
-        checker.report_unknown(&RULE, name, shape, message);
+        checker.report_unknown(&RULE, name, shape, of_language, message);
     }
 }
 
@@ -44,14 +50,6 @@ pub(super) fn report(checker: &mut Checker, holder: Holder, name: Located<Name>,
 pub(super) fn report_read_only(checker: &mut Checker, argument: Located<Attribute>) {
     let message = format!("Only the provider can set `{}`", argument.node.name.text);
     checker.report(&RULE, None, argument.name_location(), message);
-}
-
-/// Such a name does exist, though it is written in the wrong form, as in `count {}`.
-fn is_of_the_language(holder: Holder, name: &str) -> bool {
-    let Holder::Declaration(declaration) = holder else {
-        return false;
-    };
-    language_block(declaration.kind().keyword()).is_some_and(|block| block.field(name).is_some())
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ register!(RULE);
 pub(super) fn report(checker: &mut Checker, kind: Kind, label: Located<Name>, types: Shape) {
     let (noun, ty) = (kind.noun(), &label.node.text);
     let message = format!("The provider has no {noun} of type `{ty}`");
-    checker.report_unknown(&RULE, label, types, message);
+    checker.report_unknown(&RULE, label, types, None, message);
 }
 
 #[cfg(test)]

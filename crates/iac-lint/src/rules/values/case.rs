@@ -4,7 +4,7 @@ use crate::describe::code_or;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::rule::Rule;
 use iac_edit::Change;
-use iac_model::{Declaration, Kind, Location, SourceFile};
+use iac_model::{Declaration, Kind, Location, Section, SourceFile};
 use iac_sema::{Reason, Refusal, ScopeId, Values};
 use iac_syntax::{Attribute, Edit, Expr, Span};
 use iac_value::Fault;
@@ -44,6 +44,13 @@ impl<'a> Case<'a> {
         };
 
         (self.refusal.argument.node, self.refusal.span, in_template)
+    }
+
+    pub(super) fn is_failed_validation(&self) -> bool {
+        matches!(
+            self.refusal.reason,
+            Reason::FailedCondition(Section::Validation, _)
+        )
     }
 
     pub(super) fn file(&self) -> &'a Arc<SourceFile> {

@@ -53,13 +53,19 @@ pub(super) fn finding(case: &Case, path: &Value) -> Option<Diagnostic> {
         return None;
     }
 
-    let shown = written.strip_prefix("./").unwrap_or(written);
+    let is_absolute = Path::new(written).has_root();
+    let root = &case.values.tree.root().folder;
+    let shown = if is_absolute {
+        written.to_owned()
+    } else {
+        iac_sema::relative_path(root, &missing)
+    };
     let mut finding = case.finding(&RULE, format!("There is no file `{shown}`"));
 
     let is_archive = ARCHIVE_EXTENSIONS
         .iter()
         .any(|known| missing.extension() == Some(known.as_ref()));
-    if is_archive || Path::new(written).has_root() {
+    if is_archive || is_absolute {
         finding.severity = Severity::Warning;
     }
 

@@ -9,6 +9,7 @@ mod dropped_key;
 mod duplicate_key;
 mod ephemeral_value;
 mod failed_condition;
+mod input_readers;
 mod invalid_count;
 mod invalid_for_each;
 mod invalid_function_argument;
@@ -34,13 +35,14 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::{Check, register};
 use case::Case;
-use iac_model::{Kind, Slot};
-use iac_sema::{Inputs, Reason, ScopeId, Unit, Values, Vantage};
+use iac_model::{Declaration, Kind, Slot};
+use iac_sema::{Inputs, Reason, ScopeId, Unit, Values};
 use iac_syntax::{Attribute, Span};
 use iac_value::{Fault, Problem, Purpose};
+use input_readers::InputReaders;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-use verdict::Judge;
+use verdict::{Judge, SURE};
 
 /// Of variable files that are each tried.
 const MAX_INPUT_SETS: usize = 64;
@@ -58,10 +60,22 @@ fn check(cx: &mut Context) {
     let mut reported = Reported::default();
 
     // What a called module does with unknown inputs, it does with known ones too.
-    run(cx, &judge, judge.open(), planned.is_empty(), &mut reported);
-    for unit in &planned {
-        let values = Values::checking(unit, Vantage::FULL);
-        run(cx, &judge, &values, true, &mut reported);
+    let is_wanted = |scope, _: Declaration| scope == ScopeId::ROOT || planned.is_empty();
+    run(cx, &judge, judge.open(), &is_wanted, &mut reported);
+    if planned.is_empty() {
+        return;
+    }
+
+    // What reads no input is the same in every run, so it is worked out and checked once.
+    let readers = InputReaders::of(cx.tree, planned[0].inputs().assumed.workspace.is_some());
+    for (position, unit) in planned.iter().enumerate() {
+        let values = Values::checking(unit, SURE);
+        values.borrow_from(judge.open(), |id| readers.has_value_of(id));
+
+        let is_wanted = |scope, block: Declaration| {
+            readers.has_block(scope, block) || (position == 0 && scope != ScopeId::ROOT)
+        };
+        run(cx, &judge, &values, &is_wanted, &mut reported);
     }
 }
 
@@ -99,15 +113,33 @@ fn run(
     cx: &mut Context,
     judge: &Judge,
     values: &Values,
-    enters_calls: bool,
+    is_wanted: &dyn Fn(ScopeId, Declaration) -> bool,
     reported: &mut Reported,
 ) {
+    // The modules in which a variable fails its validation. No plan gets past that, and whatever
+    // else fails with that value would only repeat it.
+    let mut stopped = Vec::new();
+
     for (scope, module) in values.tree.modules() {
-        if scope != ScopeId::ROOT && !enters_calls {
-            return;
+        if values
+            .tree
+            .ancestry(scope)
+            .any(|outer| stopped.contains(&outer))
+        {
+            continue;
         }
 
-        for block in module.declarations() {
+        let others = module
+            .declarations()
+            .filter(|block| block.kind() != Kind::Variable);
+        for block in module
+            .of_kind(Kind::Variable)
+            .chain(others)
+            .filter(|&block| is_wanted(scope, block))
+        {
+            if block.kind() != Kind::Variable && stopped.last() == Some(&scope) {
+                break;
+            }
             iac_value::checkpoint();
 
             for refusal in values.refusals(scope, block) {
@@ -117,6 +149,10 @@ fn run(
                     block,
                     refusal,
                 };
+                if case.is_failed_validation() && case.refusal.is_sure {
+                    stopped.push(scope);
+                }
+
                 if !reported.contains(&case.identity()) && report(cx, judge, &case) {
                     reported.insert(case.identity());
                 }

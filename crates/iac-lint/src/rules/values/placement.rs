@@ -57,7 +57,10 @@ fn origin_of(given: &Given) -> String {
 
     match &given.place {
         _ if given.is_default => format!("the default of `{address}`"),
-        Some(place) => format!("`{address}` from {}", place.source.name()),
+        Some(place) => {
+            let file = iac_sema::relative_path(&given.variable.module.folder, place.path());
+            format!("`{address}` from {file}")
+        }
         None => format!("`{address}` from the environment"),
     }
 }

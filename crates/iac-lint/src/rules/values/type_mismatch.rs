@@ -5,13 +5,14 @@ use crate::context::Context;
 use crate::describe::{code_or, shortfall, steps, two_types};
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::registry::register;
+use crate::reshape::unwrap_list;
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::provider_schema::mistyped_argument;
 use iac_edit::Change;
 use iac_model::{Kind, Located, Slot};
 use iac_sema::written_part;
 use iac_syntax::{Edit, Expr};
-use iac_value::{Fault, Problem, Purpose, Type};
+use iac_value::{Fault, Part, Problem, Purpose, Type};
 
 static RULE: Rule = Rule {
     code: "type-mismatch",
@@ -162,6 +163,15 @@ pub(crate) fn misfit_finding(
         }
         Problem::Conversion { wanted, found } => {
             finding.fix(list_fix(part, wanted, found));
+
+            // Terraform 0.11 needed brackets around a list, and flattened what was in them.
+            if let [outer @ .., Part::Index(_)] = &fault.path[..]
+                && wanted.is_primitive()
+                && found.is_sequence()
+                && part.node.as_tuple().is_none()
+            {
+                finding.fix(unwrap_list(value.with(written_part(value.node, outer).0)));
+            }
         }
         _ => {}
     }

@@ -71,6 +71,26 @@ pub(super) fn finding(
         return case.finding(&RULE, message);
     }
 
+    // Terraform 0.11 had the outputs of another state as its attributes.
+    let is_remote_state = site
+        .text(subject)
+        .starts_with("data.terraform_remote_state.");
+    if is_remote_state
+        && ty.attribute("outputs").is_some()
+        && cx.closest(name, ["outputs"]).is_none()
+    {
+        let mut finding = case.finding(
+            &RULE,
+            format!("{holder} has `{name}` among its `outputs`, if at all"),
+        );
+        let fix = case.choice(
+            "Read it from `outputs`",
+            [Edit::insert(subject.end, ".outputs")],
+        );
+        finding.fix(fix.map(|fix| fix.safe_if(true)));
+        return finding;
+    }
+
     let names = names_in(value);
     let names: Vec<&str> = names.iter().map(SmolStr::as_str).collect();
     let near = cx.closest(name, names.iter().copied());

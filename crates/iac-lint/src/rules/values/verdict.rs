@@ -3,11 +3,12 @@
 
 use super::case::Case;
 use crate::rule::Severity;
-use iac_model::{Declaration, Location, Section, Slot};
+use iac_model::{Declaration, Location, Slot};
 use iac_sema::{Inputs, Reason, ScopeId, Stage, Trust, Unit, Values, Vantage};
 use iac_value::{Cause, Problem, Type, Value};
 use iac_workspace::Workspace;
-use std::cell::{Cell, OnceCell};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// How often a declaration is checked again to find the variables behind its refusals.
 const MAX_TRIALS: usize = 2000;
@@ -15,6 +16,12 @@ const MAX_TRIALS: usize = 2000;
 /// Only schemas that are sure to be the right ones.
 const EXACT: Vantage = Vantage {
     lowest_trust: Trust::Exact,
+    ..Vantage::FULL
+};
+
+/// For a run of which only what is sure counts.
+pub(super) const SURE: Vantage = Vantage {
+    includes_doubts: false,
     ..Vantage::FULL
 };
 
@@ -28,6 +35,8 @@ pub(super) struct Judge<'a> {
     validate: Values<'a>,
     /// With the values that every plan gets.
     automatic: OnceCell<Unit>,
+    /// By the outermost call, the run in which that module's inputs are unknown.
+    alone: RefCell<FxHashMap<ScopeId, Values<'a>>>,
     trials: Cell<usize>,
 }
 
@@ -63,6 +72,7 @@ impl<'a> Judge<'a> {
             exact: Values::checking(unit, EXACT),
             validate: Values::checking(unit, validate),
             automatic: OnceCell::new(),
+            alone: RefCell::default(),
             trials: Cell::new(0),
         }
     }
@@ -77,13 +87,25 @@ impl<'a> Judge<'a> {
         let is_open = std::ptr::eq(case.values.unit, self.unit);
         let is_root = case.scope == ScopeId::ROOT;
 
+        // These are worth a word only where they are written, or for a likely slip.
+        let is_of_no_interest = match &case.refusal.reason {
+            Reason::DroppedKey(key) if key.meant.is_none() => {
+                !is_root || key.written_span(case.written()).is_none()
+            }
+            Reason::FutileComparison(_) => !is_root || !is_open,
+            _ => false,
+        };
+        if is_of_no_interest {
+            return None;
+        }
+
         if !case.refusal.is_sure {
             if is_open && is_root {
                 return self.in_doubt(case);
             }
 
             // `validate` tries the inputs of a call, whether or not it has instances.
-            if !is_failed_validation(case) {
+            if !case.is_failed_validation() {
                 return None;
             }
         }
@@ -117,19 +139,28 @@ impl<'a> Judge<'a> {
     /// Whether the check of a called module's own folder reports it.
     fn is_found_alone(&self, case: &Case) -> bool {
         let calls = self.unit.tree().calls_to(case.scope);
-        let vantage = Vantage {
-            alone: calls.first().map(|call| call.callee),
-            ..Vantage::FULL
+        let outermost = calls.first().map_or(case.scope, |call| call.callee);
+        let new_run = || {
+            let alone = Some(outermost);
+            Values::checking(
+                self.unit,
+                Vantage {
+                    alone,
+                    ..Vantage::FULL
+                },
+            )
         };
 
-        let alone = Values::checking(self.unit, vantage);
-        let found = meets(&alone, case);
+        // Where a relative path leads, only the root can tell.
+        if matches!(&case.refusal.reason, Reason::Fault(fault) if matches!(fault.problem, Problem::MissingFile(_)))
+        {
+            let alone = new_run();
+            return meets(&alone, case) == Some(true) && alone.used_module_path();
+        }
 
-        match &case.refusal.reason {
-            // Where a relative path leads, only the root can tell.
-            Reason::Fault(fault) if matches!(fault.problem, Problem::MissingFile(_)) => {
-                found == Some(true) && alone.used_module_path()
-            }
+        let mut runs = self.alone.borrow_mut();
+        let found = meets(runs.entry(outermost).or_insert_with(new_run), case);
+        match case.refusal.reason {
             Reason::FailedCondition(..) | Reason::DroppedKey(_) => found.is_some(),
             _ => found == Some(true),
         }
@@ -220,13 +251,6 @@ pub(super) fn meets(values: &Values, case: &Case) -> Option<bool> {
         .find(|refusal| refusal.is_same_as(&case.refusal))?;
 
     Some(same.is_sure)
-}
-
-fn is_failed_validation(case: &Case) -> bool {
-    matches!(
-        case.refusal.reason,
-        Reason::FailedCondition(Section::Validation, _)
-    )
 }
 
 fn forget(inputs: &mut Inputs, variable: Declaration) {

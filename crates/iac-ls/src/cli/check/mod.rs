@@ -31,12 +31,28 @@ pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Sta
     let mut workspace = Workspace::default();
     workspace.set_options(Options {
         engine: options.engine,
+        workspace: options.workspace.clone(),
+        var_files: options.var_file.clone(),
         schemas: options.schema.as_deref().map(read_schemas).transpose()?,
         ..Options::default()
     });
 
     let discovery = discover(&workspace, &options.paths, &terminal.folder)?;
     workspace.index_all(&discovery.initialised_roots);
+
+    // A root without such a file is checked as usual, but a name that none has is a slip.
+    for name in &options.var_file {
+        if !discovery
+            .files
+            .keys()
+            .any(|folder| folder.join(name).is_file())
+        {
+            anyhow::bail!(
+                "none of the folders to check has the variable file {}",
+                name.display()
+            );
+        }
+    }
     if options.fetch_schemas {
         fetch_schemas(
             &workspace,

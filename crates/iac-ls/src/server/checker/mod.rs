@@ -68,6 +68,8 @@ struct Checker {
     readers: Readers,
     /// The folders to check.
     queue: BTreeSet<PathBuf>,
+    /// The folders with findings that go away once something calls them.
+    taken_for_roots: BTreeSet<PathBuf>,
     schemas: SchemaFetcher,
     /// `None` while the editor's views are current.
     staleness: Option<Staleness>,
@@ -97,6 +99,7 @@ impl Checker {
             last_checks: FxHashMap::default(),
             readers: Readers::default(),
             queue: BTreeSet::new(),
+            taken_for_roots: BTreeSet::new(),
             schemas: SchemaFetcher::default(),
             staleness: None,
         }
@@ -293,7 +296,9 @@ impl Checker {
         }
     }
 
-    fn finish(&mut self, state: &State, folder: &Path, check: TrackedCheck) {
+    fn finish(&mut self, state: &State, folder: &Path, mut check: TrackedCheck) {
+        self.share(state, folder, &mut check);
+
         let names = self.discovered.get(folder);
         let reports = publish::reports(state, folder, names, &check.findings);
         self.publish(state, folder, reports);
@@ -302,7 +307,7 @@ impl Checker {
             return;
         };
         self.readers.remove(folder, &last.consulted);
-        if check.consulted.folders.is_empty() {
+        if check.consulted.folders.is_empty() && last.reports.is_empty() {
             state.workspace.release(folder);
             return;
         }
@@ -310,6 +315,35 @@ impl Checker {
         self.record(Some(folder), &check.consulted);
         last.consulted = check.consulted;
         self.last_checks.insert(folder.to_owned(), last);
+    }
+
+    /// Passes on what a check means for other folders, and adds what theirs mean for this one.
+    fn share(&mut self, state: &State, folder: &Path, check: &mut TrackedCheck) {
+        let foreign = std::mem::take(&mut check.foreign);
+
+        if check
+            .findings
+            .iter()
+            .chain(&foreign)
+            .any(|finding| finding.assumes_root)
+        {
+            self.taken_for_roots.insert(folder.to_owned());
+        } else {
+            self.taken_for_roots.remove(folder);
+        }
+
+        let mut changed = state.foreign.replace(folder, foreign);
+        for root in &self.taken_for_roots {
+            let is_read = root != folder && check.consulted.folders.contains(root);
+            if is_read && state.workspace.is_library(&state.workspace.module(root)) {
+                changed.insert(root.clone());
+            }
+        }
+
+        self.queue.extend(changed);
+        state
+            .foreign
+            .add_to(&mut check.findings, &state.workspace, folder);
     }
 
     fn publish(&mut self, state: &State, folder: &Path, reports: Reports) {

@@ -45,7 +45,8 @@ pub(super) fn reports(
 
     for in_file in findings.chunk_by(are_in_same_file) {
         let path = in_file[0].location.path();
-        if !reports.contains_key(path) && !is_in_workspace(path, discovered_names) {
+        let is_led_to = in_file.iter().any(|finding| finding.origin.is_some());
+        if !reports.contains_key(path) && !is_in_workspace(path, discovered_names) && !is_led_to {
             continue;
         }
 

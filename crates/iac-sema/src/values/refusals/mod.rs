@@ -14,10 +14,11 @@ pub use fit::{DroppedKey, dropped_keys, written_part};
 
 use super::{InstanceId, Values};
 use crate::tree::ScopeId;
-use iac_model::{Declaration, Key, Located, Section, Slot};
+use iac_model::{Declaration, Key, Kind, Located, Section, Slot};
 use iac_syntax::{Attribute, Span};
 use iac_value::{Computed, Fault, FutileComparison, Type};
 use smol_str::SmolStr;
+use std::rc::Rc;
 use std::sync::Arc;
 use walk::Walk;
 
@@ -68,7 +69,7 @@ pub enum Reason {
 
 /// An instance of a module in which declarations are checked.
 #[derive(Clone, Copy)]
-struct Visit {
+pub(super) struct Visit {
     module: InstanceId,
     /// False if it stands for instances that may not exist.
     is_sure: bool,
@@ -78,22 +79,34 @@ impl<'a> Values<'a> {
     /// What is refused in a declaration, in any instance of its module. It gives one for each
     /// place: a sure one, if there is any.
     pub fn refusals(&self, scope: ScopeId, block: Declaration<'a>) -> Vec<Refusal<'a>> {
-        if block.is_damaged() {
+        let has_nothing_to_evaluate =
+            block.kind() == Kind::Variable && !block.has_section(Section::Validation);
+        if has_nothing_to_evaluate || block.is_damaged() {
             return Vec::new();
         }
 
         let mut walk = Walk::new(self, scope, block);
-        for visit in self.visits(scope) {
+        for &visit in self.visits(scope).iter() {
             walk.declaration(visit);
         }
 
-        if scope == self.first_scope() {
+        if self.includes_doubts(scope) {
             walk.references();
         }
         walk.found
     }
 
-    fn visits(&self, scope: ScopeId) -> Vec<Visit> {
+    fn visits(&self, scope: ScopeId) -> Rc<[Visit]> {
+        if let Some(known) = self.visits.borrow().get(&scope) {
+            return known.clone();
+        }
+
+        let visits: Rc<[Visit]> = self.find_visits(scope).into();
+        self.visits.borrow_mut().insert(scope, visits.clone());
+        visits
+    }
+
+    fn find_visits(&self, scope: ScopeId) -> Vec<Visit> {
         let any = |is_sure| Visit {
             module: self.any_instance(scope),
             is_sure,
@@ -105,7 +118,7 @@ impl<'a> Values<'a> {
 
         let mut visits = Vec::new();
         let mut has_unknown_instances = false;
-        for parent in self.visits(call.caller) {
+        for parent in self.visits(call.caller).iter() {
             let Ok(children) = self.children(parent.module, scope) else {
                 has_unknown_instances = true;
                 continue;

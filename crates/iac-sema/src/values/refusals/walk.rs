@@ -6,7 +6,7 @@ use crate::values::{Frame, Values};
 use iac_model::{BodyItem, Declaration, Kind, Located, Meaning, Nested, Section, Slot};
 use iac_schema::Block;
 use iac_syntax::{Attribute, Span};
-use iac_value::{Fault, Inspection, Occasion, Purpose, Value};
+use iac_value::{Fault, Inspection, Occasion, Value};
 use std::mem::discriminant;
 
 /// The check of one declaration.
@@ -15,6 +15,7 @@ pub(super) struct Walk<'v, 'a> {
     pub(super) scope: ScopeId,
     pub(super) block: Declaration<'a>,
     pub(super) found: Vec<Refusal<'a>>,
+    includes_doubts: bool,
 }
 
 /// Where a body is evaluated.
@@ -60,12 +61,18 @@ impl<'v, 'a> Walk<'v, 'a> {
             scope,
             block,
             found: Vec::new(),
+            // `validate` tries the inputs of a call, whether or not it has instances.
+            includes_doubts: values.includes_doubts(scope) || block.kind() == Kind::Variable,
         }
     }
 
     pub(super) fn declaration(&mut self, visit: Visit) {
         let block = self.block;
         if block.section().holds_settings() || block.section() == Section::Removed {
+            return;
+        }
+
+        if !visit.is_sure && !self.includes_doubts {
             return;
         }
 
@@ -96,7 +103,16 @@ impl<'v, 'a> Walk<'v, 'a> {
         }
     }
 
+    /// Whether what is found there would be of any use.
+    pub(super) fn looks_at(&self, setting: &Setting) -> bool {
+        setting.is_sure || self.includes_doubts
+    }
+
     fn instance(&mut self, setting: &Setting<'a>) {
+        if !self.looks_at(setting) {
+            return;
+        }
+
         // An instance that fails a precondition is not planned.
         let mut preconditions: Vec<Nested> = self.block.sections(Section::Precondition).collect();
         for lifecycle in self.block.sections(Section::Lifecycle) {
@@ -157,6 +173,10 @@ impl<'v, 'a> Walk<'v, 'a> {
     }
 
     fn body(&mut self, setting: &Setting<'a>, nested: Nested<'a>) {
+        if !self.looks_at(setting) {
+            return;
+        }
+
         for item in nested.items() {
             self.item(setting, item);
         }
@@ -232,19 +252,7 @@ impl<'v, 'a> Walk<'v, 'a> {
             return matches!(fault.occasion, Occasion::Always | Occasion::UnlessDecided);
         }
 
-        // A plan converts values, not types, and an empty list converts to any kind of list.
-        let fails_for_every_value = matches!(
-            fault.purpose,
-            Some(
-                Purpose::Step { .. }
-                    | Purpose::Interpolation
-                    | Purpose::Condition
-                    | Purpose::Operand(_)
-                    | Purpose::Iteration
-                    | Purpose::Key
-            )
-        );
-        fault.occasion <= Occasion::OnceKnown && (fault.is_certain || fails_for_every_value)
+        fault.is_inevitable()
     }
 
     /// Refuses the whole value of an argument.
