@@ -6,8 +6,10 @@
 
 use crate::project::{Project, finish, fixture};
 
-/// Whether these are refused depends on a caller, a plugin or the provider's version.
-const ONLY_WARNED: [&str; 10] = [
+/// Whether these are refused depends on a caller, a plugin, the provider's version or the command.
+const ONLY_WARNED: [&str; 12] = [
+    "module-zero-for-each-failed-validation",
+    "splat-of-null-object-variable",
     "condition-outside-lifecycle",
     "dynamic-labels",
     "ephemeral-provisioner",
@@ -20,8 +22,15 @@ const ONLY_WARNED: [&str; 10] = [
     "variable-name-ignore-nested",
 ];
 
-/// It is how a module that is meant to be called is written.
-const NOT_REPORTED: &str = "passing-root-alias";
+const NOT_REPORTED: [&str; 4] = [
+    // It is how a module that is meant to be called is written.
+    "passing-root-alias",
+    // Nothing says that the default workspace is ever planned.
+    "resource-zero-count-workspace-key",
+    // The engines mark these results, though nothing of the secret is in them.
+    "output-object-with-sensitive-is-null",
+    "output-template-untaken-sensitive",
+];
 
 struct Case<'a> {
     name: &'a str,
@@ -75,7 +84,7 @@ fn what_an_engine_refuses_is_reported_at_its_place() {
             } else {
                 "error"
             };
-            let is_right = if verdict == "refused" && case.name != NOT_REPORTED {
+            let is_right = if verdict == "refused" && !NOT_REPORTED.contains(&case.name) {
                 found
                     .iter()
                     .any(|finding| finding["severity"] == wanted && is_marked(&project, finding))

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Reach, Rule, Severity};
+use crate::rules::values::History;
 use iac_model::{Declaration, Engine, Location, Module, Version};
 use iac_sema::{ModuleSchemas, ModuleTree, ScopeId, Unit, Values};
 use iac_workspace::{Folder, Settings, Workspace};
@@ -23,6 +24,8 @@ pub(crate) struct Context<'a> {
     pub(crate) module: &'a Module,
     pub(crate) schemas: &'a ModuleSchemas,
     pub(crate) values: &'a Values<'a>,
+    /// What the last check of values saw, which that check replaces.
+    pub(crate) value_history: Option<Arc<History>>,
     found: Vec<Diagnostic>,
     /// That of the checks that are running.
     reach: Reach,
@@ -46,6 +49,7 @@ impl<'a> Context<'a> {
             module: unit.root(),
             schemas: unit.schemas(ScopeId::ROOT),
             values,
+            value_history: None,
             found: Vec::new(),
             reach: Reach::File,
             suggestions: 0,

@@ -4,6 +4,7 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::CHECKS;
 use crate::rule::{Reach, Severity};
+use crate::rules::values::History;
 use crate::silencing;
 use crate::vetting::Verdicts;
 use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
@@ -45,6 +46,7 @@ struct LastCheck {
     surroundings: Surroundings,
     /// Of the checks with [`Reach::Module`].
     found: Vec<Diagnostic>,
+    values: Option<Arc<History>>,
 }
 
 struct FileFindings {
@@ -99,6 +101,10 @@ impl Memory {
             self.files.clear();
         }
 
+        if let Some(last) = last.as_ref().filter(|_| !surroundings.is_entangled) {
+            cx.value_history = last.values.clone();
+        }
+
         let mut found = self.check_files(cx, &surroundings);
 
         let in_module = match last {
@@ -112,6 +118,7 @@ impl Memory {
             folder: folder.clone(),
             surroundings,
             found: in_module,
+            values: cx.value_history.take(),
         });
         found
     }

@@ -1,8 +1,11 @@
 //! Whether the configuration has what an address in `moved`, `removed` or `import` names.
 
 use crate::context::Context;
-use iac_model::{Address, Declaration, Key, Kind, Module, Repetition, Target};
+use crate::diagnostic::Diagnostic;
+use crate::rule::{Rule, Severity};
+use iac_model::{Address, Declaration, Key, Kind, Located, Module, Repetition, Target};
 use iac_sema::{InstanceId, ScopeId, Values};
+use iac_syntax::Expr;
 
 /// How an address is read where it has no key.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,16 +110,29 @@ fn has_instance(
     )
 }
 
-/// The declared address of the same kind and type that `address` is likely a slip for.
-pub(crate) fn likely_meant(
-    cx: &mut Context,
-    module: &Module,
-    address: &Address,
-) -> Option<Address> {
+/// A finding at an address that names the undeclared `missing`, with any near miss in `module`.
+pub(crate) fn report_undeclared<'c>(
+    cx: &'c mut Context,
+    (rule, severity): (&'static Rule, Severity),
+    written: Located<Expr>,
+    (module, missing): (&Module, &Address),
+    consequence: &str,
+) -> &'c mut Diagnostic {
     let siblings = module
-        .of_kind(address.kind)
-        .filter(|block| block.address().ty == address.ty);
-    let name = cx.closest(&address.name, siblings.map(Declaration::name))?;
+        .of_kind(missing.kind)
+        .filter(|block| block.address().ty == missing.ty);
+    let near = cx.closest(&missing.name, siblings.map(Declaration::name));
 
-    Some(Address::new(address.kind, address.ty.clone(), name))
+    let message = format!("`{missing}` is not declared, so {consequence}");
+    let finding = cx.report(rule, severity, written.location(), message);
+
+    let (_, steps) = written.node.as_path().unzip();
+    if let Some(step) = steps
+        .into_iter()
+        .flatten()
+        .rfind(|step| step.name() == Some(&missing.name))
+    {
+        finding.suggest(near, written.file.at(step.span));
+    }
+    finding
 }

@@ -82,10 +82,7 @@ impl Target {
     /// An address that is written out in full, with no computed key.
     pub fn from_fixed_expression(expr: &Expr) -> Option<Self> {
         let (root, steps) = expr.as_path()?;
-        let read_key = |step: &Step| match step.kind {
-            StepKind::LegacyIndex(index) => Ok(Some(Key::Index(index))),
-            _ => key(step).map(Some),
-        };
+        let read_key = |step: &Step| key_in_block(step).map(Some);
 
         from_words(&words(&root.text, steps, read_key).ok()?, Engine::Terraform).ok()
     }
@@ -93,7 +90,7 @@ impl Target {
     /// The address in a `moved`, `removed` or `import` block. A computed key counts as none.
     pub fn from_expression(expr: &Expr) -> Option<Self> {
         let (root, steps) = expr.as_path()?;
-        let words = words(&root.text, steps, |step| Ok(key(step).ok())).ok()?;
+        let words = words(&root.text, steps, |step| Ok(key_in_block(step).ok())).ok()?;
         from_words(&words, Engine::Terraform).ok()
     }
 }
@@ -135,6 +132,14 @@ fn words<'a>(
 
     words.push(word);
     Ok(words)
+}
+
+/// Unlike the command line, a block may also write an index after a dot.
+fn key_in_block(step: &Step) -> Result<Key, Problem> {
+    match step.kind {
+        StepKind::LegacyIndex(index) => Ok(Key::Index(index)),
+        _ => key(step),
+    }
 }
 
 fn key(step: &Step) -> Result<Key, Problem> {

@@ -4,7 +4,7 @@ use crate::files::Files;
 use crate::schemas::{ModuleSchemas, ProviderSetup};
 use crate::tree::{ModuleTree, ScopeId};
 use iac_model::{Module, Nested};
-use iac_value::Value;
+use iac_value::{CallMemory, Value};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -17,12 +17,13 @@ pub struct Unit {
     inputs: Inputs,
     providers: ProviderSetup,
     files: Arc<dyn Files>,
+    call_memory: Arc<CallMemory>,
     /// By scope.
     schemas: Vec<OnceLock<Box<ModuleSchemas>>>,
 }
 
 /// What a run supplies to the root module. By default all of it is unknown.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inputs {
     pub variables: FxHashMap<SmolStr, Value>,
     /// Whether a variable that is not given takes its default. If not, it is unknown.
@@ -68,6 +69,7 @@ impl Unit {
             inputs,
             providers,
             files,
+            call_memory: Arc::default(),
             schemas,
         }
     }
@@ -79,7 +81,14 @@ impl Unit {
 
     /// The same, with other inputs.
     pub fn with_inputs(&self, inputs: Inputs) -> Self {
-        self.with(inputs, self.files.clone())
+        Self {
+            call_memory: self.call_memory.clone(),
+            ..self.with(inputs, self.files.clone())
+        }
+    }
+
+    pub(crate) fn call_memory(&self) -> &CallMemory {
+        &self.call_memory
     }
 
     /// Its modules.

@@ -5,6 +5,7 @@
 //! [`Type`] and a [`Cause`], and both flow on to whatever is computed from it.
 
 mod budget;
+mod call_memory;
 mod evaluate;
 mod file_pattern;
 mod functions;
@@ -15,6 +16,7 @@ mod type_expression;
 mod value;
 
 pub use budget::{Budget, MAX_VALUE_SIZE};
+pub use call_memory::CallMemory;
 pub use evaluate::{FutileComparison, Inspection, constant, evaluate, inspect, reads_files};
 pub use file_pattern::FilePattern;
 pub use interruption::{Interrupted, Interruption, checkpoint};

@@ -25,6 +25,11 @@ pub trait Scope {
         Err(FileError::Unknown)
     }
 
+    /// Where the results of costly calls are kept, if anywhere.
+    fn call_memory(&self) -> Option<&crate::CallMemory> {
+        None
+    }
+
     /// Hears of every use of a file function that could run, whether or not it is implemented
     /// and its arguments are known.
     fn observe(&self, _read: Read) {}

@@ -6,8 +6,8 @@ use crate::reshape::{replace_list_call, replace_map_call};
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::invalid_reference;
 use iac_model::{
-    Argument, Declaration, Exposure, Guards, Kind, Located, Role, Section, Slot, SourceFile,
-    Version, plural,
+    Argument, Declaration, Engine, Exposure, Guards, Kind, Located, Role, Section, Slot,
+    SourceFile, Version, plural,
 };
 use iac_syntax::{Call, Expr, ExprKind};
 use std::sync::Arc;
@@ -89,6 +89,24 @@ fn check_call(cx: &mut Context, found: Located<Expr>, call: &Call, severity: Sev
         report_unknown(cx, found, call, severity);
     } else if let Some(message) = wrong_count(call) {
         cx.report(&RULE, severity, found.file.at(call.name.span), message);
+    } else if call.name.text == "templatestring"
+        && cx.module.engine == Engine::Terraform
+        && let Some(template) = call.arguments.first()
+    {
+        check_template_string(cx, found.with(template), severity);
+    }
+}
+
+/// Terraform takes a template in quotes for a mistake, as its `${` would be filled in too early.
+fn check_template_string(cx: &mut Context, template: Located<Expr>, severity: Severity) {
+    if matches!(
+        template.node.unwrapped().kind,
+        ExprKind::String(_) | ExprKind::Template(_)
+    ) {
+        let message =
+            "For Terraform the template must be a reference, such as one to a local value";
+        let severity = severity.min(Severity::error_if(cx.is_engine_known()));
+        cx.report(&RULE, severity, template.location(), message);
     }
 }
 

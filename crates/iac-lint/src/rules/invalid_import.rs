@@ -1,7 +1,7 @@
 //! `invalid-import`.
 
 use crate::context::Context;
-use crate::presence::{Extent, Presence, likely_meant, presence, suits};
+use crate::presence::{Extent, Presence, presence, report_undeclared, suits};
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{Declaration, Engine, Kind, Location, Repetition, Section, Slot, Target};
@@ -112,16 +112,18 @@ fn check_target(cx: &mut Context, import: Declaration) {
         },
     ) {
         Presence::Undeclared(module, missing) => {
-            let mut message =
-                format!("`{missing}` is not declared, so there is nothing to import into");
-            match likely_meant(cx, module, &missing) {
-                Some(near) => message += &format!("; did you mean `{near}`?"),
-                None if target.modules.is_empty() => {
-                    message += ", unless you plan with `-generate-config-out`"
-                }
-                None => {}
-            }
-            cx.report(&RULE, severity, location, message);
+            let consequence = if target.modules.is_empty() {
+                "only a plan with `-generate-config-out` can import it"
+            } else {
+                "there is nothing to import into"
+            };
+            report_undeclared(
+                cx,
+                (&RULE, severity),
+                written,
+                (module, &missing),
+                consequence,
+            );
         }
         Presence::NoInstance(block) => report_instance(cx, severity, location, &target, block),
         Presence::Present(resource) | Presence::Unknown(Some(resource)) => {

@@ -1,7 +1,7 @@
 //! `invalid-move`.
 
 use crate::context::Context;
-use crate::presence::{Extent, Presence, likely_meant, presence};
+use crate::presence::{Extent, Presence, presence, report_undeclared};
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{Declaration, Engine, Kind, Move, Section, Slot, Target};
@@ -161,18 +161,16 @@ fn check_destination(cx: &mut Context, step: &Move, gone: &[Target]) {
         return;
     }
 
-    let mut message =
-        format!("`{missing}` is not declared, so a plan destroys what is moved there");
-    if let Some(near) = likely_meant(cx, module, &missing) {
-        message += &format!("; did you mean `{near}`?");
+    if let Some(to) = step.block.get(Slot::To) {
+        let consequence = "a plan destroys what is moved there";
+        report_undeclared(
+            cx,
+            (&RULE, Severity::Warning),
+            to.value(),
+            (module, &missing),
+            consequence,
+        );
     }
-
-    let written = step.block.get(Slot::To).map(|to| to.value().location());
-    cx.warning(
-        &RULE,
-        written.unwrap_or_else(|| step.block.location()),
-        message,
-    );
 }
 
 fn check_ambiguity(cx: &mut Context, moves: &[Move]) {

@@ -101,6 +101,10 @@ impl iac_value::Scope for Names<'_, '_> {
         self.values.unit.files().list(&folder, max_depth)
     }
 
+    fn call_memory(&self) -> Option<&iac_value::CallMemory> {
+        Some(self.values.unit.call_memory())
+    }
+
     fn observe(&self, read: Read) {
         let Some(reads) = self.reads else {
             return;
@@ -165,7 +169,7 @@ impl Names<'_, '_> {
                 None => at_run_time(Type::String),
             },
             (Builtin::PathCwd, _) => at_run_time(Type::String),
-            (Builtin::Applying, _) => at_run_time(Type::Bool),
+            (Builtin::Applying, _) => at_run_time(Type::Bool).marked(iac_value::Marks::EPHEMERAL),
             (Builtin::Own, _) => match self.block() {
                 Some(block) if block.kind().is_resource() => {
                     values.any_resource_instance(self.frame.module, block)

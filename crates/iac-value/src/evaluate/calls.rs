@@ -64,10 +64,18 @@ impl Evaluation<'_> {
 
         self.observe(name, &arguments);
         self.convert_arguments(function, call, &mut arguments)?;
-        if reads_files(name) || name == "templatestring" {
-            return self.call_with_surroundings(function, call, &arguments);
+        let memory = self.scope.call_memory();
+        let mut compute = || {
+            if reads_files(name) || name == "templatestring" {
+                return self.call_with_surroundings(function, call, &arguments);
+            }
+            functions::call(function, &arguments, self.budget)
+        };
+
+        match memory {
+            Some(memory) => memory.recall(&function.name, &arguments, compute),
+            None => compute(),
         }
-        functions::call(function, &arguments, self.budget)
     }
 
     /// Converts each argument to the type of its parameter.

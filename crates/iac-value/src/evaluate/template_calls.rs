@@ -193,6 +193,10 @@ impl Scope for TemplateScope<'_> {
         self.outer.list_files(folder, max_depth)
     }
 
+    fn call_memory(&self) -> Option<&crate::CallMemory> {
+        self.outer.call_memory()
+    }
+
     fn observe(&self, read: Read) {
         self.outer.observe(read);
     }

@@ -1,9 +1,10 @@
 //! The sets of values that a module's variables are likely to be planned with.
 
 use super::Workspace;
+use crate::folder::Folder;
 use crate::inputs::Gathering;
 use iac_model::{FileKind, Location, Module, SourceFile};
-use iac_sema::{Inputs, Unit, WorkspaceOrigin};
+use iac_sema::{Files, Inputs, NoFiles, WorkspaceOrigin};
 use iac_value::{Cause, Type, Value};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,12 +13,12 @@ use std::sync::Arc;
 const CALLER_DISTANCE: usize = 2;
 
 impl Workspace {
-    /// The same unit with the files that its functions read, unless it is saved nowhere.
-    pub fn with_files(&self, unit: &Unit) -> Unit {
-        if self.folder(&unit.root().folder).is_detached() {
-            return unit.with_inputs(Inputs::default());
+    /// The files that the functions in a folder read. Beside one that is saved nowhere, none is known.
+    pub fn files_for(&self, folder: &Folder) -> Arc<dyn Files> {
+        if folder.is_detached() {
+            return Arc::new(NoFiles);
         }
-        unit.with(Inputs::default(), Arc::new(self.files()))
+        Arc::new(self.files())
     }
 
     /// One set for each variable file that a plan would have to name, or else the one set that a

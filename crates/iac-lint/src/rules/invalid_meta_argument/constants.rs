@@ -21,6 +21,12 @@ pub(super) fn check(cx: &mut Context, value: Located<Expr>, slot: Slot, ty: &Typ
     let known = constant(value.node);
     if let Err(Stop::Fault(fault)) = known.convert(ty) {
         report(cx, value, format!("`{name}` {}", shortfall(&fault, "this")));
+    } else if slot == Slot::Description && known.is_null() {
+        report(
+            cx,
+            value,
+            "`description` cannot be null; leave it out instead",
+        );
     } else if slot == Slot::Deprecated
         && cx.module.engine == Engine::Tofu
         && known.as_str() == Some("")

@@ -99,7 +99,8 @@ fn report_extra_steps(cx: &mut Context, entry: Located<Expr>, address: &Address,
 pub(super) fn check_triggers(cx: &mut Context, value: Located<Expr>) {
     for entry in entries(cx, value, Slot::ReplaceTriggeredBy) {
         let unquoted = entry.or_unquoted();
-        let Some((address, steps)) = split(unquoted.unwrapped(), Dialect::Configuration) else {
+        let written = if value.file.is_json { &unquoted } else { entry };
+        let Some((address, steps)) = split(written.unwrapped(), Dialect::Configuration) else {
             let message =
                 "An entry of `replace_triggered_by` must be a plain reference to a resource";
             report(cx, value.with(entry), message);
@@ -114,7 +115,7 @@ pub(super) fn check_triggers(cx: &mut Context, value: Located<Expr>) {
             report(cx, value.with(entry), message);
         } else if !steps.iter().all(is_trigger_step) {
             let message =
-                "Here a key can read only `count.index` or `each.key`, and `[*]` is not allowed";
+                "Here a key is a literal, `count.index` or `each.key`, and `[*]` is not allowed";
             report(cx, value.with(entry), message);
         }
     }
@@ -125,16 +126,9 @@ fn is_trigger_step(step: &Step) -> bool {
         return !matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
     };
 
-    let mut is_allowed = true;
-    key.walk(&mut |expr| {
-        if let Some((address, _)) = split(expr, Dialect::Configuration) {
-            is_allowed &= matches!(
-                address.builtin(),
-                Some(Builtin::CountIndex | Builtin::EachKey)
-            );
-        }
-    });
-    is_allowed
+    let read =
+        split(key.unwrapped(), Dialect::Configuration).and_then(|(address, _)| address.builtin());
+    key.first_computed().is_none() || matches!(read, Some(Builtin::CountIndex | Builtin::EachKey))
 }
 
 pub(super) fn check_events(cx: &mut Context, value: Located<Expr>) {

@@ -1,4 +1,5 @@
-use crate::testing::{check, check_only, findings};
+use crate::testing::{Fixture, check, check_only, findings};
+use crate::{Diagnostic, Memory};
 use expect_test::expect;
 
 #[test]
@@ -497,6 +498,86 @@ fn a_schema_that_may_be_of_another_version_gives_warnings() {
 }
 
 #[test]
+fn a_constant_is_judged_though_its_block_may_have_no_instance() {
+    let found = findings(
+        "variable \"copies\" {}\nresource \"aws_vpc\" \"a\" {\n  count = var.copies\n  enable_dns_support = \"yes\"\n}\n",
+    );
+
+    assert_eq!(found[0].rule.code, "mistyped-argument");
+}
+
+#[test]
+fn unknown_instances_are_not_held_to_be_a_list_or_a_map() {
+    let found = findings(
+        r#"
+variable "names" {}
+resource "terraform_data" "each" { for_each = var.names }
+resource "terraform_data" "some" { count = length(var.names) }
+output "a" { value = [lookup(terraform_data.each, "a", {}), terraform_data.some[*].id == []] }
+"#,
+    );
+
+    assert!(found.is_empty(), "{}", found[0].message);
+}
+
+#[test]
+fn a_check_that_skips_what_is_unchanged_finds_what_a_fresh_one_does() {
+    let mut fixture = Fixture::new(
+        r#"
+#- a.tf
+#- main.tf
+locals { first = local.list[0] }
+data "terraform_remote_state" "a" { backend = local.list[1] }
+output "text" { value = jsondecode(file("${path.module}/data.json")).key }
+module "app" {
+  source = "./app"
+  sizes  = try(local.list, [])
+}
+#- app/main.tf
+variable "sizes" {}
+output "last" { value = var.sizes[2] }
+"#,
+    );
+    let folder = fixture.folder().to_owned();
+    let mut memory = Memory::default();
+    let mut counts = Vec::new();
+
+    for (list, data) in [
+        ("[1, 2, 3]", "key"),
+        ("[1, 2]", "key"),
+        ("[1, 2, 3]", "key"),
+        ("[1, 2, 3]", "other"),
+        ("[]", "key"),
+        ("", "key"),
+    ] {
+        let locals = if list.is_empty() {
+            String::new()
+        } else {
+            format!("locals {{ list = {list} }}\n")
+        };
+        fixture.workspace.open(&folder.join("a.tf"), locals.into());
+        std::fs::write(folder.join("data.json"), format!("{{\"{data}\": 1}}")).unwrap();
+
+        let messages = |found: Vec<Diagnostic>| {
+            found
+                .into_iter()
+                .map(|finding| finding.message)
+                .collect::<Vec<_>>()
+        };
+        let fresh = messages(fixture.check());
+        assert_eq!(messages(memory.check(&fixture.workspace, &folder)), fresh);
+        counts.push(
+            fresh
+                .iter()
+                .filter(|message| message.contains(" has no "))
+                .count(),
+        );
+    }
+
+    assert_eq!(counts, [0, 1, 0, 1, 3, 0]);
+}
+
+#[test]
 fn a_key_that_is_written_twice() {
     check_only(
         "duplicate-key",
@@ -512,6 +593,13 @@ output "a" { value = { a = 1, "a" = 2, b = 1, b = 1 } }
               see main.tf:1:40 `b`: The earlier one
         "#]],
     );
+}
+
+#[test]
+fn instances_beyond_the_limit_are_said_to_be_unchecked() {
+    let found = findings("resource \"terraform_data\" \"a\" { count = 2000000000 }\n");
+
+    assert_eq!(found[0].rule.code, "not-analysed");
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub(super) struct Judge<'a> {
     open: Values<'a>,
     exact: Values<'a>,
     validate: Values<'a>,
+    /// The same, with the embedded schemas too.
+    validate_with_embedded: Values<'a>,
     /// With the values that every plan gets.
     automatic: OnceCell<Unit>,
     /// By the outermost call, the run in which that module's inputs are unknown.
@@ -60,9 +62,14 @@ pub(super) struct Given<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(workspace: &'a Workspace, unit: &'a Unit) -> Self {
-        let validate = Vantage {
-            stage: Stage::Validate,
-            ..EXACT
+        let validating = |vantage| {
+            Values::checking(
+                unit,
+                Vantage {
+                    stage: Stage::Validate,
+                    ..vantage
+                },
+            )
         };
 
         Self {
@@ -70,7 +77,8 @@ impl<'a> Judge<'a> {
             unit,
             open: Values::checking(unit, Vantage::FULL),
             exact: Values::checking(unit, EXACT),
-            validate: Values::checking(unit, validate),
+            validate: validating(EXACT),
+            validate_with_embedded: validating(Vantage::FULL),
             automatic: OnceCell::new(),
             alone: RefCell::default(),
             trials: Cell::new(0),
@@ -128,12 +136,17 @@ impl<'a> Judge<'a> {
             return Some(Verdict::new(true, false));
         }
 
+        // Instances that are unknown have the type of a list or a map, though they make a tuple or an
+        // object. `validate` gives them none, so it has the last word where that matters.
         let is_of_types = match &case.refusal.reason {
+            Reason::FutileComparison(_) => meets(&self.validate_with_embedded, case).is_some(),
+            Reason::Fault(fault) if matches!(fault.problem, Problem::BadArgument(_)) => false,
             Reason::Fault(fault) | Reason::Misfit(fault) => fault.is_of_types(),
             Reason::Null | Reason::FailedCondition(..) => false,
             _ => true,
         };
-        is_of_types.then(|| Verdict::new(false, meets(&self.exact, case).is_none()))
+        let is_likely = is_of_types || meets(&self.validate_with_embedded, case) == Some(true);
+        is_likely.then(|| Verdict::new(false, meets(&self.exact, case).is_none()))
     }
 
     /// Whether the check of a called module's own folder reports it.

@@ -4,14 +4,15 @@ use super::Reason;
 use super::fit::{dropped_keys, written_part};
 use super::walk::{Setting, Spot, Walk};
 use crate::tree::ScopeId;
-use iac_model::{Declaration, Kind, Slot};
+use iac_model::{Declaration, Engine, Kind, Slot};
 use iac_value::{Fault, Marks, Problem, Stop, Type, Value};
 
 impl<'a> Walk<'_, 'a> {
     pub(super) fn local(&mut self, setting: &Setting<'a>) {
-        let base = self.block.base();
-        if let Some(argument) = base.node.local() {
-            self.declared_value(setting.spot(base.with(argument), Slot::Local));
+        if let Some(in_force) = self.block.definitions().next_back()
+            && let Some(argument) = in_force.node.local()
+        {
+            self.declared_value(setting.spot(in_force.with(argument), Slot::Local));
         }
     }
 
@@ -31,18 +32,15 @@ impl<'a> Walk<'_, 'a> {
 
     /// The value of a local or an output, before any conversion.
     fn declared_value(&mut self, spot: Spot<'_, 'a>) -> Value {
-        // An override's expression is the one in force.
         let module = spot.setting.frame.module;
-        let Some(expr) = self.block.value() else {
-            return self.values.declaration(module, self.block);
-        };
 
         // Going by its name shows a cycle to what is on it.
         self.values.declaration(module, self.block);
-        let inspection = self.values.inspect_once(module, self.block, expr.node);
-        if std::ptr::eq(expr.node, &spot.argument.node.value) {
-            self.note(spot, &inspection);
-        }
+        let inspection = self
+            .values
+            .inspect_once(module, self.block, &spot.argument.node.value);
+
+        self.note(spot, &inspection);
         inspection.value.clone()
     }
 
@@ -75,7 +73,16 @@ impl<'a> Walk<'_, 'a> {
             return;
         };
 
-        if is_off(variable, Slot::Ephemeral) && value.deep_marks().contains(Marks::EPHEMERAL) {
+        // Terraform looks only at what the variable's type keeps.
+        let is_ephemeral = |value: &Value| value.deep_marks().contains(Marks::EPHEMERAL);
+        let is_dropped = || {
+            let kept = variable
+                .declared_type()
+                .and_then(|ty| value.convert(&ty).ok());
+            self.block.module.engine == Engine::Terraform
+                && kept.is_some_and(|kept| !is_ephemeral(&kept))
+        };
+        if is_off(variable, Slot::Ephemeral) && is_ephemeral(&value) && !is_dropped() {
             self.refuse(spot, Reason::Ephemeral);
         }
 
@@ -136,7 +143,9 @@ impl<'a> Walk<'_, 'a> {
 
         if value.is_null() {
             self.refuse(spot, Reason::Null);
-        } else if value.marks().contains(Marks::SENSITIVE) {
+        } else if value.marks().contains(Marks::SENSITIVE)
+            && self.block.module.engine == Engine::Tofu
+        {
             self.refuse(spot, Reason::Sensitive);
         } else if self.fit(spot, &value, &Type::String) {
             self.require_known(spot, &value);

@@ -14,7 +14,11 @@ impl<'a> Walk<'_, 'a> {
         if let Some(argument) = block.get(Slot::ErrorMessage) {
             let spot = deferred.spot(argument, Slot::ErrorMessage);
             let value = self.evaluate(spot);
-            self.fit(spot, &value, &Type::String);
+
+            // Its type matters only once the condition fails.
+            if !self.values.is_validating() {
+                self.fit(spot, &value, &Type::String);
+            }
             message = value.as_str().map(Into::into);
         }
 

@@ -117,18 +117,20 @@ impl<'a> Values<'a> {
         };
 
         let mut visits = Vec::new();
-        let mut has_unknown_instances = false;
+        let mut needs_stand_in = false;
         for parent in self.visits(call.caller).iter() {
             let Ok(children) = self.children(parent.module, scope) else {
-                has_unknown_instances = true;
+                needs_stand_in = true;
                 continue;
             };
+
+            needs_stand_in |= children.is_empty() && self.includes_doubts(self.first_scope());
 
             let is_sure = parent.is_sure;
             visits.extend(children.iter().map(|&module| Visit { module, is_sure }));
         }
 
-        if has_unknown_instances {
+        if needs_stand_in {
             visits.push(any(false));
         }
         visits

@@ -2,7 +2,7 @@
 
 use super::Reason;
 use super::walk::{Setting, Spot, Walk};
-use iac_model::{Repetition, Section, Slot};
+use iac_model::{Engine, Repetition, Section, Slot};
 use iac_syntax::{Expr, ExprKind};
 use iac_value::{Cause, Computed, Marks, Stop, Type, Value};
 
@@ -108,7 +108,8 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn is_usable(&mut self, spot: Spot<'_, 'a>, value: &Value) -> bool {
-        if value.marks().contains(Marks::EPHEMERAL) {
+        let takes_ephemeral = spot.slot == Slot::Count && self.block.module.engine == Engine::Tofu;
+        if value.marks().contains(Marks::EPHEMERAL) && !takes_ephemeral {
             self.refuse(spot, Reason::Ephemeral);
             return false;
         }

@@ -1,0 +1,177 @@
+//! What the last check of a folder's values saw, so that the next can skip most of them.
+//!
+//! No finding is kept. A block is skipped only if nothing in it was refused, and nothing that it
+//! reads has changed.
+
+use super::readers::Readers;
+use iac_model::{Address, Declaration, Kind, Module, Section, SourceFile};
+use iac_sema::{Files, Inputs, ModuleTree, ScopeId};
+use iac_value::FileError;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A check that went through every block.
+pub(crate) struct History {
+    pub(super) tree: Arc<ModuleTree>,
+    pub(super) input_sets: Vec<Inputs>,
+    pub(super) files: Answers,
+    /// The blocks in which anything was refused, by the prefix of their module.
+    pub(super) eventful: Eventful,
+}
+
+pub(super) type Eventful = FxHashMap<String, FxHashSet<Address>>;
+
+/// The blocks that have to be checked again.
+pub(super) struct Stale<'a> {
+    tree: &'a ModuleTree,
+    readers: Readers<'a>,
+    eventful: &'a Eventful,
+}
+
+impl History {
+    /// `None` if all are. The caller sees to it that the engine and the schemas are the same.
+    pub(super) fn stale<'a>(
+        &'a self,
+        tree: &'a ModuleTree,
+        input_sets: &[Inputs],
+        files: &RecordedFiles,
+    ) -> Option<Stale<'a>> {
+        if self.input_sets != input_sets || !calls_the_same(&self.tree, tree) {
+            return None;
+        }
+
+        let (old, new) = (self.tree.root(), tree.root());
+        let mut changed: FxHashSet<&Address> = FxHashSet::default();
+        for file in files_only_in(old, new).chain(files_only_in(new, old)) {
+            for definition in &file.definitions {
+                // It bears on what a first plan knows of any resource.
+                if definition.section == Section::Import {
+                    return None;
+                }
+                changed.insert(&definition.address);
+            }
+        }
+
+        if !files.repeat(&self.files) {
+            return None;
+        }
+
+        let lost: FxHashSet<&Address> = changed
+            .iter()
+            .copied()
+            .filter(|address| new.get(address).is_none())
+            .collect();
+        let readers = Readers::of(tree, |block| {
+            changed.contains(block.address())
+                || (!lost.is_empty()
+                    && block
+                        .references()
+                        .any(|reference| lost.contains(&reference.node.target)))
+        });
+        Some(Stale {
+            tree,
+            readers,
+            eventful: &self.eventful,
+        })
+    }
+}
+
+impl Stale<'_> {
+    pub(super) fn has(&self, scope: ScopeId, block: Declaration) -> bool {
+        // Whether a provider is evaluated depends on who uses it.
+        let is_never_skipped =
+            scope == ScopeId::ROOT && matches!(block.kind(), Kind::Provider | Kind::Unnamed);
+        let eventful = self.eventful.get(&self.tree.scope(scope).prefix);
+
+        is_never_skipped
+            || eventful.is_some_and(|blocks| blocks.contains(block.address()))
+            || self.readers.has_block(scope, block)
+    }
+}
+
+fn files_only_in<'a>(
+    module: &'a Module,
+    other: &'a Module,
+) -> impl Iterator<Item = &'a Arc<SourceFile>> {
+    let shared: FxHashSet<*const SourceFile> = other.files.iter().map(Arc::as_ptr).collect();
+
+    module
+        .files
+        .iter()
+        .filter(move |file| !shared.contains(&Arc::as_ptr(file)))
+}
+
+fn calls_the_same(old: &ModuleTree, new: &ModuleTree) -> bool {
+    let is_same = |(old_id, new_id)| {
+        let (old, new) = (old.scope(old_id), new.scope(new_id));
+        let address = |scope: &iac_sema::Scope| scope.module.as_ref().ok().map(Arc::as_ptr);
+
+        old.prefix == new.prefix && address(old) == address(new)
+    };
+
+    old.ids().len() == new.ids().len() && old.ids().zip(new.ids()).skip(1).all(is_same)
+}
+
+/// Files that remember what they were asked, and a hash of each answer.
+pub(super) struct RecordedFiles {
+    files: Arc<dyn Files>,
+    answers: Mutex<Answers>,
+}
+
+pub(super) type Answers = FxHashMap<Question, u64>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    Read(PathBuf),
+    List(PathBuf, Option<usize>),
+}
+
+impl RecordedFiles {
+    pub(super) fn new(files: Arc<dyn Files>) -> Self {
+        Self {
+            files,
+            answers: Mutex::default(),
+        }
+    }
+
+    /// Asks all that was asked earlier, and tells whether the answers are the same. That also has
+    /// the files of skipped blocks count as read.
+    fn repeat(&self, earlier: &Answers) -> bool {
+        earlier.iter().all(|(question, answer)| {
+            match question {
+                Question::Read(path) => drop(self.read(path)),
+                Question::List(folder, max_depth) => drop(self.list(folder, *max_depth)),
+            }
+            self.answers().get(question) == Some(answer)
+        })
+    }
+
+    fn record<T: std::hash::Hash>(
+        &self,
+        question: Question,
+        answer: Result<T, FileError>,
+    ) -> Result<T, FileError> {
+        let hash = FxBuildHasher.hash_one(answer.as_ref().map_err(std::mem::discriminant));
+        self.answers().insert(question, hash);
+        answer
+    }
+
+    pub(super) fn answers(&self) -> std::sync::MutexGuard<'_, Answers> {
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Files for RecordedFiles {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        self.record(Question::Read(path.to_owned()), self.files.read(path))
+    }
+
+    fn list(&self, folder: &Path, max_depth: Option<usize>) -> Result<Vec<String>, FileError> {
+        self.record(
+            Question::List(folder.to_owned(), max_depth),
+            self.files.list(folder, max_depth),
+        )
+    }
+}
