@@ -20,6 +20,11 @@ pub fn test_file() -> Block<'static> {
     language_file("test")
 }
 
+/// Each built-in provisioner, as a block with its arguments.
+pub fn provisioners() -> Block<'static> {
+    language_file("provisioners")
+}
+
 /// What the language itself allows in a top-level block of a `.tf` file.
 pub fn language_block(keyword: &str) -> Option<Block<'static>> {
     configuration_file().field(keyword)?.block()
@@ -42,9 +47,4 @@ mod tests {
         assert_eq!(language_block("resource").unwrap().labels().count(), 2);
         assert!(test_file().field("run").is_some());
     }
-}
-
-/// Each built-in provisioner, as a block with its arguments.
-pub fn provisioners() -> Block<'static> {
-    language_file("provisioners")
 }

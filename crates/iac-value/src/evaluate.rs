@@ -9,6 +9,7 @@ mod conditional;
 mod files;
 mod loops;
 mod operators;
+mod remains;
 mod steps;
 mod template;
 mod template_calls;

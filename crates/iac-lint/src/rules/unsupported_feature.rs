@@ -339,3 +339,57 @@ impl Uses {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::check_only;
+    use expect_test::expect;
+
+    const OF_TOFU: &str = r#"
+variable "bucket" {}
+terraform {
+  backend "s3" { bucket = var.bucket }
+}
+output "a" { value = urldecode("a") }
+"#;
+
+    #[test]
+    fn until_an_engine_is_chosen_only_a_common_mistake_is_mentioned() {
+        check_only("unsupported", OF_TOFU, expect![[r#"
+            warning[unsupported-feature] main.tf:3:27 `var.bucket`
+              A computed backend setting works only in OpenTofu; if that is what you use, set the engine
+        "#]]);
+    }
+
+    #[test]
+    fn a_chosen_engine_decides() {
+        let with_engine = |engine| format!("{OF_TOFU}#- iac-ls.toml\nengine = \"{engine}\"\n");
+
+        check_only("unsupported", &with_engine("tofu"), expect![""]);
+        check_only("unsupported", &with_engine("terraform"), expect![[r#"
+            error[unsupported-feature] main.tf:3:27 `var.bucket`
+              A computed backend setting works only in OpenTofu, not in Terraform
+            error[unsupported-feature] main.tf:5:22 `urldecode`
+              `urldecode` works only in OpenTofu, not in Terraform
+        "#]]);
+    }
+
+    #[test]
+    fn a_constraint_rules_out_newer_features_or_allows_older_releases() {
+        check_only(
+            "unsupported",
+            r#"
+terraform { required_version = ">= 1.0, < 1.5" }
+output "a" { value = [startswith("a", "a"), startswith("b", "b"), strcontains("a", "a")] }
+"#,
+            expect![[r#"
+                hint[unsupported-feature] main.tf:2:23 `startswith`
+                  `startswith` needs Terraform 1.3.0, but `required_version` allows older releases
+                  see main.tf:1:32 `">= 1.0, < 1.5"`: The constraint
+                warning[unsupported-feature] main.tf:2:67 `strcontains`
+                  `strcontains` needs Terraform 1.5.0, which `required_version` rules out
+                  see main.tf:1:32 `">= 1.0, < 1.5"`: The constraint
+            "#]],
+        );
+    }
+}

@@ -1,13 +1,14 @@
 //! `condition ? then : otherwise`, whose result takes the type that suits both branches.
 
 use super::Evaluation;
+use super::remains::fails_without_type;
 use crate::value::Value;
-use crate::value::fault::{Problem, Purpose};
+use crate::value::fault::Purpose;
 use crate::value::marks::outer_marks;
 use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::reconcile::CommonType;
 use crate::value::types::Type;
-use iac_syntax::{Expr, ExprKind, Step, StepKind};
+use iac_syntax::Expr;
 
 impl Evaluation<'_> {
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Outcome {
@@ -45,11 +46,7 @@ impl Evaluation<'_> {
         let other = match self.tentatively(|this| this.value(untaken)) {
             Ok(other) => other,
             Err(Stop::Fault(_)) if fails_without_type(untaken) => return Ok(chosen),
-            // A loop with a repeated key still gives its object.
-            Err(Stop::Fault(fault))
-                if matches!(fault.problem, Problem::DuplicateKey(_))
-                    || may_clash(&chosen, untaken) =>
-            {
+            Err(Stop::Fault(fault)) if self.may_clash(&chosen, untaken, &fault) => {
                 return Ok(
                     Value::unknown(Type::Any, Cause::Error).sensitive_if(chosen.has_sensitive())
                 );
@@ -119,43 +116,4 @@ fn has_unlike_parts(value: &Value) -> bool {
     parts
         .iter()
         .any(|part| *part != parts[0] && !part.is_primitive())
-}
-
-/// Whether the type that `failed` keeps may not go with `chosen`, as its form shows.
-fn may_clash(chosen: &Value, failed: &Expr) -> bool {
-    let ty = chosen.ty();
-    if ty == Type::Any {
-        return false;
-    }
-
-    match &failed.unwrapped().kind {
-        ExprKind::Conditional(parts) => parts[1..].iter().any(|part| may_clash(chosen, part)),
-        ExprKind::Tuple(items) => {
-            let is_nested = |item: &Expr| {
-                matches!(
-                    item.kind,
-                    ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::For(_)
-                )
-            };
-            !ty.is_sequence()
-                || (ty.element().is_some_and(Type::is_primitive) && items.iter().any(is_nested))
-        }
-        ExprKind::Object(_) => ty.is_primitive() || ty.is_sequence(),
-        ExprKind::Path(..) | ExprKind::Access(..) if !fails_without_type(failed) => {
-            !ty.is_sequence() || chosen.convert(&Type::list(Type::Any)).is_err()
-        }
-        ExprKind::Template(_) | ExprKind::Binary(..) | ExprKind::Unary(..) => !ty.is_primitive(),
-        _ => false,
-    }
-}
-
-/// Whether HCL is left with no type when `expr` fails. A tuple or a template keeps some.
-pub(super) fn fails_without_type(expr: &Expr) -> bool {
-    let is_splat =
-        |step: &Step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
-    match &expr.unwrapped().kind {
-        ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => !steps.iter().any(is_splat),
-        ExprKind::Call(_) => true,
-        _ => false,
-    }
 }

@@ -62,8 +62,16 @@ impl Evaluation<'_> {
 
         let anything = Value::unknown(Type::Any, Cause::AnyInstance);
         self.with_iterators(&clause.head, anything.clone(), anything, &mut |this| {
-            this.primitive(condition, &Type::Bool, Purpose::Condition)
-                .map(drop)
+            // What we cannot compute may be an error.
+            match this
+                .primitive(condition, &Type::Bool, Purpose::Condition)?
+                .cause()
+            {
+                Some(cause @ Cause::NotComputed(_)) if is_empty => {
+                    Err(Stop::Unknown(cause.clone()))
+                }
+                _ => Ok(()),
+            }
         })
     }
 

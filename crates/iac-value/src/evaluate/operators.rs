@@ -1,13 +1,13 @@
 //! Unary and binary operators.
 
-use super::conditional::fails_without_type;
+use super::remains::is_splat;
 use super::{Evaluation, Taint, typed};
 use crate::value::Value;
 use crate::value::fault::{Fault, Occasion, Purpose};
 use crate::value::number::Number;
 use crate::value::outcome::{Cause, Outcome};
 use crate::value::types::Type;
-use iac_syntax::{BinaryOperator as Binary, Expr, ExprKind, UnaryOperator as Unary};
+use iac_syntax::{BinaryOperator as Binary, Expr, UnaryOperator as Unary};
 
 impl Evaluation<'_> {
     pub(super) fn unary(&mut self, operator: Unary, operand: &Expr) -> Outcome {
@@ -120,9 +120,7 @@ impl Evaluation<'_> {
 
         let value = outcome?;
         // A splat that fails is still a list, and no other side makes up for that.
-        let is_splat = side.unwrapped().as_path().is_some()
-            || matches!(side.unwrapped().kind, ExprKind::Access(..));
-        if is_splat && !fails_without_type(side) {
+        if is_splat(side) {
             self.meet_all(faults.clone())?;
         }
 
@@ -144,9 +142,16 @@ impl Evaluation<'_> {
         }
 
         let purpose = Purpose::Operand(operator.as_str());
+
+        // A side that is unknown may yet fail, and then the other can decide.
+        let occasion = if value.is_unknown() {
+            Occasion::UnlessDecided
+        } else {
+            Occasion::Always
+        };
         let converted = value.convert(&Type::Bool);
         self.settle(
-            converted.map_err(|stop| stop.needed_for(purpose)),
+            converted.map_err(|stop| stop.needed_for(purpose).on(occasion)),
             side.span,
         )?
         .convert(&Type::Bool)
