@@ -109,6 +109,7 @@ fn lack<'a>(used: &Use, engine: Engine, pins: &'a [Pin]) -> Option<Lack<'a>> {
         return Some(Lack::NoRelease);
     };
 
+    let first = first.max(engine.oldest_release());
     let pin = pins.iter().find(|pin| pin.constraint.is_below(first))?;
     Some(Lack::TooOld(first, pin))
 }
@@ -386,7 +387,7 @@ output "a" { value = [startswith("a", "a"), startswith("b", "b"), strcontains("a
                 hint[unsupported-feature] main.tf:2:23 `startswith`
                   `startswith` needs Terraform 1.3.0, but `required_version` allows older releases
                   see main.tf:1:32 `">= 1.0, < 1.5"`: The constraint
-                warning[unsupported-feature] main.tf:2:67 `strcontains`
+                error[unsupported-feature] main.tf:2:67 `strcontains`
                   `strcontains` needs Terraform 1.5.0, which `required_version` rules out
                   see main.tf:1:32 `">= 1.0, < 1.5"`: The constraint
             "#]],
