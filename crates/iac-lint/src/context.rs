@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Reach, Rule, Severity};
-use crate::rules::values::History;
+use crate::value_history::History;
 use iac_model::{Declaration, Engine, Location, Module, Version};
 use iac_sema::{ModuleSchemas, ModuleTree, ScopeId, Unit, Values};
 use iac_workspace::{Folder, Settings, Workspace};

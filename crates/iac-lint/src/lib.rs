@@ -23,6 +23,7 @@ mod suppression;
 mod tags;
 #[cfg(test)]
 mod testing;
+mod value_history;
 mod vetting;
 
 pub use diagnostic::{Diagnostic, Fix};

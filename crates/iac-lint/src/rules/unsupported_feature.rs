@@ -356,10 +356,14 @@ output "a" { value = urldecode("a") }
 
     #[test]
     fn until_an_engine_is_chosen_only_a_common_mistake_is_mentioned() {
-        check_only("unsupported", OF_TOFU, expect![[r#"
+        check_only(
+            "unsupported",
+            OF_TOFU,
+            expect![[r#"
             warning[unsupported-feature] main.tf:3:27 `var.bucket`
               A computed backend setting works only in OpenTofu; if that is what you use, set the engine
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]
@@ -367,12 +371,16 @@ output "a" { value = urldecode("a") }
         let with_engine = |engine| format!("{OF_TOFU}#- iac-ls.toml\nengine = \"{engine}\"\n");
 
         check_only("unsupported", &with_engine("tofu"), expect![""]);
-        check_only("unsupported", &with_engine("terraform"), expect![[r#"
+        check_only(
+            "unsupported",
+            &with_engine("terraform"),
+            expect![[r#"
             error[unsupported-feature] main.tf:3:27 `var.bucket`
               A computed backend setting works only in OpenTofu, not in Terraform
             error[unsupported-feature] main.tf:5:22 `urldecode`
               `urldecode` works only in OpenTofu, not in Terraform
-        "#]]);
+        "#]],
+        );
     }
 
     #[test]

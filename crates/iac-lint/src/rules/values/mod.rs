@@ -9,7 +9,6 @@ mod dropped_key;
 mod duplicate_key;
 mod ephemeral_value;
 mod failed_condition;
-mod history;
 mod invalid_count;
 mod invalid_for_each;
 mod invalid_function_argument;
@@ -19,7 +18,6 @@ mod missing_file;
 mod never_equal;
 mod null_value;
 mod placement;
-mod readers;
 mod runs;
 mod sensitive_value;
 #[cfg(test)]
@@ -31,7 +29,6 @@ mod verdict;
 mod wording;
 
 pub(super) use dropped_key::finding as dropped_key_finding;
-pub(crate) use history::History;
 pub(super) use type_mismatch::misfit_finding;
 
 use crate::registry::{Check, register};

@@ -1,12 +1,11 @@
 //! The runs of one check: with the inputs unknown, and then with each set of them.
 
 use super::case::Case;
-use super::history::{Eventful, History, RecordedFiles};
-use super::readers::Readers;
 use super::verdict::{Judge, SURE};
 use super::{placement, wording};
 use crate::context::Context;
 use crate::rules::not_analysed;
+use crate::value_history::{Eventful, History, Readers, RecordedFiles};
 use iac_model::{Declaration, Kind, Slot};
 use iac_sema::{Inputs, ScopeId, Values};
 use iac_syntax::{Attribute, Span};

@@ -3,7 +3,10 @@
 //! No finding is kept. A block is skipped only if nothing in it was refused, and nothing that it
 //! reads has changed.
 
-use super::readers::Readers;
+mod readers;
+
+pub(crate) use readers::Readers;
+
 use iac_model::{Address, Declaration, Kind, Module, Section, SourceFile};
 use iac_sema::{Files, Inputs, ModuleTree, ScopeId};
 use iac_value::FileError;
@@ -14,17 +17,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// A check that went through every block.
 pub(crate) struct History {
-    pub(super) tree: Arc<ModuleTree>,
-    pub(super) input_sets: Vec<Inputs>,
-    pub(super) files: Answers,
+    pub(crate) tree: Arc<ModuleTree>,
+    pub(crate) input_sets: Vec<Inputs>,
+    pub(crate) files: Answers,
     /// The blocks in which anything was refused, by the prefix of their module.
-    pub(super) eventful: Eventful,
+    pub(crate) eventful: Eventful,
 }
 
-pub(super) type Eventful = FxHashMap<String, FxHashSet<Address>>;
+pub(crate) type Eventful = FxHashMap<String, FxHashSet<Address>>;
 
 /// The blocks that have to be checked again.
-pub(super) struct Stale<'a> {
+pub(crate) struct Stale<'a> {
     tree: &'a ModuleTree,
     readers: Readers<'a>,
     eventful: &'a Eventful,
@@ -32,7 +35,7 @@ pub(super) struct Stale<'a> {
 
 impl History {
     /// `None` if all are. The caller sees to it that the engine and the schemas are the same.
-    pub(super) fn stale<'a>(
+    pub(crate) fn stale<'a>(
         &'a self,
         tree: &'a ModuleTree,
         input_sets: &[Inputs],
@@ -79,7 +82,7 @@ impl History {
 }
 
 impl Stale<'_> {
-    pub(super) fn has(&self, scope: ScopeId, block: Declaration) -> bool {
+    pub(crate) fn has(&self, scope: ScopeId, block: Declaration) -> bool {
         // Whether a provider is evaluated depends on who uses it.
         let is_never_skipped =
             scope == ScopeId::ROOT && matches!(block.kind(), Kind::Provider | Kind::Unnamed);
@@ -115,21 +118,21 @@ fn calls_the_same(old: &ModuleTree, new: &ModuleTree) -> bool {
 }
 
 /// Files that remember what they were asked, and a hash of each answer.
-pub(super) struct RecordedFiles {
+pub(crate) struct RecordedFiles {
     files: Arc<dyn Files>,
     answers: Mutex<Answers>,
 }
 
-pub(super) type Answers = FxHashMap<Question, u64>;
+pub(crate) type Answers = FxHashMap<Question, u64>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Question {
+pub(crate) enum Question {
     Read(PathBuf),
     List(PathBuf, Option<usize>),
 }
 
 impl RecordedFiles {
-    pub(super) fn new(files: Arc<dyn Files>) -> Self {
+    pub(crate) fn new(files: Arc<dyn Files>) -> Self {
         Self {
             files,
             answers: Mutex::default(),
@@ -158,7 +161,7 @@ impl RecordedFiles {
         answer
     }
 
-    pub(super) fn answers(&self) -> std::sync::MutexGuard<'_, Answers> {
+    pub(crate) fn answers(&self) -> std::sync::MutexGuard<'_, Answers> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,7 +4,7 @@ use iac_model::{Builtin, Declaration, DeclarationId, Kind, Slot};
 use iac_sema::{ModuleTree, ScopeId};
 
 /// It errs only by including too much.
-pub(super) struct Readers<'a> {
+pub(crate) struct Readers<'a> {
     tree: &'a ModuleTree,
     /// By the root's declarations, whether the value of a reference to one can differ.
     differs: Vec<bool>,
@@ -12,7 +12,7 @@ pub(super) struct Readers<'a> {
 
 impl<'a> Readers<'a> {
     /// Those of the root's variables, and of the workspace if that is known.
-    pub(super) fn of_inputs(tree: &'a ModuleTree, knows_workspace: bool) -> Self {
+    pub(crate) fn of_inputs(tree: &'a ModuleTree, knows_workspace: bool) -> Self {
         Self::of(tree, |block| {
             // A called module may read the workspace by itself.
             let reads_workspace = || {
@@ -28,7 +28,7 @@ impl<'a> Readers<'a> {
     }
 
     /// The root's declarations that have changed, and all that read them.
-    pub(super) fn of(tree: &'a ModuleTree, has_changed: impl Fn(Declaration) -> bool) -> Self {
+    pub(crate) fn of(tree: &'a ModuleTree, has_changed: impl Fn(Declaration) -> bool) -> Self {
         let root = tree.root();
         let count = root.declarations().len();
 
@@ -59,12 +59,12 @@ impl<'a> Readers<'a> {
     }
 
     /// Whether the value that a reference to one of the root's declarations has can differ.
-    pub(super) fn has_value_of(&self, id: DeclarationId) -> bool {
+    pub(crate) fn has_value_of(&self, id: DeclarationId) -> bool {
         self.differs[id.0 as usize]
     }
 
     /// Whether anything that a block evaluates can differ.
-    pub(super) fn has_block(&self, scope: ScopeId, block: Declaration) -> bool {
+    pub(crate) fn has_block(&self, scope: ScopeId, block: Declaration) -> bool {
         let calls = self
             .tree
             .ancestry(scope)
