@@ -366,6 +366,34 @@ variable "tier" {
 }
 
 #[test]
+fn a_call_that_a_caller_turns_off_is_not_validated_with_that_callers_values() {
+    let found = findings(
+        r#"
+module "app" {
+  source = "./app"
+  hours  = 0
+}
+#- app/main.tf
+variable "hours" {}
+module "timer" {
+  source = "../timer"
+  count  = var.hours > 0 ? 1 : 0
+  hours  = var.hours
+}
+#- timer/main.tf
+variable "hours" {
+  validation {
+    condition     = var.hours > 0
+    error_message = "No."
+  }
+}
+"#,
+    );
+
+    assert!(found.is_empty(), "{}", found[0].message);
+}
+
+#[test]
 fn templates_and_files() {
     check(
         r#"

@@ -124,7 +124,9 @@ impl<'a> Values<'a> {
                 continue;
             };
 
-            needs_stand_in |= children.is_empty() && self.includes_doubts(self.first_scope());
+            // `validate` tries the inputs of a call that has no instance. Further down it does not
+            // know what a caller gives.
+            needs_stand_in |= children.is_empty() && self.includes_doubts(call.caller);
 
             let is_sure = parent.is_sure;
             visits.extend(children.iter().map(|&module| Visit { module, is_sure }));
