@@ -87,8 +87,10 @@ impl Memory {
         found.extend(echoes);
 
         // Of two checks that say the same, the surer one counts.
-        found.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        found.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        found.sort_by(|left, right| {
+            let by_place = left.sort_key().cmp(&right.sort_key());
+            by_place.then(right.severity.cmp(&left.severity))
+        });
         found.dedup_by(|left, right| left.sort_key() == right.sort_key());
         found
     }
@@ -101,7 +103,9 @@ impl Memory {
             self.files.clear();
         }
 
-        if let Some(last) = last.as_ref().filter(|_| !surroundings.is_entangled) {
+        if !surroundings.is_entangled
+            && let Some(last) = &last
+        {
             cx.value_history = last.values.clone();
         }
 

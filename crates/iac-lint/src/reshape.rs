@@ -31,6 +31,20 @@ pub(crate) fn block_to_argument(written: Nested, is_repeated: bool) -> Option<Fi
     Some(Fix::choice("Add the `=`", change).safe_if(!is_repeated))
 }
 
+/// Turns `name = { … }` into `name { … }`, and leaves the object's text as it is.
+pub(crate) fn remove_equals_sign(argument: Located<Attribute>) -> Option<Fix> {
+    let Attribute { name, value } = argument.node;
+    value.as_object()?;
+
+    let sign = Span {
+        start: name.span.end,
+        end: value.span.start,
+    };
+    let edit = Edit::replace(sign, " ");
+    let change = Change::rewrite_item(argument.file, argument.node.span(), [edit]).ok()?;
+    Some(Fix::choice("Remove the `=`", change))
+}
+
 /// Turns `name = { … }` into a block, and `name = [{ … }, { … }]` into one for each element.
 pub(crate) fn argument_to_blocks(argument: Located<Attribute>, body: Located<Body>) -> Option<Fix> {
     let Attribute { name, value } = argument.node;
@@ -42,13 +56,7 @@ pub(crate) fn argument_to_blocks(argument: Located<Attribute>, body: Located<Bod
             .errors
             .is_empty()
     {
-        let sign = Span {
-            start: name.span.end,
-            end: value.span.start,
-        };
-        let change =
-            Change::rewrite_item(file, argument.node.span(), [Edit::replace(sign, " ")]).ok()?;
-        return Some(Fix::safe("Remove the `=`", change));
+        return remove_equals_sign(argument).map(|fix| fix.safe_if(true));
     }
 
     let objects = value.as_tuple().unwrap_or(std::slice::from_ref(value));

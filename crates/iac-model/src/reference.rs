@@ -58,6 +58,13 @@ pub enum AccessKind {
 }
 
 impl Reference {
+    /// The span of the name with all its steps.
+    pub fn whole_span(&self) -> Span {
+        self.steps
+            .last()
+            .map_or(self.span, |last| self.span.to(last.span))
+    }
+
     /// Whether its target must be worked out before its own block.
     pub fn is_dependency(&self) -> bool {
         self.role == Role::Dependency

@@ -192,10 +192,10 @@ fn check_run(cx: &mut Context, run: Nested, providers: &[Address]) {
         }
     }
 
-    let Some(map) = run
-        .get(Slot::RunProviders)
-        .filter(|_| is_terraform(cx, run.file))
-    else {
+    if !is_terraform(cx, run.file) {
+        return;
+    }
+    let Some(map) = run.get(Slot::RunProviders) else {
         return;
     };
     for (_, passed) in map.node.value.as_object().unwrap_or_default() {

@@ -170,11 +170,7 @@ pub(super) fn retarget(reference: Located<Reference>, address: &str) -> Result<C
         return Ok(Change::replace_name(&file.at(node.span), address));
     }
 
-    let path = node
-        .steps
-        .last()
-        .map_or(node.span, |last| node.span.to(last.span));
-    Change::rewrite_expression(file, path, [Edit::replace(node.span, address)])
+    Change::rewrite_expression(file, node.whole_span(), [Edit::replace(node.span, address)])
 }
 
 fn check_alias(cx: &mut Context, reference: Resolved) {

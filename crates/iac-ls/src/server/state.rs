@@ -23,8 +23,8 @@ pub(super) struct State {
     pub(super) client: Arc<ClientAbilities>,
     /// The folders that the user opened in the editor.
     pub(super) workspace_folders: Arc<Vec<PathBuf>>,
-    /// What the last check left for the next, for the folders that have an open file.
     pub(super) foreign: Arc<ForeignFindings>,
+    /// What the last check left for the next, for the folders that have an open file.
     memories: Arc<Mutex<FxHashMap<PathBuf, Memory>>>,
 }
 

@@ -6,14 +6,11 @@ mod dynamic;
 use crate::context::Context;
 use crate::diagnostic::Fix;
 use crate::registry::{Check, register};
-use crate::reshape::block_to_argument;
+use crate::reshape::{block_to_argument, remove_equals_sign};
 use crate::rule::{Reach, Rule, Severity};
-use iac_edit::Change;
-use iac_model::{
-    BodyItem, FileKind, Kind, Located, Meaning, NAME_RULE, Nested, Section, Slot, SourceFile,
-};
+use iac_model::{BodyItem, FileKind, Kind, Meaning, NAME_RULE, Nested, Section, Slot, SourceFile};
 use iac_schema::{Block as Shape, Nesting};
-use iac_syntax::{Attribute, Body, Edit, Span, is_identifier};
+use iac_syntax::{Body, is_identifier};
 use std::sync::Arc;
 
 static RULE: Rule = Rule {
@@ -169,19 +166,6 @@ fn add_equals_sign(item: BodyItem, parent: Parent) -> Option<Fix> {
         .filter(|other| other.name().text == item.node.name().text);
 
     block_to_argument(item.nested()?, namesakes.nth(1).is_some())
-}
-
-fn remove_equals_sign(attribute: Located<Attribute>) -> Option<Fix> {
-    let Attribute { name, value } = attribute.node;
-    value.as_object()?;
-
-    let sign = Span {
-        start: name.span.end,
-        end: value.span.start,
-    };
-    let edit = Edit::replace(sign, " ");
-    let change = Change::rewrite_item(attribute.file, attribute.node.span(), [edit]).ok()?;
-    Some(Fix::choice("Remove the `=`", change))
 }
 
 fn check_block(cx: &mut Context, nested: Nested, shape: Shape) {

@@ -24,10 +24,10 @@ pub(super) fn check_block(cx: &mut Context, provider: Declaration) {
         }
     }
 
-    let Some(collection) = provider
-        .get(Slot::ForEach)
-        .filter(|_| cx.module.engine == Engine::Tofu)
-    else {
+    if cx.module.engine != Engine::Tofu {
+        return;
+    }
+    let Some(collection) = provider.get(Slot::ForEach) else {
         return;
     };
     if provider.get(Slot::Alias).is_none() {

@@ -47,12 +47,10 @@ pub(super) fn check(cx: &mut Context, settings: Declaration) {
         }
         described.push(block.block.label(0));
 
-        for attribute in block
-            .block
-            .body
-            .attributes()
-            .filter(|_| !block.file.is_json)
-        {
+        if block.file.is_json {
+            continue;
+        }
+        for attribute in block.block.body.attributes() {
             if let Some(computed) = attribute.value.first_computed() {
                 cx.error(
                     &RULE,

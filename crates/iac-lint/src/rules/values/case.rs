@@ -103,13 +103,7 @@ impl<'a> Case<'a> {
     /// What the reference at `span` names, if that is one reference or a part of one.
     fn declaration_behind(&self, span: Span) -> Option<Declaration<'a>> {
         let reference = self.block.references().find(|reference| {
-            let node = reference.node;
-            let whole = node
-                .steps
-                .last()
-                .map_or(node.span, |last| node.span.to(last.span));
-
-            Arc::ptr_eq(reference.file, self.file()) && whole.covers(span)
+            Arc::ptr_eq(reference.file, self.file()) && reference.node.whole_span().covers(span)
         })?;
 
         reference

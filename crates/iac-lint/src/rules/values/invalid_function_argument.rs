@@ -34,14 +34,10 @@ output "subnet" {
 register!(RULE);
 
 pub(super) fn finding(case: &Case, site: &Site, fault: &Fault) -> Diagnostic {
-    let call = case
-        .expression_at(case.refusal.span)
-        .as_call()
-        .filter(|_| fault.template.is_none());
-
     // The same words as without evaluating, so that only the graver of the two is shown.
     if matches!(fault.problem, Problem::ArgumentCount)
-        && let Some(call) = call
+        && fault.template.is_none()
+        && let Some(call) = case.expression_at(case.refusal.span).as_call()
         && let Some(message) = invalid_call::wrong_count(call)
     {
         let location = case.file().at(call.name.span);

@@ -4,7 +4,7 @@ use super::case::Case;
 use super::verdict::{Given, Verdict};
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
-use iac_sema::{Reason, ScopeId};
+use iac_sema::Reason;
 use iac_syntax::printable;
 
 const MAX_VARIABLES_NAMED: usize = 3;
@@ -89,7 +89,7 @@ pub(super) fn relocate(cx: &Context, finding: &mut Diagnostic, case: &Case) {
     finding.fixes.clear();
 
     let calls = case.values.tree.calls_to(case.scope);
-    let Some(outermost) = calls.first().filter(|_| case.scope != ScopeId::ROOT) else {
+    let Some(outermost) = calls.first() else {
         finding.origin = Some(case.block.location());
         return;
     };

@@ -180,8 +180,9 @@ pub(crate) fn misfit_finding(
 
 /// Adds the brackets that a single element lacks.
 fn list_fix(part: Located<Expr>, wanted: &Type, found: &Type) -> Option<Fix> {
-    let element = wanted.element().filter(|_| wanted.is_sequence())?;
-    if found.is_sequence()
+    let element = wanted.element()?;
+    if !wanted.is_sequence()
+        || found.is_sequence()
         || element.is_sequence()
         || found.is_primitive() != element.is_primitive()
     {

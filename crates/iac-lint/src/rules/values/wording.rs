@@ -11,7 +11,6 @@ use crate::diagnostic::Diagnostic;
 use iac_model::Slot;
 use iac_sema::Reason;
 use iac_value::{Fault, Problem, Purpose};
-use std::sync::Arc;
 
 /// The finding for a case, as grave as its kind can be.
 pub(super) fn finding(cx: &mut Context, case: &Case) -> Option<Diagnostic> {
@@ -87,9 +86,7 @@ fn of_fault(cx: &mut Context, case: &Case, fault: &Fault) -> Option<Diagnostic> 
         finding.message = format!("In the template: {}", finding.message);
         finding.fixes.clear();
     }
-    if let Some(place) =
-        template.filter(|place| !Arc::ptr_eq(&place.source, &finding.location.source))
-    {
+    if let Some(place) = template {
         finding.see(place.clone(), "The place in the template");
         finding.echo = Some(place);
     }

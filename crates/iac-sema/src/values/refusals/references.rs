@@ -95,11 +95,7 @@ impl<'a> Walk<'_, 'a> {
         };
 
         // Evaluation stumbles over the same step, or the next, and can say less about it.
-        let whole = reference
-            .node
-            .steps
-            .last()
-            .map_or(span, |last| span.to(last.span));
+        let whole = span.to(reference.node.whole_span());
         let is_same_place = |known: &Refusal| {
             std::ptr::eq(known.argument.node, argument.node) && whole.covers(known.span)
         };
