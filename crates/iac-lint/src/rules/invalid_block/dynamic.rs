@@ -54,6 +54,7 @@ fn check_dynamic(cx: &mut Context, dynamic: Nested, severity: Severity) {
         }
     }
 
+    let mut is_whole = true;
     for needed in [Slot::DynamicForEach.keyword(), Section::Content.keyword()] {
         if block
             .body
@@ -61,11 +62,15 @@ fn check_dynamic(cx: &mut Context, dynamic: Nested, severity: Severity) {
             .iter()
             .all(|item| item.name().text != needed)
         {
-            return report(
+            report(
                 block.kind.span,
                 &format!("This `dynamic` block needs `{needed}`"),
             );
+            is_whole = false;
         }
+    }
+    if !is_whole {
+        return;
     }
 
     for repeat in dynamic.sections(Section::Content).skip(1) {

@@ -344,6 +344,8 @@ output "a" { depends_on = [x_y.a] }
                 error[invalid-block] main.tf:5:3 `for_each`
                   A block can have `count` or `for_each`, but not both
                 error[invalid-block] main.tf:6:3 `dynamic`
+                  This `dynamic` block needs `content`
+                error[invalid-block] main.tf:6:3 `dynamic`
                   This `dynamic` block needs `for_each`
                 error[invalid-block] main.tf:8:3 `lifecycle`
                   `resource` may have only one `lifecycle` block
