@@ -3,10 +3,10 @@
 
 - id: iac-ls-check
   name: iac-ls check
-  description: Report problems in Terraform and OpenTofu files.
+  description: Report problems in Terraform, OpenTofu and Terragrunt files.
   entry: iac-ls --check
   language: system
-  files: &checked '(^|/)([^./][^/]*\.((tf|tofu)(\.json)?|(tf|tofu)test\.hcl)|[^/]*\.tfvars(\.json)?)$'
+  files: &checked '(^|/)([^./][^/]*\.((tf|tofu)(\.json)?|(tofutest|tf(test|mock|query|component|stack|deploy))\.hcl)|[^/]*\.tfvars(\.json)?|(root|terragrunt(\.stack)?)\.hcl)$'
   require_serial: true
 
 - id: iac-ls-check-new
@@ -35,8 +35,8 @@
 
 - id: iac-ls-fmt
   name: iac-ls fmt
-  description: Format Terraform and OpenTofu files.
+  description: Format Terraform, OpenTofu and Terragrunt files.
   entry: iac-ls fmt
   language: system
-  files: '(^|/)([^./][^/]*\.(tf|tofu|(tf|tofu)test\.hcl)|[^/]*\.tfvars)$'
+  files: '(^|/)([^./][^/]*\.(tf|tofu|(tofutest|tf(test|mock|query|component|stack|deploy))\.hcl)|[^/]*\.tfvars|(root|terragrunt(\.stack)?)\.hcl)$'
   require_serial: true

@@ -345,7 +345,7 @@ fn ci_formats_keep_names_as_text() {
 
 #[test]
 fn fmt_writes_checks_and_leaves_broken_files_alone() {
-    let project = Project::new(&[("a.tf", "locals {\na=1\n}\n"), ("terragrunt.hcl", "a=1\n")]);
+    let project = Project::new(&[("a.tf", "locals {\na=1\n}\n"), ("nomad.hcl", "a=1\n")]);
 
     assert_eq!(project.run(&["fmt", "--check"]).code, 1);
     assert_eq!(project.run(&["fmt"]).code, 0);
@@ -354,9 +354,9 @@ fn fmt_writes_checks_and_leaves_broken_files_alone() {
     project.write("b.tf", "a=(\n");
     assert_eq!(project.run(&["fmt"]).code, 2);
     assert_eq!(project.read("b.tf"), "a=(\n");
-    assert_eq!(project.read("terragrunt.hcl"), "a=1\n");
+    assert_eq!(project.read("nomad.hcl"), "a=1\n");
 
-    let input = std::fs::File::open(project.path("terragrunt.hcl")).unwrap();
+    let input = std::fs::File::open(project.path("nomad.hcl")).unwrap();
     let piped = finish(project.command(BINARY).args(["fmt", "-"]).stdin(input));
     assert_eq!(piped.out, "a = 1\n");
 }

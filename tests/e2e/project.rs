@@ -47,12 +47,45 @@ impl Project {
 
     /// A copy of `fixtures/demo`.
     pub(crate) fn demo() -> Self {
-        let project = Self::new(&[]);
-        for name in ["main.tf", "pools.tf", "network/main.tf"] {
-            let content = std::fs::read(fixture("demo").join(name)).unwrap();
-            project.write(name, content);
+        Self::copy_of("demo")
+    }
+
+    /// A copy of a folder in `fixtures/`.
+    pub(crate) fn copy_of(name: &str) -> Self {
+        let (project, top) = (Self::new(&[]), fixture(name));
+
+        let mut folders = vec![top.clone()];
+        while let Some(folder) = folders.pop() {
+            for entry in std::fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
+                    project.write(name, std::fs::read(&path).unwrap());
+                }
+            }
         }
+
         project
+    }
+
+    /// A project from one string, in which a line `#- path` starts a file.
+    pub(crate) fn of(files: &str) -> Self {
+        let project = Self::new(&[]);
+        for file in iac_lint::split_files(files) {
+            project.write(file.path, file.text);
+        }
+
+        project
+    }
+
+    /// Replaces a text that a file must have.
+    #[track_caller]
+    pub(crate) fn replace(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert_contains(&text, old);
+        self.write(name, text.replace(old, new));
     }
 
     /// The absolute path of a file, with the system's separators.
@@ -63,6 +96,27 @@ impl Project {
     /// The `file:` URI of a file.
     pub(crate) fn uri(&self, name: &str) -> String {
         uri(&self.path(name))
+    }
+
+    /// The name of the file with this URI.
+    pub(crate) fn name_of(&self, uri: &str) -> String {
+        let path = url::Url::parse(uri).unwrap().to_file_path().unwrap();
+        iac_sema::relative_path(self.0.path(), &path)
+    }
+
+    /// `name:line` for each of a list of LSP locations, in order.
+    pub(crate) fn places(&self, locations: &Value) -> Vec<String> {
+        let mut places = Vec::new();
+        for location in locations.as_array().into_iter().flatten() {
+            let line = location["range"]["start"]["line"].as_u64().unwrap() + 1;
+            places.push(format!(
+                "{}:{line}",
+                self.name_of(location["uri"].as_str().unwrap())
+            ));
+        }
+
+        places.sort();
+        places
     }
 
     /// Writes a file, and makes the folders above it.

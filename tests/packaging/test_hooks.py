@@ -83,6 +83,8 @@ class Hooks(ProjectTest):
             "a.tf": (UNFORMATTED, FORMATTED),
             "b.tofu": (UNFORMATTED, FORMATTED),
             "c.tfvars": ("a=1\n", "a = 1\n"),
+            "terragrunt.hcl": ("inputs={}\n", "inputs = {}\n"),
+            "e.tfdeploy.hcl": (UNFORMATTED, FORMATTED),
             "d.tftest.hcl": ('run "a" {\ncommand=plan\n}\n', 'run "a" {\n  command = plan\n}\n'),
         }
         for name, (before, _) in cases.items():
@@ -99,7 +101,7 @@ class Hooks(ProjectTest):
         self.expect(self.commit(), 1, "files were modified")
         self.expect(self.commit(), 0, "Passed")
 
-        for name in ["infra/.terraform.lock.hcl", "infra/.hidden.tf", "package.json"]:
+        for name in ["infra/.terraform.lock.hcl", "infra/.hidden.tf", "package.json", "vault.hcl"]:
             self.write(name, "{")
         outcome = self.commit()
         self.expect(outcome, 0, "Skipped")

@@ -26,6 +26,7 @@ impl Syntax {
         Self::Json(match FileKind::of(&source.path) {
             Some(FileKind::Variables) => JsonDialect::Values,
             Some(FileKind::Test) => JsonDialect::Test,
+            Some(FileKind::Terragrunt) => JsonDialect::Terragrunt,
             _ => JsonDialect::Configuration,
         })
     }

@@ -110,6 +110,10 @@ pub fn fetch(
             }
         }
         waiting.dedup_by(|one, other| std::ptr::eq(one.0, other.0) && one.1 == other.1);
+        for (workspace, _) in &waiting {
+            workspace.notice_fetched_modules();
+        }
+
         pending = waiting;
     }
     Ok(report)
@@ -149,8 +153,70 @@ fn fetch_all(
     Ok(pool.install(|| due.into_par_iter().with_max_len(1).map(fetch).collect()))
 }
 
+/// The source of a unit, or the templates of a stack with all that those need in turn.
+fn wanted_by_terragrunt(
+    workspace: &Workspace,
+    folder: &Path,
+    engine: Engine,
+    cache: &ModuleCache,
+) -> Vec<Wanted> {
+    let mut all = Vec::new();
+    let mut sources = Vec::from_iter(
+        workspace
+            .unit_config(folder)
+            .and_then(|unit| unit.source.clone()),
+    );
+
+    for component in workspace
+        .stack_config(folder)
+        .into_iter()
+        .flat_map(|stack| stack.components)
+    {
+        if let Some(made) = component.folder {
+            all.extend(wanted_in(workspace, &made, cache));
+        }
+        sources.push(component.source);
+    }
+
+    for source in sources {
+        let remote = source.chosen.as_ref().and_then(|chosen| chosen.remote());
+        if source.chosen.is_some() && remote.is_none() {
+            continue;
+        }
+
+        all.push(Wanted {
+            request: remote.map(|(address, version)| Request::new(address, version)),
+            shown: remote.map_or_else(
+                || "source".to_owned(),
+                |(address, _)| without_credentials(address),
+            ),
+            location: source.location,
+            engine,
+            is_cached: source.folder.is_some(),
+        });
+    }
+
+    all
+}
+
 fn wanted_in(workspace: &Workspace, folder: &Path, cache: &ModuleCache) -> Vec<Wanted> {
-    let unit = workspace.module_unit(folder);
+    let module = workspace.module(folder);
+    let mut all = wanted_by_terragrunt(workspace, folder, module.engine, cache);
+    all.extend(wanted_by_calls(workspace, &module, cache));
+
+    for side in workspace.side_modules(folder) {
+        all.extend(wanted_by_calls(workspace, &side, cache));
+    }
+
+    all
+}
+
+fn wanted_by_calls(
+    workspace: &Workspace,
+    module: &iac_model::Module,
+    cache: &ModuleCache,
+) -> Vec<Wanted> {
+    let unit = workspace.unit_of_module(module);
     let tree = unit.tree();
     let is_remote = |call: Declaration| {
         call.text(Slot::Source)

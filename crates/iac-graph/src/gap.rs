@@ -29,6 +29,10 @@ pub enum GapReason {
     Module(Unavailable),
     /// With the system's message.
     Unreadable(String),
+    /// With the reason why we cannot tell what Terragrunt supplies.
+    UnknownFile(String),
+    /// The module of a unit is not at hand: with the reason, or else in the earlier version.
+    UnknownSource(Option<&'static str>),
     SyntaxError {
         line: u32,
     },

@@ -11,7 +11,7 @@ mod plan;
 pub mod preview;
 mod targeting;
 
-pub use changes::{Changes, Version, changed_targets};
+pub use changes::{Changes, FileReach, Version, changed_outputs, changed_targets, file_reach};
 pub use cycles::{Cycle, cycles};
 pub use gap::{Gap, GapReason, GapSubject};
 pub use graph::{Graph, Hop, Node};

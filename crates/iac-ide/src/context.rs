@@ -181,8 +181,8 @@ fn skipped(unit: &Unit) -> Vec<Skipped> {
             }
         };
 
-        for file in &module.unreadable {
-            let name = relative_path(&tree.root().folder, &file.path);
+        for file in module.unreadable.iter().chain(&module.unknown_files) {
+            let name = relative_path(tree.root().run_folder(), &file.path);
             add(SkippedKind::File, &name, &file.reason);
         }
 

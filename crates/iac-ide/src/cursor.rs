@@ -1,8 +1,6 @@
 //! Reading half-written code at the cursor, and what the schemas allow there.
 
-use iac_model::{
-    Declaration, Enclosing, FileKind, Module, Section, Site, Slot, Source, SourceFile,
-};
+use iac_model::{Declaration, Enclosing, Module, Section, Site, Slot, Source, SourceFile};
 use iac_schema::{Block, Field};
 use iac_sema::{ScopeId, Unit};
 use iac_syntax::Expr;
@@ -60,25 +58,25 @@ impl<'s> Shapes<'s> {
             (trust > iac_sema::Trust::OtherVersion).then_some(block)
         };
 
-        let mut language = Self::of_file(site.file).language;
-        for Enclosing { block, .. } in site.enclosing() {
-            language = nested(language, &block.kind.text);
-        }
-
         Self {
-            language,
+            language: Self::of_language(site).language,
             provider: providers_shape(site, || Some(schemas.block(owner()?)?.0)),
             facts: providers_shape(site, facts),
         }
     }
 
-    /// The shapes of a file's top level.
-    pub(crate) fn of_file(file: &SourceFile) -> Self {
-        let language = match file.kind {
-            FileKind::Configuration => Some(iac_schema::configuration_file()),
-            FileKind::Test => Some(iac_schema::test_file()),
-            _ => None,
+    /// The same, by the language alone.
+    pub(crate) fn of_language(site: &Site) -> Self {
+        let file = site.file;
+        let mut language = if file.kind.is_foreign() {
+            iac_terragrunt::schema_of(file)
+        } else {
+            file.kind.schema()
         };
+
+        for Enclosing { block, .. } in site.enclosing() {
+            language = nested(language, &block.kind.text);
+        }
         Self {
             language,
             provider: None,

@@ -18,14 +18,33 @@ impl Document<'_> {
         self.workspace.module_of(self.file)
     }
 
+    /// The folders of the modules that the file is a part of, as a plan names them. Only a file that
+    /// Terragrunt units share has several.
+    pub fn run_folders(self) -> Vec<std::path::PathBuf> {
+        if self.file.kind.is_foreign() {
+            let mut folders = self.unit_folders();
+            folders.retain(|folder| self.workspace.is_configured(folder));
+            return folders;
+        }
+
+        let module = self
+            .module()
+            .filter(|module| module.file_kind == iac_model::FileKind::Configuration);
+        Vec::from_iter(module.map(|module| module.run_folder().to_owned()))
+    }
+
     /// The unit in which to evaluate a module, and its scope there. That is the module's one place
     /// in a root. If it has several, it stands alone and its variables are unknown.
     pub(crate) fn unit(self, module: &Module) -> (Unit, ScopeId) {
-        if let [(root, scope)] = &self.workspace.usages(&module.folder)[..] {
+        if module.file_kind != iac_model::FileKind::Configuration {
+            return (self.workspace.unit_of_module(module), ScopeId::ROOT);
+        }
+
+        if let [(root, scope)] = &self.workspace.usages(module.run_folder())[..] {
             return (self.workspace.unit(root, &[]).unit, *scope);
         }
 
-        let unit = self.workspace.module_unit_with_files(&module.folder);
+        let unit = self.workspace.module_unit_with_files(module.run_folder());
         (unit, ScopeId::ROOT)
     }
 

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
 /// The edits that format the lines which meet `within`. A file that does not parse gets none.
-pub fn format(file: &SourceFile, within: Span) -> Vec<Edit> {
+pub fn format(file: &SourceFile, formatter: iac_syntax::Formatter, within: Span) -> Vec<Edit> {
     if file.is_json {
         return Vec::new();
     }
-    let Ok(formatted) = iac_syntax::format(file.text()) else {
+    let Ok(formatted) = iac_syntax::format_as(file.text(), formatter) else {
         return Vec::new();
     };
 
@@ -90,7 +90,10 @@ mod tests {
     fn formatted(text: &str) -> String {
         let fixture = Fixture::new(text);
         let file = fixture.document().file;
-        iac_syntax::apply_edits(file.text(), &super::format(file, fixture.selection))
+        iac_syntax::apply_edits(
+            file.text(),
+            &super::format(file, iac_syntax::Formatter::Terraform, fixture.selection),
+        )
     }
 
     #[test]

@@ -55,7 +55,7 @@ fn hint(
     Some(Hint {
         offset: end,
         label: plural(values.count(instance, block)?, "instance"),
-        tooltip: iac_wording::describe_assumptions(assumed, &values.tree.root().folder),
+        tooltip: iac_wording::describe_assumptions(assumed, values.tree.root().run_folder()),
     })
 }
 

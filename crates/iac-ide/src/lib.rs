@@ -24,6 +24,7 @@ pub mod semantic_tokens;
 pub mod signature;
 pub mod symbols;
 pub mod targeting;
+mod terragrunt;
 #[cfg(test)]
 mod testing;
 

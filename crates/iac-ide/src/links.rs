@@ -2,8 +2,7 @@
 
 use crate::document::Document;
 use iac_model::{
-    Declaration, Definition, FileKind, Kind, Module, ModuleSource, RegistryAddress, Slot,
-    SourceFile,
+    Declaration, Definition, Kind, Module, ModuleSource, RegistryAddress, Slot, SourceFile,
 };
 use iac_sema::{ModuleSchemas, ScopeId};
 use iac_syntax::{Span, is_identifier};
@@ -26,14 +25,18 @@ pub enum Destination {
 
 /// The links of a file, in order.
 pub fn links(document: Document) -> Vec<Link> {
-    if document.file.kind != FileKind::Configuration {
+    if document.is_of_terragrunt() {
+        return terragrunt_links(document);
+    }
+
+    if !document.file.kind.declares() {
         return Vec::new();
     }
     let Some(module) = document.module() else {
         return Vec::new();
     };
 
-    let unit = document.workspace.module_unit(&module.folder);
+    let unit = document.workspace.unit_of_module(&module);
     let link = |definition: &Definition| {
         let block = module.get(&definition.address)?;
         if block.kind() == Kind::Module {
@@ -48,11 +51,54 @@ pub fn links(document: Document) -> Vec<Link> {
     document.file.definitions.iter().filter_map(link).collect()
 }
 
+fn terragrunt_links(document: Document) -> Vec<Link> {
+    let mut links = Vec::new();
+
+    for argument in document
+        .file
+        .tree
+        .body
+        .blocks()
+        .flat_map(|block| block.body.attributes())
+    {
+        let site = iac_model::Site::new(document.file, argument.value.span.start);
+        if iac_terragrunt::role_at(&site) != iac_terragrunt::Role::Path {
+            continue;
+        }
+
+        for path in argument
+            .value
+            .as_tuple()
+            .unwrap_or(std::slice::from_ref(&argument.value))
+        {
+            if let Some(file) = crate::terragrunt::file_named(document, path) {
+                links.push(Link {
+                    span: path.span,
+                    destination: Destination::File(file.path().to_owned()),
+                });
+            }
+        }
+    }
+
+    links
+}
+
+/// The file to open for a root or a unit.
+pub fn main_file(
+    workspace: &iac_workspace::Workspace,
+    root: &std::path::Path,
+) -> Option<std::sync::Arc<SourceFile>> {
+    match workspace.unit_config(root) {
+        Some(unit) => Some(unit.file.clone()),
+        None => entry_file(&workspace.plain_module(root)).cloned(),
+    }
+}
+
 /// The file to open for a module.
-pub(crate) fn entry_file(module: &Module) -> Option<&SourceFile> {
+pub(crate) fn entry_file(module: &Module) -> Option<&std::sync::Arc<SourceFile>> {
     let mut files = module.files.iter();
     let main = files.find(|file| file.source.name().starts_with("main."));
-    Some(main.or(module.files.first())?)
+    main.or(module.files.first())
 }
 
 fn source_link(document: Document, definition: &Definition, call: Declaration) -> Option<Link> {

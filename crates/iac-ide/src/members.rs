@@ -74,7 +74,7 @@ pub(crate) fn triggers<'a>(action: Declaration<'a>) -> impl Iterator<Item = Decl
 /// The frame of a site, without its iterators.
 fn block_frame(values: &Values, scope: ScopeId, site: &Site) -> Frame {
     let instance = values.any_instance(scope);
-    if site.file.kind == FileKind::Test {
+    if matches!(site.file.kind, FileKind::Test | FileKind::Mocks) {
         return Frame::of_test(instance);
     }
 

@@ -22,13 +22,32 @@ pub struct Highlight {
 
 /// Where the thing at `offset` is declared, followed by its overrides.
 pub fn definition(document: Document, offset: u32) -> Vec<Location> {
-    if let Some((_, symbol)) = symbol_at(document, offset)
-        && let Some(declaration) = symbol.module.get(&symbol.address)
-    {
-        return names_of(declaration);
+    // A name in a file that units share stands for a declaration in the module of each.
+    let mut places = Vec::new();
+    for (_, symbol) in crate::occurrences::symbols_at(document, offset) {
+        for place in symbol
+            .module
+            .get(&symbol.address)
+            .map(names_of)
+            .unwrap_or_default()
+        {
+            if !places.contains(&place) {
+                places.push(place);
+            }
+        }
+    }
+
+    if !places.is_empty() {
+        return places;
     }
 
     let site = Site::new(document.file, offset);
+    if document.is_of_terragrunt()
+        && let Some(place) = crate::terragrunt::destination(document, &site)
+    {
+        return vec![place];
+    }
+
     start_of_path(document, &site)
         .or_else(|| Some(vec![called_file(document, &site)?]))
         .unwrap_or_default()
@@ -37,7 +56,12 @@ pub fn definition(document: Document, offset: u32) -> Vec<Location> {
 /// Every place that names the thing at `offset`. It needs the workspace's index, to find callers.
 pub fn references(document: Document, offset: u32, definitions: Definitions) -> Vec<Location> {
     let Some((_, symbol)) = symbol_at(document, offset) else {
-        return Vec::new();
+        let mut in_file = highlights(document, offset);
+        in_file.retain(|place| !place.is_definition || definitions == Definitions::Include);
+        return in_file
+            .iter()
+            .map(|place| document.file.at(place.span))
+            .collect();
     };
 
     let mut found = Vec::new();
@@ -50,6 +74,17 @@ pub fn references(document: Document, offset: u32, definitions: Definitions) -> 
     }
 
     if symbol.address.kind == Kind::Output {
+        for reader in crate::occurrences::readers_of_output(document.workspace, &symbol) {
+            if reader
+                .sources
+                .iter()
+                .any(|root| document.workspace.module(root).folder == symbol.module.folder)
+                && !found.contains(&reader.location)
+            {
+                found.push(reader.location);
+            }
+        }
+
         for (place, certainty) in flow::follow(document.workspace, &symbol).places {
             if certainty != Certainty::Lost && !found.contains(&place) {
                 found.push(place);
@@ -62,7 +97,17 @@ pub fn references(document: Document, offset: u32, definitions: Definitions) -> 
 /// Each place in this file that names the thing at `offset`.
 pub fn highlights(document: Document, offset: u32) -> Vec<Highlight> {
     let Some((_, symbol)) = symbol_at(document, offset) else {
-        return Vec::new();
+        if !document.is_of_terragrunt() {
+            return Vec::new();
+        }
+
+        let places = crate::terragrunt::namesakes(document.file, offset).into_iter();
+        return places
+            .map(|(span, is_definition)| Highlight {
+                span,
+                is_definition,
+            })
+            .collect();
     };
 
     occurrences_in(document, &symbol)

@@ -3,7 +3,7 @@
 //! This goes through the tree rather than the references, because variable files and other tools'
 //! HCL have none.
 
-use iac_model::{Address, Dialect, FileKind, Kind, Section, Slot, SourceFile};
+use iac_model::{Address, Dialect, Kind, Section, Slot, SourceFile};
 use iac_syntax::{Attribute, Block, Expr, ExprKind, Item, Name, Span, Step};
 
 /// What a name is, for colouring.
@@ -35,7 +35,7 @@ pub fn tokens(file: &SourceFile) -> Vec<(Span, TokenKind)> {
     for item in &file.tree.body.items {
         let declared = Kind::from_keyword(&item.name().text);
         collector.dialect = match (file.kind, declared) {
-            (FileKind::Test, _) => Dialect::Test,
+            (kind, _) if let Some(dialect) = kind.dialect() => dialect,
             (_, Some(Kind::Action)) => Dialect::Action,
             _ => Dialect::Configuration,
         };

@@ -22,7 +22,7 @@ pub fn signature_help(file: &SourceFile, offset: u32) -> Option<Signature> {
     for expr in site.exprs.iter().rev() {
         if let Some(call) = expr.as_call()
             && call.name.span.end < offset
-            && let Some(function) = iac_value::function(&call.name.text)
+            && let Some(function) = function_named(file, &call.name.text)
         {
             let earlier = call
                 .arguments
@@ -40,6 +40,15 @@ pub fn signature_help(file: &SourceFile, offset: u32) -> Option<Signature> {
         }
     }
     None
+}
+
+/// The function that a name stands for in a file.
+pub(crate) fn function_named(file: &SourceFile, name: &str) -> Option<&'static Function> {
+    let own = file
+        .kind
+        .is_foreign()
+        .then(|| iac_terragrunt::function(name));
+    own.flatten().or_else(|| iac_value::function(name))
 }
 
 /// A function's signature, with its first parameter active.

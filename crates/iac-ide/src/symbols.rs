@@ -42,9 +42,13 @@ pub fn workspace_symbols(
     let mut found = Vec::new();
 
     for folder in folders {
-        for declaration in workspace.module(folder).declarations() {
+        let mut modules = workspace.side_modules(folder);
+        modules.push(workspace.plain_module(folder));
+
+        for declaration in modules.iter().flat_map(|module| module.declarations()) {
             let kind = declaration.kind();
-            if kind == Kind::Unnamed {
+            if kind == Kind::Unnamed || declaration.base().file.kind != declaration.module.file_kind
+            {
                 continue;
             }
 

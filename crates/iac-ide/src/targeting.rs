@@ -35,7 +35,9 @@ pub fn subjects(document: Document, offset: u32) -> Vec<Subject> {
 pub fn subjects_in(root: &Arc<Root>, file: &SourceFile, offset: u32) -> Vec<Subject> {
     let mut usages = Vec::new();
     for (scope, module) in root.tree.modules() {
-        if file.path().parent() == Some(&module.folder) {
+        if [&module.folder, module.run_folder()]
+            .contains(&file.path().parent().unwrap_or(file.path()))
+        {
             usages.push((root.clone(), scope));
         }
     }

@@ -67,6 +67,13 @@ impl<'a> Context<'a> {
         std::mem::take(&mut self.found)
     }
 
+    /// Gives what `run` reports, instead of keeping it.
+    pub(crate) fn apart(&mut self, run: impl FnOnce(&mut Self)) -> Vec<Diagnostic> {
+        let start = self.found.len();
+        run(self);
+        self.found.split_off(start)
+    }
+
     pub(crate) fn error(
         &mut self,
         rule: &'static Rule,

@@ -4,6 +4,9 @@
 use crate::diagnostic::Diagnostic;
 use std::cmp::Reverse;
 
+/// A thousand units may run one module.
+const MAX_RELATED: usize = 10;
+
 /// Leaves one finding of a rule at each place that several folders lead to: the gravest, and of
 /// those the folder's own. It points to the others' origins. The result is in order of place.
 pub fn merge_foreign(found: &mut Vec<Diagnostic>) {
@@ -23,7 +26,9 @@ pub fn merge_foreign(found: &mut Vec<Diagnostic>) {
             return false;
         }
 
-        if let Some(origin) = later.origin.clone() {
+        if let Some(origin) = later.origin.clone()
+            && kept.related.len() < MAX_RELATED
+        {
             kept.see(origin, "It also fails from here");
         }
         true

@@ -20,12 +20,14 @@ mod reshape;
 mod rule;
 mod rules;
 mod settle;
+mod side_modules;
 mod silencing;
 mod skipped;
 mod suppression;
 mod tags;
 #[cfg(test)]
 mod testing;
+mod units;
 mod value_history;
 mod vetting;
 

@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::registry::CHECKS;
 use crate::rule::{Reach, Severity};
 use crate::silencing;
+use crate::units;
 use crate::value_history::History;
 use crate::vetting::Verdicts;
 use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
@@ -41,8 +42,12 @@ pub fn structure_errors(workspace: &Workspace, folder: &Path) -> Vec<Diagnostic>
     cx.skips_values = true;
 
     let mut found = Memory::default().run_checks(&mut cx, &folder);
+    units::adjust(workspace, &folder.path, unit.root(), &mut found);
+
+    let is_unit = unit.root().unit_folder.is_some();
     let is_planned = |finding: &Diagnostic| {
-        FileKind::of(finding.location.path()) == Some(FileKind::Configuration)
+        FileKind::of(finding.location.path())
+            .is_some_and(|kind| kind == FileKind::Configuration || (is_unit && kind.is_foreign()))
     };
     found.retain(|finding| finding.severity == Severity::Error && is_planned(finding));
     found
@@ -59,6 +64,8 @@ pub struct Memory {
 
 struct LastCheck {
     folder: Arc<Folder>,
+    /// That of a Terragrunt unit has files of other folders too.
+    module: Arc<Module>,
     surroundings: Surroundings,
     /// Of the checks with [`Reach::Module`].
     found: Vec<Diagnostic>,
@@ -95,12 +102,24 @@ impl Memory {
         // Findings are remembered under the folder, so it must not be newer than the unit, as it
         // would be if it were read second and a file were saved in between.
         let folder = workspace.folder(folder);
+        workspace.retie(&folder.path);
+
         let settings = workspace.settings(&folder.path);
         let unit = workspace.module_unit(&folder.path);
         let values = Values::new(&unit);
         let mut cx = Context::new(workspace, &folder, &settings, &unit, &values);
 
         let mut found = self.run_checks(&mut cx, &folder);
+        units::adjust(workspace, &folder.path, unit.root(), &mut found);
+        found.extend(findings_of_stack(workspace, &folder.path));
+
+        for module in workspace.side_modules(&folder.path) {
+            let run = |cx: &mut Context| Memory::default().run_checks(cx, &folder);
+            found.extend(crate::side_modules::findings(
+                workspace, &folder, &settings, &module, run,
+            ));
+        }
+
         silencing::apply(workspace, &folder, &settings, &mut found);
 
         let echoes: Vec<Diagnostic> = found.iter().filter_map(Diagnostic::echoed).collect();
@@ -123,7 +142,9 @@ impl Memory {
             self.files.clear();
         }
 
+        // The outputs of another root may have changed while nothing here did.
         if !surroundings.is_entangled
+            && cx.unit.states().is_none()
             && let Some(last) = &last
         {
             cx.value_history = last.values.clone();
@@ -132,7 +153,12 @@ impl Memory {
         let mut found = self.check_files(cx, &surroundings);
 
         let in_module = match last {
-            Some(last) if Arc::ptr_eq(&last.folder, folder) => last.found,
+            Some(last)
+                if Arc::ptr_eq(&last.folder, folder)
+                    && Arc::ptr_eq(&last.module, cx.unit.root()) =>
+            {
+                last.found
+            }
             _ => cx.collect(Reach::Module, |cx| run_each(cx, &CHECKS.module)),
         };
         found.extend_from_slice(&in_module);
@@ -140,6 +166,7 @@ impl Memory {
 
         self.last = Some(LastCheck {
             folder: folder.clone(),
+            module: cx.unit.root().clone(),
             surroundings,
             found: in_module,
             values: cx.value_history.take(),
@@ -206,6 +233,29 @@ impl Memory {
         };
         self.files.insert(address_of(file), findings);
     }
+}
+
+/// The findings of the units and stacks that the stack in a folder makes.
+fn findings_of_stack(workspace: &Workspace, folder: &Path) -> Vec<Diagnostic> {
+    let mut all = Vec::new();
+
+    for component in workspace
+        .stack_config(folder)
+        .into_iter()
+        .flat_map(|stack| stack.components)
+    {
+        let Some(made) = component.folder else {
+            continue;
+        };
+
+        for mut finding in Memory::default().findings(workspace, &made) {
+            finding.origin = None;
+            units::lead_from(&component.location, folder, &mut finding);
+            all.push(finding);
+        }
+    }
+
+    all
 }
 
 fn address_of(file: &Arc<SourceFile>) -> usize {
@@ -302,6 +352,7 @@ impl Surroundings {
 fn is_entangled(module: &Module) -> bool {
     module.rejected().next().is_some()
         || !module.unreadable.is_empty()
+        || !module.unknown_files.is_empty()
         || module.files.iter().any(|file| file.is_override)
 }
 

@@ -2,7 +2,9 @@
 
 use crate::describe;
 use iac_model::{Declaration, Kind, Location, ModuleSource, Slot};
+use iac_model::{Module, UnreadableFile};
 use iac_sema::{ModuleSchemas, ScopeId, Trust, Unit, provider_name};
+use iac_terragrunt::UnitConfig;
 use iac_workspace::Workspace;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -33,8 +35,53 @@ pub fn skipped(
     folder: &Path,
     is_checked: &dyn Fn(&Path) -> bool,
 ) -> Vec<Skipped> {
+    let mut all = Vec::new();
+
+    if let Some(stack) = workspace.stack_config(folder)
+        && stack.file.is_some_and(|file| is_checked(file.path()))
+    {
+        for component in stack.components {
+            match component.folder {
+                Some(made) if component.source.folder.is_some() => {
+                    all.extend(skipped(workspace, &made, &|_| true))
+                }
+                _ => all.push(of_source(
+                    &component.source,
+                    "the template of this block is not at hand",
+                )),
+            }
+        }
+    }
+
     let unit = workspace.module_unit(folder);
-    let mut all = modules(workspace, &unit, is_checked);
+    let config = unit
+        .root()
+        .unit_folder
+        .as_ref()
+        .and_then(|folder| workspace.unit_config(folder));
+
+    // Whoever asks about a unit asks about the files that it takes from other folders.
+    let is_unit_checked = config
+        .as_ref()
+        .is_some_and(|config| is_checked(config.file.path()));
+    let is_checked = &|path: &Path| is_unit_checked || is_checked(path);
+
+    if let Some(config) = config.filter(|config| is_checked(config.file.path())) {
+        all.extend(unknown_parts(workspace, &config, unit.root()));
+    }
+
+    all.extend(modules(workspace, &unit, is_checked));
+    for side in workspace
+        .side_modules(folder)
+        .iter()
+        .filter(|side| side.file_kind == iac_model::FileKind::Components)
+    {
+        all.extend(modules(
+            workspace,
+            &workspace.unit_of_module(side),
+            is_checked,
+        ));
+    }
 
     let schemas = unit.schemas(ScopeId::ROOT);
     let mut seen = BTreeSet::new();
@@ -52,6 +99,46 @@ pub fn skipped(
         }
     }
     all
+}
+
+/// The parts of a Terragrunt unit's module that are not at hand.
+fn unknown_parts(workspace: &Workspace, config: &UnitConfig, module: &Module) -> Vec<Skipped> {
+    if let (Some(source), Some(reason)) = (&config.source, workspace.missing_source(config)) {
+        return vec![of_source(source, reason)];
+    }
+
+    let of_file = |unknown: &UnreadableFile| Skipped {
+        kind: SkippedKind::OtherModule,
+        name: unknown
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        location: config.location(),
+        reason: unknown.reason.clone(),
+    };
+    module.unknown_files.iter().map(of_file).collect()
+}
+
+fn of_source(source: &iac_terragrunt::Source, reason: &str) -> Skipped {
+    let remote = source
+        .chosen
+        .as_ref()
+        .and_then(iac_terragrunt::ModuleSource::remote)
+        .map(|(source, _)| source);
+    let is_fetchable = remote.is_some_and(ModuleSource::can_be_fetched);
+
+    Skipped {
+        kind: if is_fetchable {
+            SkippedKind::FetchableModule
+        } else {
+            SkippedKind::OtherModule
+        },
+        name: remote.map_or_else(|| "source".to_owned(), iac_model::without_credentials),
+        location: source.location.clone(),
+        reason: reason.to_owned(),
+    }
 }
 
 fn modules(workspace: &Workspace, unit: &Unit, is_checked: &dyn Fn(&Path) -> bool) -> Vec<Skipped> {

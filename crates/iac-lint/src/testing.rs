@@ -95,6 +95,9 @@ impl Fixture {
             }
         }
 
+        // The walk says how far the repository reaches.
+        iac_workspace::discover(&workspace, std::slice::from_ref(&folder));
+
         Self {
             workspace,
             folder,

@@ -2,6 +2,8 @@
 
 mod answer;
 mod cli;
+mod escapes;
+mod overview;
 mod server;
 
 use std::process::ExitCode;

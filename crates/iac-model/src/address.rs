@@ -23,6 +23,36 @@ pub enum Dialect {
     Action,
     /// In a test file, which can name outputs, checks and runs.
     Test,
+    /// In a query file, which can name lists.
+    Query,
+    /// Among the components of a Stack, which can name components and providers.
+    Components,
+    /// Among its deployments, which can name tokens, stores and groups.
+    Deployments,
+}
+
+impl Dialect {
+    /// The first words that only this dialect has. Each comes with the kind of thing that it
+    /// names, and the number of names after it.
+    pub fn own_words(self) -> &'static [(&'static str, Kind, usize)] {
+        match self {
+            Self::Query => &[("list", Kind::Auxiliary, 2)],
+            Self::Components => &[
+                ("component", Kind::Module, 1),
+                ("stack", Kind::Module, 1),
+                ("provider", Kind::Provider, 2),
+            ],
+            Self::Deployments => &[
+                ("deployment", Kind::Module, 1),
+                ("deployment_auto_approve", Kind::Auxiliary, 1),
+                ("deployment_group", Kind::Auxiliary, 1),
+                ("identity_token", Kind::Auxiliary, 1),
+                ("store", Kind::Auxiliary, 2),
+                ("upstream_input", Kind::Auxiliary, 1),
+            ],
+            Self::Configuration | Self::Action | Self::Test => &[],
+        }
+    }
 }
 
 /// What the start of a path refers to.
@@ -57,6 +87,14 @@ impl Address {
 
     fn of_whole_path(root: &str, steps: &[Step], dialect: Dialect) -> Option<PathStart> {
         let word = |index: usize| steps.get(index).and_then(Step::name).cloned();
+        if let Some(&(_, _, count)) = dialect.own_words().iter().find(|(own, ..)| *own == root) {
+            let names: Vec<SmolStr> = (0..count).map(word).collect::<Option<_>>()?;
+            return Some(PathStart {
+                address: Self::of_own_word(root, &names, dialect)?,
+                steps_used: count,
+            });
+        }
+
         let kind = Self::kind_after(root, dialect);
 
         let (address, steps_used) = match kind {
@@ -74,6 +112,28 @@ impl Address {
         })
     }
 
+    /// What one of the [words of a dialect](Dialect::own_words) and these names stand for. The word
+    /// is a part of the type, unless the kind has it as its prefix.
+    pub(crate) fn of_own_word(word: &str, names: &[SmolStr], dialect: Dialect) -> Option<Self> {
+        let &(_, kind, count) = dialect.own_words().iter().find(|(own, ..)| *own == word)?;
+
+        match names.get(..count)? {
+            [name] => Some(Self::new(kind, word, name.clone())),
+            [ty, name] if kind == Kind::Provider => Some(Self::new(kind, ty.clone(), name.clone())),
+            [ty, name] => Some(Self::new(kind, format!("{word}.{ty}"), name.clone())),
+            _ => None,
+        }
+    }
+
+    /// What Terraform's manual calls it.
+    pub fn noun(&self) -> &str {
+        if self.kind == Kind::Module && !self.ty.is_empty() {
+            &self.ty
+        } else {
+            self.kind.noun()
+        }
+    }
+
     /// The kind of thing that follows this first word. Any other word is a resource's type.
     pub fn kind_after(root: &str, dialect: Dialect) -> Option<Kind> {
         match (root, dialect) {
@@ -87,7 +147,7 @@ impl Address {
             ("output", Dialect::Test) => Some(Kind::Output),
             ("check", Dialect::Test) => Some(Kind::Check),
             ("run", Dialect::Test) => Some(Kind::Run),
-            ("caller", Dialect::Configuration | Dialect::Test) => None,
+            ("caller", _) if dialect != Dialect::Action => None,
             _ => Namespace::from_word(root).map(|_| Kind::Builtin),
         }
     }
@@ -126,7 +186,14 @@ impl Address {
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut separator = "";
-        for part in [self.kind.prefix(), &self.ty, &self.name] {
+        // A component or a deployment has its own word as its type.
+        let prefix = if self.kind == Kind::Module && !self.ty.is_empty() {
+            ""
+        } else {
+            self.kind.prefix()
+        };
+
+        for part in [prefix, &self.ty, &self.name] {
             if !part.is_empty() {
                 out.write_str(separator)?;
                 out.write_str(part)?;

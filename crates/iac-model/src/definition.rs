@@ -3,6 +3,7 @@
 use crate::address::{Address, Dialect};
 use crate::file_kind::FileKind;
 use crate::kind::Kind;
+use crate::lowering::lowered;
 use crate::reference::{self, Reference, Role};
 use crate::section::Section;
 use crate::slot::Slot;
@@ -111,6 +112,11 @@ impl Definition {
                 .retain(|reference| matches!(reference.target.kind, Kind::Variable | Kind::Local));
         }
 
+        if self.dialect == Dialect::Deployments {
+            // The checks of a plan are given that plan under this name.
+            scratch.retain(|reference| reference.target.ty != "context");
+        }
+
         let provider = scratch.iter().position(|reference| {
             reference.role == Role::Provider && reference.place.slot == Slot::Provider
         });
@@ -120,17 +126,20 @@ impl Definition {
     }
 
     fn of_block(block: &Arc<Block>, section: Section, file_kind: FileKind) -> Self {
-        let dialect = match (file_kind, section) {
-            (FileKind::Test, _) => Dialect::Test,
-            (_, Section::Action) => Dialect::Action,
-            _ => Dialect::Configuration,
+        let in_module = if section == Section::Action {
+            Dialect::Action
+        } else {
+            Dialect::Configuration
         };
+        let dialect = file_kind.dialect().unwrap_or(in_module);
 
-        let (address, name_span) = identity(block, section);
+        let (block, section) = lowered(block, section);
+        let (address, name_span) =
+            own_identity(&block, dialect).unwrap_or_else(|| identity(&block, section));
         Self {
             address,
             name_span,
-            block: block.clone(),
+            block,
             section,
             references: Box::default(),
             dialect,
@@ -144,7 +153,7 @@ impl Definition {
 /// The definitions of a file, in order.
 pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
     let mut definitions = Vec::new();
-    if !matches!(file_kind, FileKind::Configuration | FileKind::Test) {
+    if !file_kind.declares() && !matches!(file_kind, FileKind::Test | FileKind::Mocks) {
         return definitions;
     }
 
@@ -181,6 +190,19 @@ pub(crate) fn definitions(file: &Body, file_kind: FileKind) -> Vec<Definition> {
 
     definitions.shrink_to_fit();
     definitions
+}
+
+/// The same as [`identity`], for a block that only its dialect has.
+fn own_identity(block: &Block, dialect: Dialect) -> Option<(Address, Span)> {
+    dialect.own_words().first()?;
+
+    let names: Vec<_> = block
+        .labels
+        .iter()
+        .map(|label| label.text.clone())
+        .collect();
+    let address = Address::of_own_word(&block.kind.text, &names, dialect)?;
+    Some((address, block.labels.last()?.span))
 }
 
 /// A block's address and the span of its name. One that lacks a label counts as unnamed.

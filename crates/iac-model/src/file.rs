@@ -68,8 +68,12 @@ impl SourceFile {
         &self.source.text
     }
 
-    /// The location of a span of it.
+    /// The location of a span of it. That of a generated file is where its text is written.
     pub fn at(&self, span: Span) -> Location {
+        if let Some(origin) = &self.source.origin {
+            return origin.locate(span);
+        }
+
         Location {
             source: self.source.clone(),
             span,
@@ -129,11 +133,13 @@ impl SourceFile {
     }
 }
 
-fn json_dialect(kind: FileKind) -> JsonDialect {
+/// How JSON is read in a kind of file.
+pub fn json_dialect(kind: FileKind) -> JsonDialect {
     match kind {
         FileKind::Variables => JsonDialect::Values,
         FileKind::Test => JsonDialect::Test,
-        FileKind::Configuration | FileKind::Generic => JsonDialect::Configuration,
+        FileKind::Terragrunt => JsonDialect::Terragrunt,
+        _ => JsonDialect::Configuration,
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a file is, by its name.
 
+use crate::address::Dialect;
 use crate::section::Section;
 use std::ffi::OsString;
 use std::path::Path;
@@ -10,7 +11,19 @@ pub enum FileKind {
     Configuration,
     Variables,
     Test,
-    /// Some other tool's HCL, of which we know only the syntax.
+    /// `*.tfmock.hcl`, which holds the body of a `mock_provider`.
+    Mocks,
+    /// `*.tfquery.hcl`.
+    Query,
+    /// `*.tfcomponent.hcl`, once named `*.tfstack.hcl`.
+    Components,
+    /// `*.tfdeploy.hcl`.
+    Deployments,
+    /// `terragrunt.hcl`, or its JSON form.
+    Terragrunt,
+    /// `terragrunt.stack.hcl`.
+    TerragruntStack,
+    /// Any other HCL, of which we know only the syntax unless a Terragrunt unit reads it.
     Generic,
 }
 
@@ -26,6 +39,9 @@ pub enum AutomaticVariables {
 }
 
 impl FileKind {
+    /// The kinds whose files make a module of their own, beside a folder's configuration.
+    pub const SIDE_KINDS: [Self; 3] = [Self::Query, Self::Components, Self::Deployments];
+
     /// The kind of file that this name is. Like Terraform, we pass over most hidden files.
     pub fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy();
@@ -46,6 +62,18 @@ impl FileKind {
             Some(Self::Configuration)
         } else if tests.iter().any(|ending| name.ends_with(ending)) {
             Some(Self::Test)
+        } else if name.ends_with(".tfmock.hcl") {
+            Some(Self::Mocks)
+        } else if name.ends_with(".tfquery.hcl") {
+            Some(Self::Query)
+        } else if name.ends_with(".tfcomponent.hcl") || name.ends_with(".tfstack.hcl") {
+            Some(Self::Components)
+        } else if name.ends_with(".tfdeploy.hcl") {
+            Some(Self::Deployments)
+        } else if native == "terragrunt.hcl" {
+            Some(Self::Terragrunt)
+        } else if name == "terragrunt.stack.hcl" {
+            Some(Self::TerragruntStack)
         } else if name.ends_with(".hcl") {
             Some(Self::Generic)
         } else {
@@ -59,8 +87,49 @@ impl FileKind {
             Self::Configuration => Section::File,
             Self::Variables => Section::VariableFile,
             Self::Test => Section::TestFile,
-            Self::Generic => Section::Unknown,
+            Self::Mocks => Section::MockProvider,
+            Self::Query => Section::QueryFile,
+            Self::Components => Section::ComponentFile,
+            Self::Deployments => Section::DeploymentFile,
+            Self::Terragrunt | Self::TerragruntStack | Self::Generic => Section::Unknown,
         }
+    }
+
+    /// What the top level of such a file may hold, if it is one of Terraform's with blocks.
+    pub fn schema(self) -> Option<iac_schema::Block<'static>> {
+        match self {
+            Self::Configuration => Some(iac_schema::configuration_file()),
+            Self::Test => Some(iac_schema::test_file()),
+            Self::Mocks => Some(iac_schema::language_file("mocks")),
+            Self::Query => Some(iac_schema::language_file("queries")),
+            Self::Components => Some(iac_schema::language_file("components")),
+            Self::Deployments => Some(iac_schema::language_file("deployments")),
+            Self::Variables | Self::Terragrunt | Self::TerragruntStack | Self::Generic => None,
+        }
+    }
+
+    /// What first words mean throughout such a file, if that is not what they mean in a module.
+    pub fn dialect(self) -> Option<Dialect> {
+        match self {
+            Self::Test | Self::Mocks => Some(Dialect::Test),
+            Self::Query => Some(Dialect::Query),
+            Self::Components => Some(Dialect::Components),
+            Self::Deployments => Some(Dialect::Deployments),
+            _ => None,
+        }
+    }
+
+    /// Whether its blocks are the declarations of a module.
+    pub fn declares(self) -> bool {
+        self == Self::Configuration || Self::SIDE_KINDS.contains(&self)
+    }
+
+    /// Whether it is HCL that Terraform itself does not read.
+    pub fn is_foreign(self) -> bool {
+        matches!(
+            self,
+            Self::Terragrunt | Self::TerragruntStack | Self::Generic
+        )
     }
 }
 

@@ -16,6 +16,9 @@ pub enum Kind {
     Check,
     /// A `run` of a test file.
     Run,
+    /// A block of a Stack or a query that has a name, and whose value only a run can tell. The type is
+    /// its keyword, with any first label.
+    Auxiliary,
     /// A block that has no name, such as `import` or `terraform`. The type is its keyword.
     Unnamed,
     /// `each`, `count`, `self`, `path` and the like, which no block declares.
@@ -69,7 +72,9 @@ impl Kind {
             Self::Provider => "provider",
             Self::Check => "check",
             Self::Run => "run",
-            Self::Resource | Self::Unnamed | Self::Builtin | Self::Malformed => "",
+            Self::Resource | Self::Auxiliary | Self::Unnamed | Self::Builtin | Self::Malformed => {
+                ""
+            }
         }
     }
 
@@ -81,7 +86,7 @@ impl Kind {
             Self::Module => "module call",
             Self::Local => "local value",
             Self::Provider => "provider configuration",
-            Self::Unnamed | Self::Builtin | Self::Malformed => "block",
+            Self::Auxiliary | Self::Unnamed | Self::Builtin | Self::Malformed => "block",
             _ => self.keyword(),
         }
     }

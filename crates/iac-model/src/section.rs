@@ -10,6 +10,9 @@ pub enum Section {
     File,
     TestFile,
     VariableFile,
+    QueryFile,
+    ComponentFile,
+    DeploymentFile,
 
     // Top-level blocks.
     Resource,
@@ -70,6 +73,15 @@ pub enum Section {
     /// `override_resource`, `override_data` or `override_module`.
     Override,
 
+    // Blocks of Stacks and queries.
+    /// `component`, `stack` or `deployment`.
+    Component,
+    /// The `provider` of a Stack, whose arguments stand in a `config` block.
+    StackProvider,
+    List,
+    /// Any other, and all within it.
+    Auxiliary,
+
     /// A block that the language does not have here, or another tool's HCL.
     Unknown,
 }
@@ -99,6 +111,9 @@ impl Section {
                 MisplacedLifecycle,
             ],
             Self::Action => &[Count, ForEach, Provider],
+            Self::Component => &[Source, Version, ForEach, DependsOn, Inputs],
+            Self::StackProvider => &[ForEach],
+            Self::List => &[Count, ForEach, Provider, DependsOn],
             Self::ModuleCall => &[
                 Source,
                 Version,
@@ -169,6 +184,7 @@ impl Section {
             Self::Lifecycle | Self::GeneratedLifecycle => Slot::UnexpectedInLifecycle,
             _ if self.holds_settings() => Slot::Setting,
             Self::Run | Self::PlanOptions | Self::Mock | Self::Override => Slot::Setting,
+            Self::Component | Self::List | Self::Auxiliary => Slot::Setting,
             _ => Slot::Unexpected,
         }
     }
@@ -195,6 +211,12 @@ impl Section {
 
         match (self, keyword) {
             (Self::TestFile, "test") => Self::Settings,
+            (Self::ComponentFile, "stack") | (Self::DeploymentFile, "deployment") => {
+                Self::Component
+            }
+            (Self::ComponentFile | Self::DeploymentFile | Self::List | Self::Auxiliary, _) => {
+                Self::Auxiliary
+            }
             (Self::MockProvider, "mock_resource" | "mock_data") => Self::Mock,
             (
                 Self::TestFile | Self::Run | Self::MockProvider,
@@ -218,6 +240,18 @@ impl Section {
                 Import, Removed, Check, Ephemeral, Action, Language,
             ],
             TestFile => &[Run, TestVariables, Variable, Provider, MockProvider],
+            QueryFile => &[List, Variable, Locals, Provider],
+            ComponentFile => &[
+                Component,
+                Variable,
+                Output,
+                Locals,
+                StackProvider,
+                RequiredProviders,
+            ],
+            DeploymentFile => &[Locals],
+            Component => &[InputEscape],
+            StackProvider => &[ActionConfig],
             Resource => &[Dynamic, Lifecycle, Provisioner, Connection, ProviderEscape],
             Data | Ephemeral => &[Dynamic, Lifecycle, ProviderEscape],
             Provider => &[Dynamic, ProviderEscape],
@@ -248,7 +282,9 @@ impl Section {
             Self::Variable => "variable",
             Self::Output => "output",
             Self::Locals => "locals",
-            Self::Provider => "provider",
+            Self::Provider | Self::StackProvider => "provider",
+            Self::Component => "component",
+            Self::List => "list",
             Self::Check => "check",
             Self::Import => "import",
             Self::Moved => "moved",
@@ -278,6 +314,10 @@ impl Section {
             Self::File
             | Self::TestFile
             | Self::VariableFile
+            | Self::QueryFile
+            | Self::ComponentFile
+            | Self::DeploymentFile
+            | Self::Auxiliary
             | Self::Settings
             | Self::ProviderBlock
             | Self::GeneratedLifecycle
@@ -294,10 +334,11 @@ impl Section {
             Self::Data => Some(Kind::Data),
             Self::Ephemeral => Some(Kind::Ephemeral),
             Self::Action => Some(Kind::Action),
-            Self::ModuleCall => Some(Kind::Module),
+            Self::ModuleCall | Self::Component => Some(Kind::Module),
+            Self::List => Some(Kind::Auxiliary),
             Self::Variable => Some(Kind::Variable),
             Self::Output => Some(Kind::Output),
-            Self::Provider => Some(Kind::Provider),
+            Self::Provider | Self::StackProvider => Some(Kind::Provider),
             Self::Check => Some(Kind::Check),
             Self::Run => Some(Kind::Run),
             _ => None,

@@ -3,7 +3,6 @@
 use crate::address::Dialect;
 use crate::definition::Definition;
 use crate::file::SourceFile;
-use crate::file_kind::FileKind;
 use crate::guards::Guards;
 use crate::reference::Reference;
 use crate::section::Section;
@@ -134,8 +133,7 @@ impl<'a> Site<'a> {
     pub fn dialect(&self) -> Dialect {
         match self.definition() {
             Some(definition) => definition.dialect,
-            None if self.file.kind == FileKind::Test => Dialect::Test,
-            None => Dialect::Configuration,
+            None => self.file.kind.dialect().unwrap_or(Dialect::Configuration),
         }
     }
 

@@ -73,6 +73,9 @@ pub enum Slot {
     Identity,
     RequiredVersion,
 
+    /// Of a component or a deployment.
+    Inputs,
+
     // Of tests.
     Command,
     Mode,
@@ -153,6 +156,7 @@ impl Slot {
             Self::Id => "id",
             Self::Identity => "identity",
             Self::RequiredVersion => "required_version",
+            Self::Inputs => "inputs",
             Self::Command => "command",
             Self::Mode => "mode",
             Self::OverrideDuring => "override_during",

@@ -12,7 +12,63 @@ pub struct Source {
     pub text: Arc<str>,
     /// Bytes that are not UTF-8 were replaced, so the text must not be written back.
     pub is_lossy: bool,
+    /// For a file that exists only in memory, where its text is written.
+    pub origin: Option<Box<Origin>>,
     lines: OnceLock<LineIndex>,
+}
+
+/// Where the text of a generated file is written.
+#[derive(Debug)]
+pub struct Origin {
+    pub source: Arc<Source>,
+    /// In order, without gaps, and at least one.
+    pub stretches: Vec<Stretch>,
+}
+
+/// A part of a generated text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stretch {
+    /// In the generated text.
+    pub start: u32,
+    pub written: Span,
+    /// Whether it is written out byte for byte, and not computed.
+    pub is_verbatim: bool,
+}
+
+impl Origin {
+    /// Where a span of the generated text comes from.
+    pub fn locate(&self, span: Span) -> Location {
+        let first = self.stretch_at(span.start);
+        let last = self.stretch_at(span.end.saturating_sub(1).max(span.start));
+        let within = |stretch: Stretch, offset: u32| {
+            (stretch.written.start + offset.saturating_sub(stretch.start)).min(stretch.written.end)
+        };
+
+        let start = if first.is_verbatim {
+            within(first, span.start)
+        } else {
+            first.written.start
+        };
+        let end = if last.is_verbatim {
+            within(last, span.end)
+        } else {
+            last.written.end
+        };
+        Location {
+            source: self.source.clone(),
+            span: Span {
+                start,
+                end: end.max(start),
+            },
+        }
+    }
+
+    fn stretch_at(&self, offset: u32) -> Stretch {
+        let after = self
+            .stretches
+            .partition_point(|stretch| stretch.start <= offset);
+        self.stretches[after.saturating_sub(1)]
+    }
 }
 
 /// A stretch of a file.
@@ -29,7 +85,16 @@ impl Source {
             path,
             text,
             is_lossy: false,
+            origin: None,
             lines: OnceLock::new(),
+        }
+    }
+
+    /// A file that exists only in memory.
+    pub fn generated(path: PathBuf, text: Arc<str>, origin: Origin) -> Self {
+        Self {
+            origin: Some(Box::new(origin)),
+            ..Self::new(path, text)
         }
     }
 

@@ -31,12 +31,13 @@ pub fn language_block(keyword: &str) -> Option<Block<'static>> {
     configuration_file().field(keyword)?.block()
 }
 
-fn language_file(name: &str) -> Block<'static> {
+/// The body of a kind of file, by its name in `language.json`.
+pub fn language_file(name: &str) -> Block<'static> {
     LANGUAGE
         .root()
         .field(name)
         .and_then(Field::block)
-        .expect("language.json describes both kinds of file")
+        .expect("language.json describes every kind of file")
 }
 
 #[cfg(test)]

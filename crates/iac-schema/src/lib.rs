@@ -17,7 +17,7 @@ mod view;
 pub use draft::{Change, DraftBlock, DraftField, DraftType};
 pub use encode::{History, Sample};
 pub use json::read_providers;
-pub use language::{configuration_file, language_block, provisioners, test_file};
+pub use language::{configuration_file, language_block, language_file, provisioners, test_file};
 pub use providers::{Provider, Schemas};
 pub use release::Release;
 pub use rules::{Bounds, Rules, TextFormat, ValueRule};

@@ -11,6 +11,7 @@ mod narrowing;
 mod origins;
 mod paths;
 mod providers;
+mod states;
 mod tree;
 mod unit;
 mod values;
@@ -24,6 +25,7 @@ pub use providers::{
     Basis, Candidate, Limit as ProviderLimit, ModuleSchemas, ProviderLimits, ProviderSetup,
     Releases, Trust, Witness, known_releases, provider_name, schema_of,
 };
+pub use states::{StateRead, StateUse, States, state_uses};
 pub use tree::{
     Call, Loader, MAX_MODULE_CALLS, MAX_MODULE_DEPTH, ModuleTree, Scope, ScopeId, Unavailable,
 };

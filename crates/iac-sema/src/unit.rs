@@ -10,6 +10,8 @@ use smol_str::SmolStr;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use crate::states::States;
+
 /// A module with its called modules, inputs, workspace, backend and providers, and the files that
 /// its functions read.
 pub struct Unit {
@@ -17,6 +19,7 @@ pub struct Unit {
     inputs: Inputs,
     providers: Arc<UnitProviders>,
     files: Arc<dyn Files>,
+    states: Option<Arc<dyn States>>,
     call_memory: Arc<CallMemory>,
     /// By scope.
     schemas: Vec<OnceLock<Box<ModuleSchemas>>>,
@@ -28,6 +31,8 @@ pub struct Inputs {
     pub variables: FxHashMap<SmolStr, Value>,
     /// Whether a variable that is not given takes its default. If not, it is unknown.
     pub uses_defaults: bool,
+    /// Where the values are written that come from no variable file.
+    pub places: FxHashMap<SmolStr, iac_model::Location>,
     pub assumed: Assumptions,
 }
 
@@ -39,6 +44,8 @@ pub struct Assumptions {
     pub workspace_origin: WorkspaceOrigin,
     /// The files that the variables come from, readable or not, in order.
     pub variable_files: Vec<PathBuf>,
+    /// Whether Terragrunt runs it.
+    pub is_terragrunt: bool,
 }
 
 /// Who named the workspace.
@@ -79,6 +86,7 @@ impl Unit {
             inputs,
             providers,
             files,
+            states: None,
             call_memory: Arc::default(),
             schemas,
         }
@@ -86,7 +94,23 @@ impl Unit {
 
     /// The same modules and providers, with other inputs and files.
     pub fn with(&self, inputs: Inputs, files: Arc<dyn Files>) -> Self {
-        Self::with_providers(self.tree.clone(), inputs, self.providers.clone(), files)
+        Self {
+            states: self.states.clone(),
+            ..Self::with_providers(self.tree.clone(), inputs, self.providers.clone(), files)
+        }
+    }
+
+    /// The same, knowing which roots write the states that it reads.
+    pub fn with_states(self, states: Arc<dyn States>) -> Self {
+        Self {
+            states: Some(states),
+            ..self
+        }
+    }
+
+    /// `None` unless it reads another state.
+    pub fn states(&self) -> Option<&dyn States> {
+        self.states.as_deref()
     }
 
     /// The same, with other inputs.

@@ -21,7 +21,7 @@ mod tree;
 pub use edit::{Edit, apply_edits};
 pub use error::SyntaxError;
 pub use escape::{printable, quote};
-pub use format::format;
+pub use format::{Formatter, format, format_as};
 pub use identifier::is_identifier;
 pub use json::{JsonDialect, parse_json};
 pub use lexer::comment_spans;

@@ -87,6 +87,15 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     Ok(result.marked(sure_marks).sensitive_if(!marks.is_empty()))
 }
 
+impl Value {
+    /// What `jsonencode` makes of it.
+    pub fn to_json(&self) -> Outcome {
+        let function = crate::signatures::function("jsonencode").expect("it is built in");
+        let budget = Budget::new(crate::budget::MAX_VALUE_SIZE);
+        call(function, std::slice::from_ref(self), &budget)
+    }
+}
+
 fn call_on_marks(name: &str, arguments: &[Value]) -> Option<Value> {
     Some(match (name, arguments) {
         ("sensitive", [value]) => value.clone().marked(Marks::SENSITIVE),

@@ -1,14 +1,26 @@
 //! What evaluation needs from its surroundings: the meaning of names, and files.
 
+use crate::signatures::Function;
 use crate::value::Value;
 use crate::value::outcome::Cause;
+use crate::value::outcome::{Outcome, Stop};
 use crate::value::types::Type;
-use iac_syntax::Step;
+use iac_syntax::{Call, Step};
 
 /// What the names in an expression mean, and the files that it may read.
 pub trait Scope {
     /// The value of `root` and of as many of `steps` as name one thing.
     fn lookup(&self, root: &str, steps: &[Step]) -> Found;
+
+    /// A function that only this scope has. It hides a built-in one of the same name.
+    fn function(&self, _name: &str) -> Option<&'static Function> {
+        None
+    }
+
+    /// Calls such a function, with arguments that have the types of its parameters.
+    fn call(&self, function: &Function, _call: &Call, _arguments: &[Value]) -> Outcome {
+        Err(Stop::not_computed(&function.name))
+    }
 
     /// The content of a file.
     fn read_file(&self, _path: &str) -> Result<Vec<u8>, FileError> {

@@ -24,7 +24,12 @@ pub fn command(impact: &Impact, shell: Shell, flags: &[Flag]) -> String {
         Mode::Target | Mode::Destroy => (impact.engine, "-target"),
     };
 
-    let mut words = vec![engine.program().to_owned(), "plan".to_owned()];
+    let program = if impact.assumed.is_terragrunt {
+        "terragrunt"
+    } else {
+        engine.program()
+    };
+    let mut words = vec![program.to_owned(), "plan".to_owned()];
     if impact.mode == Mode::Destroy {
         words.push("-destroy".to_owned());
     }

@@ -37,6 +37,11 @@ fn describe_reason(reason: &GapReason, root: &Path) -> String {
     match reason {
         GapReason::Module(unavailable) => unavailable.to_string(),
         GapReason::Unreadable(cause) => format!("the file cannot be read: {cause}"),
+        GapReason::UnknownFile(reason) => reason.clone(),
+        GapReason::UnknownSource(Some(reason)) => (*reason).to_owned(),
+        GapReason::UnknownSource(None) => {
+            "the source of the unit's old version is not at hand; run `iac-ls fetch --since` with that version".to_owned()
+        }
         GapReason::SyntaxError { line } => {
             format!("the file does not parse: it has a syntax error on line {line}")
         }

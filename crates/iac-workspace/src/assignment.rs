@@ -16,8 +16,13 @@ pub enum Assignment {
 
 /// The `-var` and `-var-file` among other arguments, in order. `None` if that cannot be told.
 pub(crate) fn assignments_in(arguments: &OsStr) -> Option<Vec<Assignment>> {
+    assignments_among(split(arguments.to_str()?)?)
+}
+
+/// The same, for arguments that are split already.
+pub(crate) fn assignments_among(words: Vec<String>) -> Option<Vec<Assignment>> {
     let mut assignments = Vec::new();
-    let mut words = split(arguments.to_str()?)?.into_iter();
+    let mut words = words.into_iter();
 
     while let Some(word) = words.next() {
         let Some(flag) = word.strip_prefix("--").or(word.strip_prefix('-')) else {

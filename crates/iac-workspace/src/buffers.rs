@@ -28,6 +28,10 @@ impl Buffers {
         self.in_folder(folder).map(Arc::as_ptr) == earlier.as_ref().map(Arc::as_ptr)
     }
 
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn get(&self, path: &Path) -> Option<&Arc<str>> {
         self.in_folder(path.parent()?)?.get(path.file_name()?)
     }

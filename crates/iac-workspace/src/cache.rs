@@ -5,9 +5,16 @@
 use crate::epochs::Epochs;
 use crate::folder::Folder;
 use crate::manifest::Manifest;
+use crate::memo::Memo;
 use crate::root::Root;
 use crate::settings::Settings;
+use crate::source::EntryKind;
+use crate::survey::Survey;
+use crate::ties::Ties;
+use iac_model::Module;
 use iac_schema::Schemas;
+use iac_terragrunt::UnitConfig;
+use iac_value::Type;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -35,6 +42,22 @@ pub(crate) struct Cache {
     pub(crate) fetched: ByFolder<Arc<Schemas>>,
     /// Of the folders whose trees were freed.
     pub(crate) released: ByFolder<Dated<Arc<CallerFacts>>>,
+    /// What each folder holds.
+    pub(crate) names: ByFolder<Dated<Arc<FxHashMap<OsString, EntryKind>>>>,
+    pub(crate) unit_configs: Memo<Option<Arc<UnitConfig>>>,
+    pub(crate) typed_unit_configs: Memo<Option<Arc<UnitConfig>>>,
+    pub(crate) unit_modules: Memo<Arc<Module>>,
+    /// Of the modules that lack a name. `None` if no unit supplies it.
+    pub(crate) supplied_modules: Memo<Option<Arc<Module>>>,
+    pub(crate) output_types: Memo<Option<Type>>,
+    /// By a Terragrunt file, the names of the sensitive variables that it may set.
+    pub(crate) secret_inputs: Memo<Arc<BTreeSet<String>>>,
+    pub(crate) paths: crate::tracking::SharedPaths,
+    pub(crate) ties: Mutex<Ties>,
+    /// By the folder that was walked.
+    pub(crate) surveys: ByFolder<Arc<Survey>>,
+    /// For a commit, its files that a walk of the disk does not find.
+    pub(crate) removed_files: Vec<PathBuf>,
 }
 
 /// What a folder means for the providers of the modules that it calls.

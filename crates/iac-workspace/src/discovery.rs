@@ -5,7 +5,7 @@ mod tracked;
 use crate::environment::Environment;
 use crate::folder::{Unreadable, may_dangle};
 use crate::manifest::MANIFEST_FILE;
-use crate::workspace::Workspace;
+use crate::settings::Settings;
 use iac_model::FileKind;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +13,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tracked::TrackedFiles;
 
-const TOOL_FOLDERS: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
+const TOOL_FOLDERS: [&str; 4] = [
+    ".git",
+    ".terraform",
+    ".terragrunt-cache",
+    iac_terragrunt::STACK_FOLDER,
+];
 
 /// What a walk found.
 #[derive(Default)]
@@ -22,7 +27,7 @@ pub struct Discovery {
     pub files: BTreeMap<PathBuf, BTreeSet<OsString>>,
     /// Every folder that was entered.
     pub folders: Vec<PathBuf>,
-    /// The roots in which `init` installed modules. Give them to [`Workspace::index_all`] before
+    /// The roots in which `init` installed modules. Give them to [`crate::Workspace::index_all`] before
     /// checking in parallel, so that no result depends on the order of the checks.
     pub initialised_roots: Vec<PathBuf>,
     /// The folders that could not be listed.
@@ -33,9 +38,8 @@ pub struct Discovery {
     pub excluded: usize,
 }
 
-/// Walks absolute paths, honouring `exclude` settings, and `.gitignore` for what git does not track.
-pub fn discover(workspace: &Workspace, paths: &[PathBuf]) -> Discovery {
-    let environment = workspace.environment();
+/// Walks absolute paths, honouring `.gitignore` for what git does not track.
+pub(crate) fn walk(environment: &Environment, paths: &[PathBuf]) -> Discovery {
     let (folders, files): (Vec<&Path>, Vec<&Path>) = paths
         .iter()
         .map(PathBuf::as_path)
@@ -62,7 +66,6 @@ pub fn discover(workspace: &Workspace, paths: &[PathBuf]) -> Discovery {
         }
     }
 
-    found.apply_excludes(workspace);
     found
 }
 
@@ -103,14 +106,31 @@ impl Walk {
 
     fn add_unignored(&mut self, folder: &Path) {
         let skipped = self.skipped.clone();
-        let entries = ignore::WalkBuilder::new(folder)
+        let walker = ignore::WalkBuilder::new(folder)
             .hidden(false)
             .ignore(false)
             .git_global(false)
             .require_git(false)
             .follow_links(true)
             .filter_entry(move |entry| !skipped.includes(entry.path()))
-            .build();
+            .threads(rayon::current_num_threads())
+            .build_parallel();
+
+        let (sender, received) = std::sync::mpsc::channel();
+        walker.run(|| {
+            let sender = sender.clone();
+            Box::new(move |entry| {
+                let _ = sender.send(entry);
+                ignore::WalkState::Continue
+            })
+        });
+
+        // No result may rest on which thread came first.
+        let mut entries: Vec<_> = received.try_iter().collect();
+        entries.sort_by_cached_key(|entry| match entry {
+            Ok(entry) => entry.path().as_os_str().to_owned(),
+            Err(error) => error.to_string().into(),
+        });
 
         for entry in entries {
             match entry {
@@ -205,9 +225,25 @@ impl Walk {
 }
 
 impl Discovery {
-    fn apply_excludes(&mut self, workspace: &Workspace) {
+    /// The folders with a unit or a stack. Index them before any module is checked, since a module
+    /// that a unit runs is no root.
+    pub fn terragrunt_folders(&self) -> Vec<PathBuf> {
+        let is_of_terragrunt = |name: &OsString| {
+            matches!(
+                FileKind::of(Path::new(name)),
+                Some(FileKind::Terragrunt | FileKind::TerragruntStack)
+            )
+        };
+        let folders = self
+            .files
+            .iter()
+            .filter(|(_, names)| names.iter().any(is_of_terragrunt));
+        folders.map(|(folder, _)| folder.clone()).collect()
+    }
+
+    pub(crate) fn apply_excludes(&mut self, settings_of: impl Fn(&Path) -> Settings) {
         for (folder, names) in &mut self.files {
-            let settings = workspace.settings(folder);
+            let settings = settings_of(folder);
             let before = names.len();
 
             names.retain(|name| !settings.excludes(&folder.join(name)));
@@ -216,7 +252,7 @@ impl Discovery {
         self.files.retain(|_, names| !names.is_empty());
 
         self.unreadable.retain(|folder| {
-            let settings = workspace.settings(folder.path.parent().unwrap_or(&folder.path));
+            let settings = settings_of(folder.path.parent().unwrap_or(&folder.path));
             !settings.excludes(&folder.path.join("*"))
         });
     }
@@ -256,7 +292,7 @@ impl Skipped {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::discover;
     use crate::testing::{Project, workspace};
     use iac_sema::relative_path;
 

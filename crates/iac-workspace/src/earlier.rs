@@ -8,8 +8,11 @@ use crate::git::{GitError, Repository};
 use crate::root::Root;
 use crate::workspace::Workspace;
 use iac_graph::preview::{Extent, Preview, Question, State, Version, preview};
+use iac_graph::{Gap, GapReason, GapSubject};
 use iac_model::FileKind;
+use iac_model::Location;
 use iac_sema::{Difference, DifferenceKind, History, Unit, normalize_path};
+use iac_terragrunt::UnitConfig;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::ffi::OsString;
@@ -40,9 +43,10 @@ impl EarlierVersion {
             .iter()
             .any(|(path, earlier)| !is_loaded(path) && !matches!(earlier, Earlier::Folder));
 
+        let removed_files = removed_files(&changes);
         let commit = Arc::new(Commit::new(changes, folder));
         Ok(Self {
-            workspace: present.with_source(commit.clone()),
+            workspace: present.with_source(commit.clone(), removed_files),
             commit,
             top,
             has_other_changes,
@@ -60,6 +64,23 @@ impl EarlierVersion {
         state: Option<&State>,
         extent: Extent,
     ) -> Preview {
+        // With a module on one side only, all of it would seem to come or to go.
+        for version in [present, &self.workspace] {
+            if let Some(config) = version.unit_config(root.folder())
+                && let Some(reason) = version.missing_source(&config)
+            {
+                let is_present = std::ptr::eq(version, present);
+                let gap = Gap {
+                    subject: GapSubject::RootModule,
+                    reason: GapReason::UnknownSource(is_present.then_some(reason)),
+                };
+                return Preview {
+                    incomplete: vec![gap],
+                    ..Preview::default()
+                };
+            }
+        }
+
         let old_root = self.workspace.root(root.folder());
         let old_unit = self.workspace.unit(&old_root, assignments).unit;
 
@@ -75,7 +96,28 @@ impl EarlierVersion {
             history: self,
             state,
             extent,
-            assigned_at: &|name| present.assigned_at(unit.inputs(), name),
+            assigned_at: &|name| {
+                let place = present.assigned_at(unit.inputs(), name)?;
+                Some(self.edit_behind(present, unit, &place).unwrap_or(place))
+            },
+        })
+    }
+
+    /// The first new line among those that an input of a Terragrunt unit is made from.
+    fn edit_behind(&self, present: &Workspace, unit: &Unit, input: &Location) -> Option<Location> {
+        let places = present.evaluate_terragrunt(unit.root().unit_folder.as_ref()?, |evaluation| {
+            UnitConfig::read(evaluation);
+            evaluation.behind_value(input)
+        });
+
+        places.into_iter().find(|place| {
+            let text = &place.source.text;
+            let start = iac_syntax::line_span(text, place.span.start).start;
+            let line = text[start as usize..place.span.end as usize].trim();
+
+            self.workspace
+                .file(place.path())
+                .is_none_or(|old| !old.text().contains(line))
         })
     }
 
@@ -90,14 +132,49 @@ impl EarlierVersion {
 
     /// The files that the commit has and the disk lacks.
     pub fn removed_files(&self) -> Vec<PathBuf> {
-        let mut removed = Vec::new();
-        for (path, earlier) in &self.commit.changes.earlier {
-            if matches!(earlier, Earlier::File(_) | Earlier::Link(_)) && !path.exists() {
-                removed.push(path.clone());
-            }
-        }
-        removed
+        removed_files(&self.commit.changes)
     }
+
+    /// Whether a module of a root has changed, or a file that its Terragrunt unit reads.
+    pub fn is_root_edited(&self, present: &Workspace, tree: &iac_sema::ModuleTree) -> bool {
+        let unit = present.unit_config(tree.root().run_folder());
+
+        tree.modules()
+            .any(|(_, module)| self.is_edited(&module.folder))
+            || unit
+                .is_some_and(|unit| self.is_edited(unit.own_folder()) || self.is_unit_edited(&unit))
+    }
+
+    fn is_unit_edited(&self, unit: &UnitConfig) -> bool {
+        let is_known =
+            |difference: &Difference| !matches!(difference.kind, DifferenceKind::Unknown(_));
+        let is_edited = |path: &Arc<Path>| {
+            self.differences(path)
+                .iter()
+                .any(|found| *found.path == **path && is_known(found))
+        };
+        let has_edits = |folder: &PathBuf| self.differences(folder).iter().any(is_known);
+
+        unit.reads.files.iter().any(is_edited) || unit.reads.listings.iter().any(has_edits)
+    }
+
+    /// Every path at which the disk differs from the commit, other than a folder.
+    pub(crate) fn changed_paths(&self) -> impl Iterator<Item = &Path> {
+        let all = self.commit.changes.earlier.iter();
+        let files = all.filter(|(_, earlier)| !matches!(earlier, Earlier::Folder));
+        files.map(|(path, _)| path.as_path())
+    }
+}
+
+fn removed_files(changes: &Changes) -> Vec<PathBuf> {
+    let mut removed = Vec::new();
+    for (path, earlier) in &changes.earlier {
+        if matches!(earlier, Earlier::File(_) | Earlier::Link(_)) && !path.exists() {
+            removed.push(path.clone());
+        }
+    }
+
+    removed
 }
 
 /// The files that change when `reference` moves, as by a commit or a checkout.
@@ -122,6 +199,18 @@ impl ReferenceRecords {
 }
 
 fn repository_around(folder: &Path, present: &Workspace) -> Result<Repository, GitError> {
+    // A unit that a stack makes has no folder yet.
+    let is_made = |folder: &&Path| {
+        !folder.exists()
+            && folder
+                .iter()
+                .any(|name| name == iac_terragrunt::STACK_FOLDER)
+    };
+    let folder = folder
+        .ancestors()
+        .find(|above| !is_made(above))
+        .unwrap_or(folder);
+
     let real_folder = dunce::canonicalize(folder).map_err(|reason| GitError::Unreadable {
         path: folder.to_owned(),
         reason,
@@ -132,7 +221,7 @@ fn repository_around(folder: &Path, present: &Workspace) -> Result<Repository, G
 fn is_loaded(path: &Path) -> bool {
     matches!(
         FileKind::of(path),
-        Some(FileKind::Configuration | FileKind::Variables)
+        Some(FileKind::Configuration | FileKind::Variables | FileKind::Terragrunt)
     )
 }
 

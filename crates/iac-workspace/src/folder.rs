@@ -34,6 +34,8 @@ pub struct Folder {
     detected_engine: OnceLock<Engine>,
     /// By engine.
     modules: [OnceLock<Arc<Module>>; 2],
+    /// In the order of [`FileKind::SIDE_KINDS`].
+    side_modules: [OnceLock<Arc<Module>>; FileKind::SIDE_KINDS.len()],
 }
 
 #[derive(Clone)]
@@ -80,6 +82,29 @@ impl Folder {
     pub fn module(&self, engine: Engine) -> Arc<Module> {
         let module = &self.modules[engine as usize];
         module.get_or_init(|| self.build_module(engine)).clone()
+    }
+
+    /// The module that its files of one of the [`FileKind::SIDE_KINDS`] make. Only Terraform has them.
+    pub(crate) fn side_module(&self, kind: FileKind) -> Arc<Module> {
+        let build = || {
+            let mut unreadable = self.unreadable_files(kind);
+            if kind == FileKind::Query {
+                unreadable.extend(self.unreadable_configuration());
+            }
+
+            Arc::new(Module::of_files(
+                kind,
+                self.path.clone(),
+                Engine::Terraform,
+                &self.files,
+                unreadable,
+            ))
+        };
+
+        match FileKind::SIDE_KINDS.iter().position(|&side| side == kind) {
+            Some(position) => self.side_modules[position].get_or_init(build).clone(),
+            None => build(),
+        }
     }
 
     /// Whether it only stands in for the folder of a buffer that was never saved.
@@ -133,16 +158,26 @@ impl Folder {
         Some(&self.links.iter().find(leads_there)?.path)
     }
 
-    fn build_module(&self, engine: Engine) -> Arc<Module> {
+    /// Those of its unreadable files that could be a part of a module.
+    pub(crate) fn unreadable_configuration(&self) -> Vec<UnreadableFile> {
+        self.unreadable_files(FileKind::Configuration)
+    }
+
+    fn unreadable_files(&self, kind: FileKind) -> Vec<UnreadableFile> {
         let mut unreadable = Vec::new();
         for file in &self.unreadable {
-            if file.path == self.path || file.is_configuration() {
+            if file.path == self.path || FileKind::of(&file.path) == Some(kind) {
                 unreadable.push(UnreadableFile {
                     path: file.path.clone(),
                     reason: file.reason.clone(),
                 });
             }
         }
+        unreadable
+    }
+
+    fn build_module(&self, engine: Engine) -> Arc<Module> {
+        let mut unreadable = self.unreadable_configuration();
         if self.is_detached() {
             unreadable.push(UnreadableFile {
                 path: self.path.clone(),

@@ -40,6 +40,10 @@ pub enum InputProblemKind {
     /// With the name of the environment variable.
     #[error("the arguments in {0} cannot be made out; check their quotes and each `-var`")]
     UnclearArguments(&'static str),
+    #[error("what the unit's `extra_arguments` pass cannot be worked out")]
+    UnknownArguments,
+    #[error("the unit generates a file that cannot be worked out, and that may set them")]
+    UnknownGeneratedFile,
 }
 
 fn suggestion(near: Option<&str>) -> String {
@@ -93,14 +97,50 @@ impl<'a> Gathering<'a> {
             }
             constant(&expression)
         };
-        self.inputs.variables.insert(name.into(), value);
+        self.set(name, Some(value), None);
+    }
+
+    /// Gives a variable a value, or else an unknown one. `place` is for one from no variable file.
+    pub(crate) fn set(
+        &mut self,
+        name: &str,
+        value: Option<Value>,
+        place: Option<iac_model::Location>,
+    ) {
+        let unknown = || Value::unknown(Type::Any, Cause::NoValue(name.into()));
+        self.inputs
+            .variables
+            .insert(name.into(), value.unwrap_or_else(unknown));
+
+        match place {
+            Some(place) => self.inputs.places.insert(name.into(), place),
+            None => self.inputs.places.remove(name),
+        };
+    }
+
+    /// Adds a variable file that exists only when Terragrunt runs.
+    pub(crate) fn add_generated(&mut self, file: &SourceFile) {
+        for assignment in file.tree.body.attributes() {
+            let (name, written) = (&assignment.name.text, &assignment.value);
+
+            // What stands in for an unknown part is a call.
+            let value = match written.first_computed() {
+                Some(_) => Value::symbol(
+                    Type::Any,
+                    &file.text()[written.span],
+                    iac_value::Standing::Kept,
+                ),
+                None => constant(written),
+            };
+            self.set(name, Some(value), Some(file.at(written.span)));
+        }
     }
 
     /// Adds what reading the file at `path` gave.
     pub(crate) fn add_file(&mut self, path: &Path, read: io::Result<Arc<SourceFile>>) {
         self.inputs.assumed.variable_files.push(path.to_owned());
 
-        let name = relative_path(&self.root.folder, path);
+        let name = relative_path(self.root.run_folder(), path);
         let file = match read {
             Ok(file) => file,
             Err(error) => {
@@ -115,30 +155,26 @@ impl<'a> Gathering<'a> {
         }
 
         for assignment in file.tree.body.attributes() {
-            let name = assignment.name.text.clone();
-            self.inputs
-                .variables
-                .insert(name, constant(&assignment.value));
+            self.set(
+                &assignment.name.text,
+                Some(constant(&assignment.value)),
+                None,
+            );
         }
     }
 
     /// Notes a source that set `variable` to something unknown.
     pub(crate) fn lose(&mut self, variable: Declaration, problem: InputProblemKind) {
-        self.set_unknown(variable.name());
+        self.set(variable.name(), None, None);
         self.report(problem);
     }
 
     /// Notes a source that may have set any variable.
     pub(crate) fn lose_all(&mut self, problem: InputProblemKind) {
         for variable in self.root.of_kind(Kind::Variable) {
-            self.set_unknown(variable.name());
+            self.set(variable.name(), None, None);
         }
         self.report(problem);
-    }
-
-    fn set_unknown(&mut self, name: &str) {
-        let unknown = Value::unknown(Type::Any, Cause::NoValue(name.into()));
-        self.inputs.variables.insert(name.into(), unknown);
     }
 
     fn report(&mut self, kind: InputProblemKind) {
@@ -147,7 +183,7 @@ impl<'a> Gathering<'a> {
     }
 }
 
-fn takes_plain_text(variable: Declaration) -> bool {
+pub(crate) fn takes_plain_text(variable: Declaration) -> bool {
     let declared = variable.declared_type();
     declared.is_none_or(|declared| declared.is_primitive())
 }

@@ -5,8 +5,8 @@
 //! below give a meaning to. The source is the disk or, in an [`EarlierVersion`], a git commit.
 //!
 //! Snapshots share one cache, in which an entry is good for as long as its folder's buffers are the
-//! same and nobody has invalidated the folder. Nothing done for one module looks at the rest of the
-//! workspace.
+//! same and nobody has invalidated the folder. Work on one module looks at the rest of its
+//! repository only to learn who runs, includes or writes something; `workspace/surveys.rs` does that.
 
 mod assignment;
 mod buffers;
@@ -23,19 +23,26 @@ mod git;
 mod inputs;
 mod json;
 mod manifest;
+mod memo;
 mod module_cache;
 mod options;
+mod repository;
 mod root;
+mod secret_names;
 mod sensitive;
 mod settings;
 mod source;
+mod state_address;
+mod survey;
 #[cfg(test)]
 mod testing;
+mod text_pattern;
+mod ties;
 mod tracking;
 mod workspace;
 
 pub use assignment::Assignment;
-pub use discovery::{Discovery, discover};
+pub use discovery::Discovery;
 pub use disk::{WriteError, read_source, replace_file, subfolders};
 pub use earlier::{EarlierVersion, ReferenceRecords};
 pub use environment::Environment;
@@ -46,10 +53,18 @@ pub use inputs::{InputOrigin, InputProblem, InputProblemKind};
 pub use json::{JsonFileError, SchemaError, read_json, read_schemas};
 pub use module_cache::{ModuleCache, Request};
 pub use options::{InvalidWorkspaceName, Options, RootChoice, WorkspaceName};
+pub use repository::{
+    Affected, Doubt, Effects, ListedRoot, LostOutput, OutputReader, Reach, list_roots,
+    lost_outputs, output_readers,
+};
 pub use root::Root;
+pub use secret_names::is_credential;
 pub use sensitive::{SensitiveFinder, SensitiveSpans};
 pub use settings::{Level, SETTINGS_FILE, Settings, SettingsProblem};
 pub use source::MAX_FILE_SIZE;
+pub use ties::Tie;
 pub use tracking::Consulted;
 pub use workspace::Workspace;
+pub use workspace::surveys::discover;
+pub use workspace::terragrunt::{Unplanned, received_value};
 pub use workspace::units::PlannedUnit;

@@ -27,10 +27,15 @@ impl Request {
             Some(_) => call.text(Slot::Version)?,
             None => "",
         };
-        Some(Self {
-            source: call.text(Slot::Source)?.to_owned(),
+        Some(Self::new(call.text(Slot::Source)?, version))
+    }
+
+    /// `version` is empty if there is no constraint.
+    pub fn new(source: &str, version: &str) -> Self {
+        Self {
+            source: source.to_owned(),
             version: version.split_whitespace().collect(),
-        })
+        }
     }
 }
 

@@ -24,8 +24,8 @@ impl Root {
         self.graph.get_or_init(|| Graph::build(self.tree.clone()))
     }
 
-    /// The folder of the root module.
+    /// The folder in which one plans it.
     pub fn folder(&self) -> &Path {
-        &self.tree.root().folder
+        self.tree.root().run_folder()
     }
 }

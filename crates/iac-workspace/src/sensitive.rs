@@ -49,8 +49,16 @@ impl<'a> SensitiveFinder<'a> {
 
         match file.kind {
             FileKind::Variables => search.add_variable_file(module.as_deref()),
-            FileKind::Generic => search.add_items(BodyItem::of_file(&file), Rule::Credentials),
-            FileKind::Configuration | FileKind::Test => {
+            FileKind::Terragrunt | FileKind::TerragruntStack | FileKind::Generic => {
+                search.add_items(BodyItem::of_file(&file), Rule::Credentials);
+                search.add_terragrunt_inputs(&self.workspace.secret_inputs(file.path()));
+            }
+            FileKind::Configuration
+            | FileKind::Test
+            | FileKind::Mocks
+            | FileKind::Query
+            | FileKind::Components
+            | FileKind::Deployments => {
                 let workspace = self.workspace;
                 let unit = module.map(|module| self.unit_of(&module));
                 let surroundings = Surroundings::new(workspace, &file, unit);
@@ -77,10 +85,12 @@ impl<'a> SensitiveFinder<'a> {
     }
 
     fn unit_of(&mut self, module: &Module) -> &Unit {
+        self.unit.take_if(|unit| {
+            (unit.root().run_folder(), unit.root().file_kind)
+                != (module.run_folder(), module.file_kind)
+        });
         self.unit
-            .take_if(|unit| unit.root().folder != module.folder);
-        self.unit
-            .get_or_insert_with(|| self.workspace.module_unit(&module.folder))
+            .get_or_insert_with(|| self.workspace.unit_of_module(module))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Noting what some work reads, so that it can be done again when that changes.
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What some work depended on. None of it need exist.
 #[derive(Debug, Default)]
@@ -16,6 +17,33 @@ pub struct Consulted {
     pub files: BTreeSet<PathBuf>,
     /// The folders in which it looked at every name.
     pub listings: BTreeSet<PathBuf>,
+    /// Whether it asked what the rest of the repository does with a folder or a state.
+    pub ties: bool,
+}
+
+/// The same as [`Consulted`], in the form that is kept with each of thousands of results.
+pub(crate) struct Trail {
+    pub(crate) folders: Box<[Arc<Path>]>,
+    pub(crate) files: Box<[Arc<Path>]>,
+    pub(crate) listings: Box<[Arc<Path>]>,
+    pub(crate) ties: bool,
+}
+
+/// One copy of each path. The units of a repository all look for the same few files.
+#[derive(Default)]
+pub(crate) struct SharedPaths(Mutex<FxHashMap<OsString, Arc<Path>>>);
+
+impl SharedPaths {
+    pub(crate) fn get(&self, path: &Path) -> Arc<Path> {
+        let mut paths = self.0.lock();
+        if let Some(shared) = paths.get(path.as_os_str()) {
+            return shared.clone();
+        }
+
+        let shared: Arc<Path> = path.into();
+        paths.insert(path.into(), shared.clone());
+        shared
+    }
 }
 
 /// Notes nothing unless it was [started](Tracker::started). Clones add to the same notes.
@@ -27,6 +55,7 @@ struct Notes {
     folders: Paths,
     files: Paths,
     listings: Paths,
+    ties: AtomicBool,
 }
 
 /// As `OsString`, which hashes far faster than a path does.
@@ -60,6 +89,50 @@ impl Tracker {
         }
     }
 
+    pub(crate) fn ties(&self) {
+        if let Some(notes) = &self.0 {
+            notes.ties.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Notes all that earlier work read, whose result is used again.
+    pub(crate) fn repeat(&self, consulted: &Trail) {
+        if !self.is_on() {
+            return;
+        }
+
+        consulted.folders.iter().for_each(|path| self.folder(path));
+        consulted.files.iter().for_each(|path| self.file(path));
+        consulted
+            .listings
+            .iter()
+            .for_each(|path| self.listing(path));
+
+        if consulted.ties {
+            self.ties();
+        }
+    }
+
+    /// Takes what was noted so far.
+    pub(crate) fn trail(&self, shared: &SharedPaths) -> Trail {
+        let notes = self.0.clone().unwrap_or_default();
+        let share = |paths: &Paths| {
+            paths
+                .0
+                .lock()
+                .drain()
+                .map(|path| shared.get(Path::new(&path)))
+                .collect()
+        };
+
+        Trail {
+            folders: share(&notes.folders),
+            files: share(&notes.files),
+            listings: share(&notes.listings),
+            ties: notes.ties.load(Ordering::Relaxed),
+        }
+    }
+
     pub(crate) fn finish(self) -> Consulted {
         let Some(notes) = self.0 else {
             return Consulted::default();
@@ -69,6 +142,7 @@ impl Tracker {
             folders: notes.folders.take(),
             files: notes.files.take(),
             listings: notes.listings.take(),
+            ties: notes.ties.load(Ordering::Relaxed),
         }
     }
 }

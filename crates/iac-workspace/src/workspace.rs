@@ -1,11 +1,16 @@
 //! A snapshot of files, buffers and options, and the folders and modules in it.
 
+pub(crate) mod backends;
 mod calls;
 mod companions;
 mod input_sets;
+mod other_states;
 mod provider_limits;
 mod providers;
 mod roots;
+mod side_modules;
+pub(crate) mod surveys;
+pub(crate) mod terragrunt;
 pub(crate) mod units;
 mod variables;
 
@@ -15,6 +20,7 @@ use crate::disk::Disk;
 use crate::environment::Environment;
 use crate::folder::Folder;
 use crate::folder::reading::Reading;
+use crate::memo::{Kept, Memo, Moment};
 use crate::options::Options;
 use crate::settings::{SETTINGS_FILE, Settings};
 use crate::source::FileSource;
@@ -86,6 +92,11 @@ impl Workspace {
         }
 
         self.keep_caller_facts(folder);
+        self.cache.unit_configs.forget(folder);
+        self.cache.typed_unit_configs.forget(folder);
+        self.cache.unit_modules.forget(folder);
+        self.cache.supplied_modules.forget(folder);
+        self.cache.names.lock().remove(folder.as_os_str());
 
         // Freeing takes a while, so it happens after the lock is given back.
         let released = self.cache.folders.lock().remove(folder.as_os_str());
@@ -112,8 +123,22 @@ impl Workspace {
         folder
     }
 
-    /// The module in a folder, as its own engine reads it.
+    /// The module that a run in a folder loads. That of a Terragrunt unit has the files of its
+    /// source, and one that units run has the files by which they declare what it lacks.
     pub fn module(&self, path: &Path) -> Arc<Module> {
+        self.with_supplied_files(self.run_module(path))
+    }
+
+    /// The same, without what other folders supply.
+    fn run_module(&self, path: &Path) -> Arc<Module> {
+        match self.standalone_unit(path) {
+            Some(unit) => self.module_of_unit(&unit),
+            None => self.plain_module(path),
+        }
+    }
+
+    /// The files of the folder alone, as its own engine reads them.
+    pub fn plain_module(&self, path: &Path) -> Arc<Module> {
         let folder = self.folder(path);
         let chosen = self.chosen_engine(path);
 
@@ -150,9 +175,60 @@ impl Workspace {
         (result, tracked.files.tracker.finish())
     }
 
-    /// The same options and environment over other files.
-    pub(crate) fn with_source(&self, source: Arc<dyn FileSource>) -> Self {
-        let cache = Cache::default();
+    /// The same snapshot, for work that the present work does not rest on.
+    fn untracked(&self) -> Self {
+        let mut untracked = self.clone();
+        untracked.files.tracker = Tracker::default();
+        untracked
+    }
+
+    /// What `work` gave for a folder, unless anything that it consulted has changed.
+    fn memoized<T: Clone>(
+        &self,
+        memo: &Memo<T>,
+        folder: &Path,
+        work: impl FnOnce(&Workspace) -> T,
+    ) -> T {
+        let moment = Moment {
+            clock: self.cache.epochs.now(),
+            ties_epoch: self.ties_epoch(),
+            buffers: self.files.buffers.clone(),
+            options: self.options.clone(),
+        };
+
+        if let Some(kept) = memo.get(folder, &moment, &self.cache.epochs) {
+            self.tracker().repeat(&kept.consulted);
+            return kept.value.clone();
+        }
+
+        let mut tracked = self.clone();
+        tracked.files.tracker = Tracker::started();
+
+        let value = work(&tracked);
+        let consulted = tracked.tracker().trail(&self.cache.paths);
+        self.tracker().repeat(&consulted);
+
+        memo.keep(
+            folder,
+            Kept {
+                value: value.clone(),
+                consulted,
+                moment,
+            },
+        );
+        value
+    }
+
+    /// The same options and environment over other files, of which the disk lacks `removed_files`.
+    pub(crate) fn with_source(
+        &self,
+        source: Arc<dyn FileSource>,
+        removed_files: Vec<std::path::PathBuf>,
+    ) -> Self {
+        let cache = Cache {
+            removed_files,
+            ..Cache::default()
+        };
         cache.fetched.lock().clone_from(&self.cache.fetched.lock());
 
         Self {

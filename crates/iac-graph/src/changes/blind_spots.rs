@@ -27,6 +27,13 @@ fn add_damage(old: Version, new: Version, gaps: &mut Vec<Gap>) {
         }
     }
 
+    for file in &new.graph.tree.root().unknown_files {
+        gaps.push(Gap {
+            subject: GapSubject::File(file.path.clone()),
+            reason: GapReason::UnknownFile(file.reason.clone()),
+        });
+    }
+
     // A change may be hidden anywhere, not only on the way from a target.
     let tree = &new.graph.tree;
     for scope in tree.ids() {

@@ -1,12 +1,18 @@
 //! What each node of the graph means by itself, in a form that two versions can compare.
 
-use super::Version;
 use super::fingerprint::Fingerprint;
 use crate::graph::{Graph, Node};
 use iac_model::{Declaration, Kind, ModuleSource, Section, Slot};
 use iac_sema::{InstanceId, ScopeId};
 use iac_value::Value;
 use rustc_hash::FxHashMap;
+
+/// One version of a unit.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    pub graph: &'a Graph,
+    pub values: &'a iac_sema::Values<'a>,
+}
 
 /// What tells a node from the others, in any version.
 #[derive(PartialEq, Eq, Hash)]

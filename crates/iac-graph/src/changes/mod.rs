@@ -1,22 +1,24 @@
 //! The blocks whose meaning differs between two versions of a unit.
 
 mod blind_spots;
+mod edits;
 mod files;
 mod fingerprint;
 mod meaning;
+mod outputs;
 mod path_arguments;
 mod spread;
 
 pub(crate) use blind_spots::gaps as blind_spots;
 pub(crate) use fingerprint::first_difference;
+pub use meaning::Version;
+pub use outputs::changed_outputs;
 
 use crate::gap::{Gap, GapReason, GapSubject};
 use crate::graph::{Graph, Node};
 use crate::targeting::{BlockTargets, Unaddressed, targets_for};
 use iac_model::{Kind, Target};
 use iac_sema::{History, Unit, Values};
-use meaning::{Identity, Meaning, meanings};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 impl Changes {
@@ -27,11 +29,13 @@ impl Changes {
     }
 }
 
-/// One version of a unit.
-#[derive(Clone, Copy)]
-pub struct Version<'a> {
-    pub graph: &'a Graph,
-    pub values: &'a Values<'a>,
+/// Whether a unit reads a file that has changed.
+pub enum FileReach {
+    None,
+    /// It reads a file that cannot be named or compared, or runs a program.
+    Possible,
+    /// With the block that does.
+    Changed(iac_model::Location),
 }
 
 /// What to target so that a plan takes all that has changed.
@@ -46,42 +50,12 @@ pub struct Changes {
 /// Compares two versions.
 pub fn changed_targets(old: Version, new: Version, history: &dyn History) -> Changes {
     let graph = new.graph;
-    let mut before: FxHashMap<Identity, (Node, Meaning)> = meanings(old)
-        .into_iter()
-        .map(|(node, meaning)| (Identity::of(old.graph, node), (node, meaning)))
-        .collect();
-
-    // Looking for paths evaluates far more than targeting does, so it has a budget of its own.
-    let file_values = Values::new(new.values.unit);
-    let files = files::Readers {
-        graph,
-        values: &file_values,
-        earlier_files: old.values.unit.files(),
-        history,
-    };
-
-    let mut seeds = Vec::new();
-    let mut doubts = Vec::new();
-    for (node, meaning) in meanings(new) {
-        let earlier = before.remove(&Identity::of(graph, node));
-        let is_same = earlier.is_some_and(|(_, earlier)| earlier == meaning);
-        if !is_same {
-            seeds.push(node);
-            continue;
-        }
-
-        match files.verdict(node) {
-            files::Verdict::Same => {}
-            files::Verdict::Unknown(reason) => doubts.push((node, reason)),
-            files::Verdict::Changed => seeds.push(node),
-        }
-    }
-
-    let gone: BTreeSet<Node> = before.into_values().map(|(node, _)| node).collect();
-    seeds.extend(
-        gone.iter()
-            .filter_map(|&node| call_that_lost_output(old.graph, node, graph)),
-    );
+    let edits::Edits {
+        seeds,
+        doubts,
+        gone,
+        passed_limit,
+    } = edits::Edits::between(old, new, history);
     let changed = spread::spread(graph, seeds);
 
     let mut changes = Changes {
@@ -112,7 +86,7 @@ pub fn changed_targets(old: Version, new: Version, history: &dyn History) -> Cha
             });
         }
     }
-    if let Some(limit) = file_values.passed_limit().or(old.values.passed_limit()) {
+    if let Some(limit) = passed_limit.or(old.values.passed_limit()) {
         changes.incomplete.push(Gap {
             subject: GapSubject::Instances,
             reason: GapReason::Limit(limit),
@@ -122,6 +96,35 @@ pub fn changed_targets(old: Version, new: Version, history: &dyn History) -> Cha
         .incomplete
         .extend(blind_spots::gaps(old, new, history));
     changes
+}
+
+/// Looks at every file that a unit reads through its functions and its providers.
+pub fn file_reach(
+    graph: &Graph,
+    unit: &Unit,
+    earlier_files: &dyn iac_sema::Files,
+    history: &dyn History,
+) -> FileReach {
+    let values = Values::new(unit);
+    let readers = files::Readers {
+        graph,
+        values: &values,
+        earlier_files,
+        history,
+    };
+
+    let mut reach = FileReach::None;
+    for node in graph.edges.node_indices() {
+        let call = graph.tree.call(graph.scope(node)).map(|call| call.block);
+
+        match (readers.verdict(node), graph.declaration(node).or(call)) {
+            (files::Verdict::Same, _) => {}
+            (files::Verdict::Changed, Some(block)) => return FileReach::Changed(block.location()),
+            _ => reach = FileReach::Possible,
+        }
+    }
+
+    reach
 }
 
 /// Whether the block at a node reads a file that has changed, or may have.
@@ -152,18 +155,4 @@ fn targets(version: Version, node: Node) -> BlockTargets {
         Some(call) => targets_for(version.values, call.caller, call.block),
         None => BlockTargets::default(),
     }
-}
-
-/// Whatever reads a module whole sees that an output is gone.
-fn call_that_lost_output(old: &Graph, gone: Node, new: &Graph) -> Option<Node> {
-    if old.kind(gone) != Some(Kind::Output) {
-        return None;
-    }
-
-    let module = old
-        .tree
-        .target_from_root(old.scope(gone), Target::default());
-    let entry = new.locate(iac_sema::ScopeId::ROOT, &module)?;
-    let call = new.tree.call(new.scope(entry))?;
-    Some(new.node(call.caller, call.block.id))
 }

@@ -90,6 +90,10 @@ fn add_damage(module: &Module, gaps: &mut Vec<Gap>) {
         add(&file.path, GapReason::Unreadable(file.reason.clone()));
     }
 
+    for file in &module.unknown_files {
+        add(&file.path, GapReason::UnknownFile(file.reason.clone()));
+    }
+
     for file in &module.files {
         if let Some(error) = file.tree.errors.first() {
             let line = file.at(error.span).line();

@@ -72,7 +72,7 @@ pub fn impact(
         assumed: values.unit.inputs().assumed.clone(),
         closed: outcome.reached.closed_modules(graph, explained),
         engine: graph.tree.root().engine,
-        root: graph.tree.root().folder.clone(),
+        root: graph.tree.root().run_folder().to_owned(),
         targets: targets.to_vec(),
         notes,
         incomplete: gaps::gaps(graph, request.values, mode, &outcome.reached),

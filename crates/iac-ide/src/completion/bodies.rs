@@ -21,10 +21,23 @@ pub(super) fn items(document: Document, site: &Site) -> Option<Vec<Item>> {
     };
     let shapes = match &unit {
         Some((unit, scope)) => Shapes::at(site, unit, *scope),
-        None if site.enclosing().is_empty() => Shapes::of_file(site.file),
+        None if site.enclosing().is_empty() => Shapes::of_language(site),
         None => return None,
     };
 
+    Some(of_shapes(
+        site,
+        shapes,
+        assigned_module(document, site).as_deref(),
+    ))
+}
+
+/// The same, for a body that no module has a say in.
+pub(super) fn of_language(site: &Site, shapes: Shapes) -> Vec<Item> {
+    of_shapes(site, shapes, None)
+}
+
+fn of_shapes(site: &Site, shapes: Shapes, assigned: Option<&Module>) -> Vec<Item> {
     let mut items = Vec::new();
     if let Some(schema) = shapes.provider {
         items.extend(providers_items(schema, site));
@@ -45,7 +58,7 @@ pub(super) fn items(document: Document, site: &Site) -> Option<Vec<Item>> {
     if site.section() == Section::Dynamic {
         items.extend(dynamic_items());
     }
-    if let Some(module) = assigned_module(document, site) {
+    if let Some(module) = assigned {
         let variables = module
             .of_kind(Kind::Variable)
             .filter(|variable| is_identifier(variable.name()));
@@ -60,7 +73,8 @@ pub(super) fn items(document: Document, site: &Site) -> Option<Vec<Item>> {
             item.snippet = None;
         }
     }
-    Some(items)
+
+    items
 }
 
 fn providers_items(schema: Block, site: &Site) -> Vec<Item> {

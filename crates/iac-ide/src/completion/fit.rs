@@ -25,17 +25,12 @@ pub(super) fn wanted_type(document: Document, site: &Site, module: &Module) -> O
         }
     }
 
-    type_at(document, site, module, &site.exprs)
+    type_within(type_of_argument(document, site, module)?, &site.exprs)
 }
 
-/// The type that is wanted of the last of `exprs`, which lead to it from the value of an argument.
-pub(super) fn type_at(
-    document: Document,
-    site: &Site,
-    module: &Module,
-    exprs: &[&Expr],
-) -> Option<Type> {
-    let mut wanted = type_of_argument(document, site, module)?;
+/// The type that is wanted of the last of `exprs`, which lead to it from a value that is to be a
+/// `wanted`.
+pub(super) fn type_within(mut wanted: Type, exprs: &[&Expr]) -> Option<Type> {
     for pair in exprs.windows(2) {
         wanted = type_of_part(&wanted, pair[0], pair[1])?;
     }
@@ -75,7 +70,23 @@ pub(super) fn fits(found: &Type, wanted: &Type) -> bool {
         || (is_keyed(wanted) && is_keyed(found))
 }
 
-fn type_of_argument(document: Document, site: &Site, module: &Module) -> Option<Type> {
+/// An object with an attribute for each variable of these modules.
+pub(super) fn type_of_inputs<'m>(modules: impl Iterator<Item = &'m Module>) -> Type {
+    let variables = modules.flat_map(|module| module.of_kind(Kind::Variable));
+
+    Type::object(variables.map(|variable| {
+        let member = iac_value::Member {
+            default: variable
+                .get(Slot::Default)
+                .map(|_| iac_value::Value::null(Type::Any)),
+            description: variable.text(Slot::Description).unwrap_or_default().into(),
+            ..iac_value::Member::required(variable.declared_type().unwrap_or(Type::Any))
+        };
+        (variable.name().into(), member)
+    }))
+}
+
+pub(super) fn type_of_argument(document: Document, site: &Site, module: &Module) -> Option<Type> {
     let name = &site.attribute?.name.text;
 
     match site.slot()? {
@@ -84,11 +95,17 @@ fn type_of_argument(document: Document, site: &Site, module: &Module) -> Option<
                 .named(Kind::Variable, name)?
                 .declared_type();
         }
+        Slot::Inputs => {
+            let called = document
+                .workspace
+                .called_module(crate::cursor::owner(site, module)?)?;
+            return Some(type_of_inputs(std::iter::once(&*called)));
+        }
         Slot::Default => return Type::parse(owners_expression(site, module, Slot::Type)?),
         _ => {}
     }
 
-    let unit = document.workspace.module_unit(&module.folder);
+    let unit = document.workspace.unit_of_module(module);
     let shapes = Shapes::at(site, &unit, iac_sema::ScopeId::ROOT);
     Some(shapes.field(name)?.ty())
 }

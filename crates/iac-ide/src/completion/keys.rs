@@ -1,6 +1,8 @@
 //! In an object that is given for something with a type: the attributes that it does not have yet.
 
-use super::fit::type_at;
+use iac_value::Type;
+
+use super::fit::type_within;
 use super::item::{Item, ItemKind};
 use crate::cursor::{PLACEHOLDER, with_text};
 use crate::document::Document;
@@ -10,8 +12,14 @@ use iac_syntax::{Expr, is_identifier};
 const MAX_TYPE_LENGTH: usize = 80;
 
 /// The keys that may be typed at `offset`. `site` is that of the file with the placeholder there.
-pub(super) fn items(document: Document, site: &Site, offset: u32) -> Option<Vec<Item>> {
-    if let Some(mut items) = at_key(document, site) {
+/// `wanted` gives the type of the whole argument at a site.
+pub(super) fn items(
+    document: Document,
+    site: &Site,
+    offset: u32,
+    wanted: &dyn Fn(&Site) -> Option<Type>,
+) -> Option<Vec<Item>> {
+    if let Some(mut items) = at_key(site, wanted) {
         // The key has its value already.
         items.iter_mut().for_each(|item| item.snippet = None);
         return Some(items);
@@ -19,10 +27,10 @@ pub(super) fn items(document: Document, site: &Site, offset: u32) -> Option<Vec<
 
     // A key alone is no entry, and would spoil the object around it.
     let edited = with_text(document.file, offset, &format!("{PLACEHOLDER} = null"));
-    at_key(document, &Site::new(&edited, offset + 1))
+    at_key(&Site::new(&edited, offset + 1), wanted)
 }
 
-fn at_key(document: Document, site: &Site) -> Option<Vec<Item>> {
+fn at_key(site: &Site, wanted: &dyn Fn(&Site) -> Option<Type>) -> Option<Vec<Item>> {
     let [outer @ .., object, typed] = &site.exprs[..] else {
         return None;
     };
@@ -33,7 +41,7 @@ fn at_key(document: Document, site: &Site) -> Option<Vec<Item>> {
     }
 
     let around: Vec<&Expr> = outer.iter().copied().chain([*object]).collect();
-    let wanted = type_at(document, site, &*document.module()?, &around)?;
+    let wanted = type_within(wanted(site)?, &around)?;
 
     let mut items = Vec::new();
     for (name, member) in wanted.members()? {

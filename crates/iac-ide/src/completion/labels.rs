@@ -22,7 +22,11 @@ struct Offered<'a> {
 pub(super) fn items(document: Document, site: &Site, head: &str, typed: &str) -> Option<Vec<Item>> {
     let keyword = head.strip_suffix('"').unwrap_or(head).trim();
     let section = site.section().nested(keyword);
-    let kind = section.declares().filter(|&kind| has_provider(kind));
+    let kind = match section {
+        Section::Mock => Kind::from_keyword(keyword.trim_start_matches("mock_")),
+        Section::List => Some(Kind::Resource),
+        _ => section.declares().filter(|&kind| has_provider(kind)),
+    };
     if kind.is_none() && section != Section::Dynamic {
         return None;
     }

@@ -13,6 +13,7 @@ mod labels;
 mod module_paths;
 mod references;
 mod templates;
+mod terragrunt;
 
 pub use item::{Item, ItemKind};
 
@@ -62,7 +63,7 @@ struct Typing<'a> {
 /// The items that fit at an offset and match what is typed before it.
 pub fn complete(document: Document, offset: u32, trigger: Trigger) -> Completions {
     let file = document.file;
-    if file.kind == FileKind::Generic || file.is_json {
+    if file.is_json || (file.kind == FileKind::Generic && !document.is_of_terragrunt()) {
         return Completions::default();
     }
 
@@ -121,6 +122,10 @@ fn candidates(document: Document, site: &Site, typing: Typing) -> Option<Complet
     let Typing { word, head, .. } = typing;
     let starts_item = head.trim().is_empty() || head.trim_end().ends_with('{');
 
+    if site.file.kind.is_foreign() {
+        return terragrunt::candidates(document, site, typing, starts_item);
+    }
+
     let items = match (typing.role, site.slot(), site.exprs.last()) {
         (Next::Operand | Next::Member | Next::Quoted, Some(Slot::IgnoreChanges), Some(_)) => {
             return ignore_changes::candidates(document, site, typing);
@@ -137,7 +142,9 @@ fn candidates(document: Document, site: &Site, typing: Typing) -> Option<Complet
             items
         }
         (Next::Name, Some(_), Some(_)) if !typing.is_unasked => {
-            keys::items(document, site, word.end)?
+            keys::items(document, site, word.end, &|site| {
+                fit::type_of_argument(document, site, &*document.module()?)
+            })?
         }
         (Next::Name, _, None) if starts_item && !typing.is_unasked => {
             bodies::items(document, site)?

@@ -133,22 +133,30 @@ fn first_words(site: &Site, slot: Slot, module: &Module, expr: &Expr, wanted: &T
             continue;
         }
 
-        let mut item = Item::new(
-            &function.name,
-            ItemKind::Function,
-            signature_of(function).label,
-        );
-        if expr.as_call().is_none() {
-            item = item.inserting(format!("{}($0)", function.name));
-        }
         let rank = if fits(&function.returns, wanted) {
             Rank::Later
         } else {
             Rank::Last
         };
-        items.push(item.described(&function.summary).ranked(rank));
+        items.push(of_function(function, expr).ranked(rank));
     }
+
     items
+}
+
+/// `expr` is what is being typed, which may have its parentheses already.
+pub(super) fn of_function(function: &'static iac_value::Function, expr: &Expr) -> Item {
+    let item = Item::new(
+        &function.name,
+        ItemKind::Function,
+        signature_of(function).label,
+    )
+    .described(&function.summary);
+
+    match expr.as_call() {
+        Some(_) => item,
+        None => item.inserting(format!("{}($0)", function.name)),
+    }
 }
 
 /// The first words that mean something only here.
@@ -188,6 +196,13 @@ fn declared_words(module: &Module) -> BTreeSet<&str> {
     for declaration in module.declarations() {
         words.insert(match declaration.kind() {
             Kind::Resource => declaration.address().ty.as_str(),
+            Kind::Module | Kind::Auxiliary if !declaration.address().ty.is_empty() => declaration
+                .address()
+                .ty
+                .split('.')
+                .next()
+                .unwrap_or_default(),
+            Kind::Provider if module.file_kind == FileKind::Components => Kind::Provider.prefix(),
             kind @ (Kind::Data | Kind::Ephemeral | Kind::Variable | Kind::Local | Kind::Module) => {
                 kind.prefix()
             }
@@ -204,6 +219,15 @@ fn address_parts(site: &Site, module: &Module, path: Path, wanted: &Type) -> Opt
         return None;
     }
 
+    if let Some(&(_, _, count)) = site
+        .dialect()
+        .own_words()
+        .iter()
+        .find(|(word, ..)| *word == root)
+    {
+        return (path.steps.len() < count).then(|| next_names(site, module, path));
+    }
+
     let names = |kind, ty| Some(declared(site, module, kind, ty, wanted));
     match (Address::kind_after(root, site.dialect()), path.steps) {
         (Some(Kind::Builtin), []) => match Namespace::from_word(root)? {
@@ -217,6 +241,31 @@ fn address_parts(site: &Site, module: &Module, path: Path, wanted: &Type) -> Opt
         (None, []) => names(Kind::Resource, Some(root)),
         _ => None,
     }
+}
+
+/// The names that follow a path in the addresses of a module's other declarations.
+fn next_names(site: &Site, module: &Module, path: Path) -> Vec<Item> {
+    let typed = path.steps.iter().filter_map(|step| step.name());
+    let start = typed.fold(format!("{}.", path.root.text), |start, name| {
+        format!("{start}{name}.")
+    });
+    let owner = owner(site, module).map(|owner| owner.id);
+
+    let mut items = Vec::new();
+    for declaration in module
+        .declarations()
+        .filter(|declaration| Some(declaration.id) != owner)
+    {
+        if let Some(rest) = declaration.address().to_string().strip_prefix(&start) {
+            items.push(Item::new(
+                rest.split('.').next().unwrap_or(rest),
+                ItemKind::Value,
+                declaration.address().noun(),
+            ));
+        }
+    }
+
+    items
 }
 
 fn runs(site: &Site) -> Vec<Item> {

@@ -97,7 +97,7 @@ fn may_be_sensitive(declaration: Declaration) -> bool {
 fn block(markup: &mut Markup, block: Declaration, instances: Option<usize>) {
     markup.code_block("terraform", &block.address().to_string());
 
-    markup.paragraph().text("The ").text(block.kind().noun());
+    markup.paragraph().text("The ").text(block.address().noun());
     if let Some(source) = block.text(Slot::Source) {
         markup.text(" of ").code(source);
     }

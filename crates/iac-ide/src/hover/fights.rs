@@ -24,10 +24,10 @@ pub(super) fn hover(document: Document, offset: u32, markup: &mut Markup) -> Opt
     let is_inside = |place: &Location| {
         place.path() == document.file.path() && block.base().node.span().covers(place.span)
     };
-    let mut folders = BTreeSet::<PathBuf>::from([module.folder.clone()]);
+    let mut folders = BTreeSet::<PathBuf>::from([module.run_folder().to_owned()]);
     for (root, _) in document
         .workspace
-        .usages(&module.folder)
+        .usages(module.run_folder())
         .iter()
         .take(MAX_ROOTS)
     {

@@ -7,6 +7,7 @@ mod names;
 mod provider_facts;
 mod tags;
 mod target;
+mod terragrunt;
 mod value;
 
 use crate::document::Document;
@@ -31,6 +32,14 @@ pub struct Options<'a> {
 pub fn hover(document: Document, offset: u32, options: Options) -> Option<(Span, String)> {
     let site = Site::new(document.file, offset);
     let mut markup = Markup::new(options.style);
+
+    if document.file.kind.is_foreign() {
+        // Another server for Terraform shows nothing in these files.
+        let span = document
+            .is_of_terragrunt()
+            .then(|| terragrunt::hover(document, &site, &mut markup))??;
+        return Some((span, markup.finish()));
+    }
 
     // Each kind of hover tells from the site whether it applies before it evaluates anything.
     let mut span = target::hover(document, offset, options, &mut markup);

@@ -41,12 +41,12 @@ pub(super) fn hover(document: Document, site: &Site, markup: &mut Markup) -> Opt
     }
 }
 
-fn function(site: &Site, markup: &mut Markup) -> Option<Span> {
+pub(super) fn function(site: &Site, markup: &mut Markup) -> Option<Span> {
     let name = &site.exprs.last()?.as_call()?.name;
     if !name.span.touches(site.offset) {
         return None;
     }
-    let function = iac_value::function(&name.text)?;
+    let function = crate::signature::function_named(site.file, &name.text)?;
 
     markup.code_block("terraform", &signature_of(function).label);
     markup.paragraph().prose(&function.summary);
@@ -162,7 +162,7 @@ fn argument(document: Document, module: &Module, site: &Site, markup: &mut Marku
     Some(name.span)
 }
 
-fn describe_field(markup: &mut Markup, field: Field) {
+pub(super) fn describe_field(markup: &mut Markup, field: Field) {
     let ty = if field.is_block() {
         "block".to_owned()
     } else {

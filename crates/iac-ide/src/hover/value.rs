@@ -12,7 +12,7 @@ pub(super) const MAX_VALUE_LENGTH: usize = 400;
 pub(super) fn show_assumptions(markup: &mut Markup, values: &Values) {
     let assumed = &values.unit.inputs().assumed;
     if values.used_workspace().is_some() || !assumed.variable_files.is_empty() {
-        let root = &values.tree.root().folder;
+        let root = values.tree.root().run_folder();
         markup
             .paragraph()
             .prose(&describe_assumptions(assumed, root));

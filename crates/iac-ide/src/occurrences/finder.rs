@@ -22,9 +22,20 @@ struct Finder<'a> {
 /// Visits at least the names that meet `within`, in no order, and some perhaps twice.
 pub(super) fn visit_names<'a>(document: Document<'a>, within: Span, visit: &'a mut Visitor<'a>) {
     let Document { workspace, file } = document;
+    if file.kind.is_foreign() {
+        for unit in document.units() {
+            visit_unit(document, &unit, within, visit);
+        }
+        return;
+    }
+
     let Some(module) = document.module() else {
         return;
     };
+
+    for (span, writer, address) in super::across_roots::of_states(document, &module, within) {
+        visit(span, &writer, &address, Usage::Reference);
+    }
     let mut finder = Finder {
         workspace,
         file,
@@ -42,10 +53,51 @@ pub(super) fn visit_names<'a>(document: Document<'a>, within: Span, visit: &'a m
             continue;
         }
 
-        if file.kind != FileKind::Test {
+        if file.kind.declares() {
             finder.definition(&module, definition);
         } else if let Some(tested) = workspace.module_under_test(file, &definition.block) {
             finder.test_block(&tested, definition);
+        }
+    }
+}
+
+/// Visits the names that a Terragrunt unit writes in the document, also in what it generates.
+fn visit_unit(
+    document: Document,
+    unit: &iac_terragrunt::UnitConfig,
+    within: Span,
+    visit: &mut Visitor,
+) {
+    let Document { workspace, file } = document;
+
+    for (span, module, address) in super::across_roots::of_unit(document, unit, within) {
+        visit(span, &module, &address, Usage::Reference);
+    }
+
+    for generated in &unit.generated {
+        let is_here = generated
+            .written()
+            .is_some_and(|text| text.path() == file.path() && text.span.meets(within));
+        let (Some(made), true) = (&generated.file, is_here) else {
+            continue;
+        };
+
+        // A name that is computed is written nowhere.
+        let mut in_written_text = |span: Span, module: &Arc<Module>, address: &Address, usage| {
+            let written = made.at(span).span;
+            if file.text().get(written.range()) == made.text().get(span.range()) {
+                visit(written, module, address, usage);
+            }
+        };
+
+        let module = workspace.module_of_unit(unit);
+        let mut finder = Finder {
+            workspace,
+            file: made,
+            visit: &mut in_written_text,
+        };
+        for definition in &made.definitions {
+            finder.definition(&module, definition);
         }
     }
 }

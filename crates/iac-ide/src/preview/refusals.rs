@@ -40,7 +40,7 @@ pub fn errors(
         });
     }
 
-    let root = unit.root().folder.as_path();
+    let root = unit.root().run_folder();
     let mut folders = BTreeSet::from([root]);
     for (_, module) in unit.tree().modules() {
         if earlier.is_edited(&module.folder) {

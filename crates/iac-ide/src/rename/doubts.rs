@@ -27,6 +27,10 @@ pub enum Reason {
     State,
     /// It reads a root's output that holds the whole module.
     Export,
+    /// Terragrunt uses it for other modules too, or reads it as a key.
+    SharedByUnits,
+    /// An input of a Terragrunt unit sets the variable, or may, under a name that is computed.
+    ComputedInput,
     /// A script or another tool's file has the name.
     Script,
 }
@@ -34,7 +38,11 @@ pub enum Reason {
 impl Doubt {
     /// The edit that renames this place too, if the name is written there.
     pub fn edit(&self, new_name: &str) -> Option<FileEdit> {
-        if matches!(self.reason, Reason::Lost | Reason::Export) || self.place.source.is_lossy {
+        if matches!(
+            self.reason,
+            Reason::Lost | Reason::Export | Reason::ComputedInput
+        ) || self.place.source.is_lossy
+        {
             return None;
         }
 
@@ -53,6 +61,10 @@ impl fmt::Display for Doubt {
             Reason::Value => "sets a variable of this name, perhaps for another root too",
             Reason::State => "reads an output of this name, perhaps from this root's state",
             Reason::Export => "may read the whole module from this root's state",
+            Reason::SharedByUnits => {
+                "has the name for this module, and perhaps for something else too"
+            }
+            Reason::ComputedInput => "may set the variable under a name that is not written there",
             Reason::Script => "has the name, perhaps for this root",
         };
 

@@ -16,6 +16,10 @@ pub enum RenameError {
     UnsupportedKind(Kind),
     #[error("`{0}` belongs to an installed module, which the next `init` would overwrite")]
     Installed(Address),
+    #[error("Terragrunt adds `{address}` to the module from {}, and perhaps to others", .place.describe())]
+    Supplied { address: Address, place: Location },
+    #[error("Under a new name, all that `{0}` has made would be left behind")]
+    Component(Address),
     #[error("`{0}` is not declared")]
     Undeclared(Address),
     #[error("{}", NAME_RULE)]

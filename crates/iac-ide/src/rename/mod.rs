@@ -1,5 +1,6 @@
 //! Renaming a declaration everywhere, or refusing with the reason.
 
+mod across_roots;
 mod doubts;
 mod error;
 mod hidden;
@@ -49,7 +50,7 @@ pub fn rename(
 
     let mut rename = Rename::default();
     for file in &files_in_reach(workspace, &old.module) {
-        let in_file = rename_in(Document { file, workspace }, &old, &new)?;
+        let in_file = rename_in(Document { file, workspace }, &old, &new, &mut rename.doubts)?;
         rename.change = rename.change.and(in_file);
     }
 
@@ -64,6 +65,13 @@ pub fn rename(
     }
     rename = rename.with_reads(flow.places, name);
 
+    let (in_other_roots, doubts) = across_roots::through_states(workspace, &old, name);
+    rename.change = rename.change.and(in_other_roots);
+    rename.doubts.extend(doubts);
+    rename
+        .doubts
+        .extend(across_roots::computed_inputs(workspace, &old));
+
     let folders = discover(workspace, project).folders;
     refuse_links(workspace, &rename.change, &folders)?;
     rename.change.check()?;
@@ -73,7 +81,15 @@ pub fn rename(
         symbol: &old,
         exports: &flow.exports,
     };
-    rename.doubts.extend(search.doubts_in(&folders));
+
+    for doubt in search.doubts_in(&folders) {
+        if !across_roots::is_joined(workspace, &doubt)
+            && rename.doubts.iter().all(|known| known.place != doubt.place)
+        {
+            rename.doubts.push(doubt);
+        }
+    }
+
     Ok(rename)
 }
 
@@ -138,8 +154,21 @@ fn subject(document: Document, offset: u32) -> Result<(Span, Symbol), RenameErro
     if document.workspace.is_installed(&symbol.module.folder) {
         return Err(RenameError::Installed(symbol.address));
     }
-    if symbol.module.get(&symbol.address).is_none() {
+    let Some(declaration) = symbol.module.get(&symbol.address) else {
         return Err(RenameError::Undeclared(symbol.address));
+    };
+
+    let file = declaration.base().file;
+    if file.source.origin.is_some() || file.path().parent() != Some(&symbol.module.folder) {
+        return Err(RenameError::Supplied {
+            place: declaration.location(),
+            address: symbol.address.clone(),
+        });
+    }
+
+    // Its instances are kept in the state under its name, and no `moved` block can follow them.
+    if declaration.section() == iac_model::Section::Component {
+        return Err(RenameError::Component(symbol.address.clone()));
     }
     Ok((span, symbol))
 }
@@ -158,17 +187,33 @@ fn with_name(old: &Symbol, name: &str) -> Result<Symbol, RenameError> {
     })
 }
 
-fn rename_in(document: Document, old: &Symbol, new: &Symbol) -> Result<Change, RenameError> {
+fn rename_in(
+    document: Document,
+    old: &Symbol,
+    new: &Symbol,
+    doubts: &mut Vec<Doubt>,
+) -> Result<Change, RenameError> {
     let found = occurrences_in(document, old);
     hidden::refuse_hidden_use(document, &old.address.name, &found)?;
     refuse_clash(document, new)?;
 
-    let current = found
+    let mut changes = Vec::new();
+    for occurrence in found
         .iter()
-        .filter(|occurrence| occurrence.usage != Usage::History);
-    Ok(current
-        .map(|occurrence| Change::replace_name(&occurrence.location, &new.address.name))
-        .collect())
+        .filter(|occurrence| occurrence.usage != Usage::History)
+    {
+        let place = &occurrence.location;
+
+        match across_roots::doubt_about(document, old, place) {
+            Some(reason) => doubts.push(Doubt {
+                place: place.clone(),
+                reason,
+            }),
+            None => changes.push(Change::replace_name(place, &new.address.name)),
+        }
+    }
+
+    Ok(changes.into_iter().collect())
 }
 
 fn refuse_clash(document: Document, new: &Symbol) -> Result<(), RenameError> {

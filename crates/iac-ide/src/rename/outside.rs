@@ -48,7 +48,8 @@ impl Search<'_> {
         }
 
         let own = &self.symbol.module.folder;
-        let is_root = self.workspace.callers(own).is_empty();
+        let is_root =
+            self.workspace.callers(own).is_empty() || !self.workspace.units_running(own).is_empty();
         let configured = self.workspace.configured_var_files(own);
 
         for folder in folders {
@@ -63,7 +64,7 @@ impl Search<'_> {
                 for export in self.exports {
                     doubts.extend(state_reads(&file.source, export, Reason::Export));
                 }
-                if file.kind == FileKind::Generic {
+                if file.kind.is_foreign() {
                     self.mentions(&file.source, is_root, &mut doubts);
                 }
             }
@@ -109,7 +110,7 @@ impl Search<'_> {
                 found.extend(words(source, &format!("TF_VAR_{name}")));
 
                 let has_inputs = words(source, "inputs").next().is_some()
-                    && FileKind::of(&source.path) == Some(FileKind::Generic);
+                    && FileKind::of(&source.path).is_some_and(FileKind::is_foreign);
                 found.extend(words(source, name).filter(|word| {
                     let is_set = text[word.end as usize..].trim_start().starts_with('=');
                     is_set && (has_inputs || follows_var_flag(line_before(text, *word)))

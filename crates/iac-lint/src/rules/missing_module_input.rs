@@ -48,7 +48,10 @@ fn check(cx: &mut Context) {
         };
 
         let missing = unset_variables(call, called);
-        if !missing.is_empty() && !may_have_lost_default(called, &missing) {
+        if !missing.is_empty()
+            && !call.has_computed_inputs()
+            && !may_have_lost_default(called, &missing)
+        {
             report(cx, call, &missing);
         }
     }
@@ -103,7 +106,10 @@ fn report(cx: &mut Context, call: Declaration, missing: &[Declaration]) {
             variable.declared_type().unwrap_or(Type::Any),
         )
     });
-    let fix = add_arguments(call.base().nested().body(), required);
+    let mut fix = None;
+    if call.section() == Section::ModuleCall {
+        fix = add_arguments(call.base().nested().body(), required);
+    }
 
     let finding = cx.error(&RULE, call.location(), message).fix(fix);
     for variable in missing.iter().take(MAX_RELATED) {

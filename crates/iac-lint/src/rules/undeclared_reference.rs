@@ -116,7 +116,7 @@ fn report(cx: &mut Context, module: &Module, reference: Located<Reference>, seve
     let near = likely_meant(cx, module, target);
     let message = format!(
         "The {} `{target}` is not declared in this module",
-        target.kind.noun()
+        target.noun()
     );
     let finding = cx.report(
         &RULE,

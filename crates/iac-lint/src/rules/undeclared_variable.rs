@@ -4,12 +4,13 @@ use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use iac_model::{
-    BodyItem, Declaration, Definition, FileKind, Kind, Located, Module, Section, SourceFile,
+    AutomaticVariables, BodyItem, Declaration, Definition, FileKind, Kind, Located, Module,
+    Section, SourceFile,
 };
 use iac_syntax::Attribute;
 use std::sync::Arc;
 
-static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     code: "undeclared-variable",
     severity: Severity::Warning,
     reach: Reach::Unit,
@@ -47,7 +48,7 @@ fn check(cx: &mut Context) {
                     }
                 }
             }
-            FileKind::Configuration | FileKind::Generic => {}
+            _ => {}
         }
     }
 }
@@ -56,6 +57,13 @@ fn check_variable_file(cx: &mut Context, file: &Arc<SourceFile>) {
     let Some(module) = cx.workspace.module_of(file) else {
         return;
     };
+
+    // A unit may read the file as data, and pass on only a part of it.
+    if cx.workspace.is_read_by_its_unit(file.path())
+        && AutomaticVariables::of(file.path()).is_none()
+    {
+        return;
+    }
 
     for assignment in BodyItem::of_file(file).filter_map(BodyItem::attribute) {
         check_assignment(cx, &module, assignment);

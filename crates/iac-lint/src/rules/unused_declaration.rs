@@ -10,7 +10,7 @@ use iac_model::{Declaration, Kind, Module, Section};
 static RULE: Rule = Rule {
     code: "unused-declaration",
     severity: Severity::Hint,
-    reach: Reach::Module,
+    reach: Reach::Unit,
     summary: "Nothing reads a variable, local value or data source",
     explanation: "\
 It suggests a dependency that is not there. This is a hint: `--check` prints it only with `--hints`.
@@ -34,15 +34,19 @@ output "name" {
     gives_way: false,
 };
 
-register!(RULE, Check::Module(check));
+register!(RULE, Check::Unit(check));
+
+/// Of the Terragrunt units that run a module, how many are searched for uses.
+const MAX_UNITS: usize = 20;
 
 fn check(cx: &mut Context) {
     let module = cx.module;
-    if module.is_damaged() {
+    if module.is_damaged() || !module.unknown_files.is_empty() {
         return;
     }
 
-    let is_used = uses(module);
+    let mut is_used = uses(module);
+    add_uses_by_units(cx, &mut is_used);
     for declaration in module.declarations() {
         if !exists_to_be_read(declaration.kind()) || is_used[declaration.id.0 as usize] {
             continue;
@@ -56,6 +60,30 @@ fn check(cx: &mut Context) {
         let message = format!("The {noun} `{address}` is never used");
         cx.hint(&RULE, declaration.location(), message)
             .fix(removal(declaration));
+    }
+}
+
+/// What Terragrunt generates may read anything in the module.
+fn add_uses_by_units(cx: &Context, is_used: &mut [bool]) {
+    let workspace = cx.workspace;
+    let units = workspace.indexed_units_running(&cx.folder.path);
+
+    for unit in units
+        .iter()
+        .take(MAX_UNITS)
+        .filter_map(|folder| workspace.unit_config(folder))
+    {
+        for file in workspace.supplied_files(&unit) {
+            for reference in file
+                .definitions
+                .iter()
+                .flat_map(|definition| &definition.references)
+            {
+                if let Some(target) = cx.module.get(&reference.target) {
+                    is_used[target.id.0 as usize] = true;
+                }
+            }
+        }
     }
 }
 

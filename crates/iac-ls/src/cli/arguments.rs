@@ -45,6 +45,8 @@ pub(super) enum Command {
     Preview(PreviewOptions),
     /// Draw the resources of a root module, and what depends on what
     Graph(GraphOptions),
+    /// List the root modules and Terragrunt units in the order to run them, or those that a change affects
+    Roots(RootsOptions),
     /// Download the remote modules that are called into your cache; nothing else uses the network
     Fetch(FetchOptions),
     /// Format files as `terraform fmt -recursive` does, and list those that changed
@@ -247,6 +249,29 @@ pub(super) enum AnswerFormat {
     Dot,
     /// A picture for a `mermaid` code block in Markdown
     Mermaid,
+}
+
+#[derive(Args)]
+pub(super) struct RootsOptions {
+    /// The folder whose roots are listed
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(super) path: PathBuf,
+
+    /// List only those that the changes since this commit, branch or tag affect
+    #[arg(long, value_name = "GIT_REF")]
+    pub(super) changed_since: Option<String>,
+
+    /// How to print them
+    #[arg(long, default_value = "text")]
+    pub(super) format: AnswerFormat,
+
+    /// The value of `terraform.workspace` [default: TF_WORKSPACE, or else any]
+    #[arg(long, value_name = "NAME")]
+    pub(super) workspace: Option<WorkspaceName>,
+
+    /// The program that runs this configuration [default: from iac-ls.toml or the files]
+    #[arg(long, value_parser = one_of(ENGINES))]
+    pub(super) engine: Option<Engine>,
 }
 
 #[derive(Args)]

@@ -14,9 +14,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Terraform's own files among those of which we know only the syntax.
-const OTHER_ENDINGS: [&str; 2] = [".tfmock.hcl", ".tfquery.hcl"];
-
 /// How a file was before the run.
 enum Layout {
     Formatted,
@@ -39,7 +36,7 @@ pub(super) fn run(options: &FmtOptions, terminal: &mut Terminal) -> Result<Statu
         .paths
         .iter()
         .map(|path| terminal.folder.absolute(path));
-    let paths = files_to_format(&discovery, &named.collect());
+    let paths = files_to_format(&workspace, &discovery, &named.collect());
     let outcomes: Vec<Result<Layout>> = paths
         .par_iter()
         .map(|path| format_file(&workspace, path, options))
@@ -71,7 +68,11 @@ pub(super) fn run(options: &FmtOptions, terminal: &mut Terminal) -> Result<Statu
     Ok(Status::findings_if(has_unformatted && options.check))
 }
 
-fn files_to_format(discovery: &Discovery, named: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+fn files_to_format(
+    workspace: &Workspace,
+    discovery: &Discovery,
+    named: &BTreeSet<PathBuf>,
+) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for (folder, names) in &discovery.files {
         for name in names {
@@ -79,8 +80,8 @@ fn files_to_format(discovery: &Discovery, named: &BTreeSet<PathBuf>) -> Vec<Path
             let name = name.to_string_lossy();
 
             // Other tools' HCL has formatters of its own, so it is only touched when named.
-            let is_ours = FileKind::of(&path) != Some(FileKind::Generic)
-                || OTHER_ENDINGS.iter().any(|ending| name.ends_with(ending));
+            let is_ours =
+                FileKind::of(&path) != Some(FileKind::Generic) || workspace.is_of_terragrunt(&path);
             if !name.ends_with(".json") && (is_ours || named.contains(&path)) {
                 paths.push(path);
             }
@@ -125,7 +126,7 @@ fn format_standard_input(
 }
 
 fn formatted(workspace: &Workspace, source: &Arc<Source>) -> Result<String> {
-    let error = match iac_syntax::format(&source.text) {
+    let error = match iac_syntax::format_as(&source.text, workspace.formatter(&source.path)) {
         Ok(formatted) => return Ok(formatted),
         Err(error) => error,
     };

@@ -11,6 +11,7 @@ mod pictures;
 mod preview;
 mod provider_version;
 mod root;
+mod roots;
 mod secrets;
 mod status;
 mod streamed;
@@ -53,6 +54,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Target(options) => targeting::run(&options, matches, &mut terminal)?,
         Command::Graph(options) => graph::run(&options, matches, &mut terminal)?,
         Command::Preview(options) => preview::run(&options, matches, &mut terminal)?,
+        Command::Roots(options) => roots::run(&options, &mut terminal)?,
         Command::Fetch(options) => fetch::run(&options, &mut terminal)?,
         Command::Fmt(options) => fmt::run(&options, &mut terminal)?,
         Command::Explain { code } => explain::run(code.as_deref(), &mut terminal)?,

@@ -54,6 +54,15 @@ fn require_usable(path: &Path, name: &str) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless a folder is there, or a stack would make a unit in it. `written` is its name.
+pub(super) fn require_folder(workspace: &Workspace, folder: &Path, written: &Path) -> Result<()> {
+    if workspace.unit_config(folder).is_none() {
+        std::fs::read_dir(folder).with_context(|| format!("cannot read {}", written.display()))?;
+    }
+
+    Ok(())
+}
+
 /// Fails on settings that cannot be used, since working on without them would be a guess.
 pub(super) fn require_valid_settings(workspace: &Workspace, folder: &Path) -> Result<()> {
     if let Some((location, problem)) = workspace.settings(folder).problems.first() {

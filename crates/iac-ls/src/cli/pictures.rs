@@ -2,10 +2,11 @@
 
 use iac_graph::{Affected, ClosedModule};
 use iac_model::Kind;
-use iac_syntax::printable;
 use iac_wording::{GapText, instance_summary};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Result, Write};
+
+use crate::escapes::{escape_dot, escape_mermaid};
 
 const MAX_GAPS_SHOWN: usize = 10;
 
@@ -199,30 +200,4 @@ fn class(block: &Affected) -> Class {
 fn join(lines: &[String], escape: fn(&str) -> String, line_break: &str) -> String {
     let escaped: Vec<String> = lines.iter().map(|line| escape(line)).collect();
     escaped.join(line_break)
-}
-
-fn escape_dot(text: &str) -> String {
-    printable(text)
-        .replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('&', "&amp;")
-}
-
-fn escape_mermaid(text: &str) -> String {
-    let text = printable(text);
-
-    let mut escaped = String::new();
-    for (offset, character) in text.char_indices() {
-        // Markdown takes an underscore for emphasis unless it is inside a word.
-        let is_inner_underscore = character == '_'
-            && text[..offset].ends_with(char::is_alphanumeric)
-            && text[offset + 1..].starts_with(char::is_alphanumeric);
-
-        if character.is_alphanumeric() || " .-".contains(character) || is_inner_underscore {
-            escaped.push(character);
-        } else {
-            escaped += &format!("#{};", u32::from(character));
-        }
-    }
-    escaped
 }

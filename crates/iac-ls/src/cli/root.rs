@@ -1,9 +1,9 @@
 //! The root module and the variables that the flags of `target` and `graph` choose.
 
 use super::arguments::RootOptions;
-use super::paths::require_valid_settings;
+use super::paths::{require_folder, require_valid_settings};
 use super::terminal::{WorkingFolder, complain};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::ArgMatches;
 use iac_model::{Engine, Kind, Target};
 use iac_wording::Flag;
@@ -50,11 +50,18 @@ impl ChosenRoot {
 
         let folder = here.absolute(&options.folder);
         let name = options.folder.display();
-        std::fs::read_dir(&folder).with_context(|| format!("cannot read {name}"))?;
+        require_folder(&workspace, &folder, &options.folder)?;
         require_valid_settings(&workspace, &folder)?;
 
         let root = workspace.root(&folder);
         let module = root.tree.root();
+        if let Some(reason) = workspace
+            .unit_config(&folder)
+            .and_then(|unit| workspace.missing_source(&unit))
+        {
+            bail!("{name}: {reason}");
+        }
+
         if module.files.is_empty() && module.unreadable.is_empty() {
             bail!("no configuration found in {name}");
         }

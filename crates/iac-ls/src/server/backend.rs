@@ -4,7 +4,9 @@ use super::convert::{from_lsp, to_lsp};
 use super::dispatch::{Needs, answer, answer_or_refuse};
 use super::editor::Editor;
 use super::events::Inboxes;
-use super::handlers::{context, editing, findings, impact, navigation, preview, targeting, views};
+use super::handlers::{
+    context, editing, findings, impact, navigation, preview, roots, targeting, views,
+};
 use super::session::Session;
 use super::{frames, lifecycle, log, renaming};
 use parking_lot::Mutex;
@@ -28,6 +30,7 @@ impl Backend {
             .custom_method("iac-ls/impact", Self::impact)
             .custom_method("iac-ls/context", Self::context)
             .custom_method("iac-ls/preview", Self::preview)
+            .custom_method("iac-ls/roots", Self::roots)
             .custom_method(frames::NOT_JSON, Self::not_json)
             .custom_method(frames::NOT_A_MESSAGE, Self::not_a_message);
 
@@ -57,6 +60,10 @@ impl Backend {
 
     async fn preview(&self, params: preview::PreviewParams) -> Result<Option<Value>> {
         answer(&self.session, Needs::Index, params, preview::preview).await
+    }
+
+    async fn roots(&self, params: roots::RootsParams) -> Result<Option<Value>> {
+        answer(&self.session, Needs::Index, params, roots::roots).await
     }
 
     async fn not_json(&self) -> Result<()> {

@@ -45,19 +45,19 @@ impl Previews {
         base.clone()
     }
 
-    /// The preview of each root that the answers about `folder` are for.
+    /// The preview of each root that the answers about a document are for.
     pub(super) fn reaching(
         &self,
-        workspace: &Workspace,
+        document: iac_ide::Document,
         earlier: &EarlierVersion,
-        folder: &Path,
         extent: Extent,
     ) -> Vec<Arc<RootPreview>> {
-        let mut roots: Vec<_> = workspace
-            .usages(folder)
+        let workspace = document.workspace;
+        let usages = document
+            .run_folders()
             .into_iter()
-            .map(|(root, _)| root)
-            .collect();
+            .flat_map(|folder| workspace.usages(&folder));
+        let mut roots: Vec<_> = usages.map(|(root, _)| root).collect();
         roots.dedup_by(|root, other| root.folder() == other.folder());
 
         let mut previews = Vec::new();

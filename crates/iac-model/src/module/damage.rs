@@ -22,7 +22,7 @@ impl Module {
             words
         });
 
-        !self.unreadable.is_empty() || words.contains(name)
+        !self.unreadable.is_empty() || !self.unknown_files.is_empty() || words.contains(name)
     }
 }
 
@@ -57,7 +57,7 @@ fn add_words_in_damage(file: &SourceFile, words: &mut FxHashSet<SmolStr>) {
         .body
         .items
         .iter()
-        .filter(|item| is_misshapen(item))
+        .filter(|item| is_misshapen(file, item))
         .map(Item::span);
     let is_separator = |character: char| !character.is_alphanumeric() && !"_-.".contains(character);
 
@@ -71,12 +71,16 @@ fn add_words_in_damage(file: &SourceFile, words: &mut FxHashSet<SmolStr>) {
     }
 }
 
-fn is_misshapen(item: &Item) -> bool {
+fn is_misshapen(file: &SourceFile, item: &Item) -> bool {
     let Item::Block(block) = item else {
         return true;
     };
 
-    match iac_schema::language_block(&block.kind.text) {
+    match file
+        .kind
+        .schema()
+        .and_then(|top| top.field(&block.kind.text)?.block())
+    {
         Some(shape) => shape.labels().count() != block.labels.len(),
         None => true,
     }

@@ -179,6 +179,11 @@ impl<'a> Declaration<'a> {
             .filter_map(BodyItem::attribute)
     }
 
+    /// Whether it is a component or a deployment whose inputs are not written out one by one.
+    pub fn has_computed_inputs(self) -> bool {
+        self.get(Slot::Inputs).is_some()
+    }
+
     /// Visits every argument that is in force, at any depth, with its file.
     pub fn walk_arguments(self, visit: &mut impl FnMut(&'a Arc<SourceFile>, &Argument<'a, '_>)) {
         let has_overrides = self.has_overrides();

@@ -29,9 +29,15 @@ use std::sync::{Arc, OnceLock};
 pub struct Module {
     pub folder: PathBuf,
     pub engine: Engine,
+    /// The kind of its files. A module of query files has those of the configuration too.
+    pub file_kind: FileKind,
     /// In the order of reading: by name, with override files last.
     pub files: Vec<Arc<SourceFile>>,
     pub unreadable: Vec<UnreadableFile>,
+    /// Files that Terragrunt supplies, and of which we cannot tell all that they declare.
+    pub unknown_files: Vec<UnreadableFile>,
+    /// The folder of the Terragrunt unit that it was put together for.
+    pub unit_folder: Option<PathBuf>,
     /// By declaration, the definition that overrides build on.
     bases: Vec<DefinitionId>,
     /// Beside `bases`, so that picking by kind reads nothing else.
@@ -42,10 +48,11 @@ pub struct Module {
     rejected: Vec<DefinitionId>,
     words_in_damage: OnceLock<FxHashSet<SmolStr>>,
     used_providers: OnceLock<FxHashSet<Address>>,
+    undeclared: OnceLock<Vec<Address>>,
 }
 
 /// A configuration file, or the folder itself, that could not be read.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct UnreadableFile {
     pub path: PathBuf,
     pub reason: String,
@@ -69,11 +76,23 @@ impl Module {
         files: &[Arc<SourceFile>],
         unreadable: Vec<UnreadableFile>,
     ) -> Self {
-        let files = read_by(engine, files);
+        Self::of_files(FileKind::Configuration, folder, engine, files, unreadable)
+    }
+
+    /// The same, for the files of any kind that [declares](FileKind::declares).
+    pub fn of_files(
+        file_kind: FileKind,
+        folder: PathBuf,
+        engine: Engine,
+        files: &[Arc<SourceFile>],
+        unreadable: Vec<UnreadableFile>,
+    ) -> Self {
+        let files = read_by(engine, file_kind, files);
         let count = files.iter().map(|file| file.definitions.len()).sum();
         let mut module = Self {
             folder,
             engine,
+            file_kind,
             files: Vec::new(),
             unreadable,
             bases: Vec::with_capacity(count),
@@ -84,6 +103,9 @@ impl Module {
             rejected: Vec::new(),
             words_in_damage: OnceLock::new(),
             used_providers: OnceLock::new(),
+            undeclared: OnceLock::new(),
+            unknown_files: Vec::new(),
+            unit_folder: None,
         };
 
         for (file_index, file) in (0..).zip(&files) {
@@ -121,6 +143,11 @@ impl Module {
                 self.kinds.push(address.kind);
             }
         }
+    }
+
+    /// The folder in which one plans it: that of its Terragrunt unit, or else its own.
+    pub fn run_folder(&self) -> &std::path::Path {
+        self.unit_folder.as_deref().unwrap_or(&self.folder)
     }
 
     /// All of them, in the order of reading.
@@ -170,10 +197,12 @@ impl Module {
 }
 
 /// The configuration files that an engine reads, in its order.
-fn read_by(engine: Engine, files: &[Arc<SourceFile>]) -> Vec<Arc<SourceFile>> {
+fn read_by(engine: Engine, kind: FileKind, files: &[Arc<SourceFile>]) -> Vec<Arc<SourceFile>> {
     let mut read: Vec<Arc<SourceFile>> = files
         .iter()
-        .filter(|file| file.kind == FileKind::Configuration)
+        .filter(|file| {
+            file.kind == kind || (kind, file.kind) == (FileKind::Query, FileKind::Configuration)
+        })
         .cloned()
         .collect();
 
@@ -193,7 +222,7 @@ fn read_by(engine: Engine, files: &[Arc<SourceFile>]) -> Vec<Arc<SourceFile>> {
         });
     }
 
-    read.sort_by_key(|file| file.is_override);
+    read.sort_by_key(|file| (file.kind == FileKind::Query, file.is_override));
     read
 }
 

@@ -89,6 +89,11 @@ impl<'a> Declaration<'a> {
         Address::new(Kind::Provider, prefix, "")
     }
 
+    /// Whether it reads the outputs of another state.
+    pub fn is_remote_state(self) -> bool {
+        self.kind() == Kind::Data && self.address().ty == "terraform_remote_state"
+    }
+
     fn named_provider(self) -> Option<&'a Address> {
         for definition in self.definitions().rev() {
             if let Some(place) = definition.node.provider {

@@ -8,6 +8,9 @@ use crate::reference::{Access, AccessKind, Reference};
 use crate::source::Location;
 use std::sync::Arc;
 
+use crate::address::Address;
+use crate::reference::Role;
+
 /// A reference in its module: it knows its declaration, the steps left over and its guards.
 #[derive(Clone, Copy)]
 pub struct Resolved<'a> {
@@ -38,6 +41,36 @@ pub enum ModuleRead<'a> {
 }
 
 impl Module {
+    /// What it refers to and does not declare, in order. Terragrunt may generate that.
+    pub fn undeclared(&self) -> &[Address] {
+        self.undeclared.get_or_init(|| {
+            let mut missing = std::collections::BTreeSet::new();
+            let definitions = self.files.iter().flat_map(|file| &file.definitions);
+
+            for reference in definitions.flat_map(|definition| &definition.references) {
+                let target = &reference.target;
+                let needs_declaration = match reference.role {
+                    Role::Dependency => !matches!(target.kind, Kind::Builtin | Kind::Malformed),
+                    Role::Provider => !self.asks_caller_for(target),
+                    Role::Mention | Role::ProviderFunction => false,
+                };
+                if needs_declaration
+                    && !target.name.is_empty()
+                    && !reference.is_doubtful()
+                    && self.get(target).is_none()
+                {
+                    missing.insert(target.clone());
+                }
+            }
+            missing.into_iter().collect()
+        })
+    }
+
+    fn asks_caller_for(&self, provider: &Address) -> bool {
+        self.requirement(&provider.ty)
+            .is_some_and(|requirement| requirement.aliases.contains(provider))
+    }
+
     /// The reference with an id from this module.
     pub fn reference(&self, id: ReferenceId) -> Resolved<'_> {
         let definition = self.definition(id.definition);

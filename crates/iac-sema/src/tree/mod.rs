@@ -34,6 +34,8 @@ pub enum Unavailable {
     Missing,
     #[error("the module's source is not a plain string, and it is not installed")]
     ComputedSource,
+    #[error("the components of this stack are not at hand")]
+    NoComponents,
     #[error("the module calls itself")]
     Recursive,
     #[error("modules are nested deeper than the limit of {MAX_MODULE_DEPTH}")]
@@ -157,7 +159,10 @@ impl ModuleTree {
 
     fn admit(&self, caller: ScopeId, module: Arc<Module>) -> Result<Arc<Module>, Unavailable> {
         let mut ancestors = self.ancestry(caller).filter_map(|scope| self.module(scope));
-        if ancestors.any(|ancestor| ancestor.folder.as_os_str() == module.folder.as_os_str()) {
+        if ancestors.any(|ancestor| {
+            ancestor.folder.as_os_str() == module.folder.as_os_str()
+                && ancestor.file_kind == module.file_kind
+        }) {
             return Err(Unavailable::Recursive);
         }
         if self.ancestry(caller).count() > MAX_MODULE_DEPTH {
@@ -192,6 +197,14 @@ impl ModuleTree {
         };
         self.scopes.len() == other.scopes.len()
             && self.scopes.iter().zip(&other.scopes).all(is_same_scope)
+    }
+
+    /// Whether any of its modules has a `terraform_remote_state`.
+    pub fn reads_other_states(&self) -> bool {
+        let mut sources = self
+            .modules()
+            .flat_map(|(_, module)| module.of_kind(Kind::Data));
+        sources.any(Declaration::is_remote_state)
     }
 
     /// The root module.

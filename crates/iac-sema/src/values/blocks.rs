@@ -162,6 +162,7 @@ impl Values<'_> {
             }
         }
 
+        known.extend(self.outputs_of_state(frame, &shape.cause));
         Value::partial(shape.ty.clone(), known, shape.cause.clone())
     }
 

@@ -7,6 +7,7 @@ mod frame;
 mod instances;
 mod named_values;
 mod names;
+mod other_states;
 mod refusals;
 mod symbolic;
 mod vantage;
@@ -79,6 +80,7 @@ pub struct Values<'a> {
     passed_limit: Cell<Option<Limit>>,
     used_workspace: Cell<bool>,
     used_module_path: Cell<bool>,
+    used_other_state: Cell<bool>,
     was_narrowed: Cell<bool>,
 }
 
@@ -129,6 +131,7 @@ impl<'a> Values<'a> {
             passed_limit: Cell::default(),
             used_workspace: Cell::default(),
             used_module_path: Cell::default(),
+            used_other_state: Cell::default(),
             was_narrowed: Cell::default(),
         }
     }
@@ -161,6 +164,7 @@ impl<'a> Values<'a> {
             }
             Kind::Local | Kind::Output => self.local_or_output(instance, declaration),
             Kind::Module => self.module_call(instance, declaration),
+            Kind::Provider | Kind::Auxiliary => unknown(Cause::RunTime(address_of(declaration))),
             _ => self.resource(instance, declaration),
         };
         value

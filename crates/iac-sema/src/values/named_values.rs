@@ -21,10 +21,12 @@ impl Values<'_> {
 
         let mut given = match self.tree.call(self.scope(module)) {
             _ if self.hides_inputs(self.scope(module)) => Some(missing()),
-            Some(call) if call.block.is_damaged() => Some(missing()),
+            Some(call) if call.block.is_damaged() || call.block.has_computed_inputs() => {
+                Some(missing())
+            }
             Some(call) => self.input(module, call, variable),
             None => match self.unit.inputs().variables.get(variable.name()) {
-                Some(value) if value.is_unknown() => Some(missing()),
+                Some(value) if value.is_unknown() && !value.is_symbol() => Some(missing()),
                 Some(value) => Some(value.clone()),
                 None if self.unit.inputs().uses_defaults => None,
                 None => Some(missing()),

@@ -41,10 +41,16 @@ impl iac_value::Scope for Names<'_, '_> {
             };
         }
 
+        let values = self.values;
+        let module = values.tree.module(values.scope(self.frame.module));
+        let dialect = module
+            .and_then(|module| module.file_kind.dialect())
+            .unwrap_or(self.frame.dialect);
+
         let PathStart {
             address,
             steps_used,
-        } = Address::of_path(root, steps, self.frame.dialect);
+        } = Address::of_path(root, steps, dialect);
         if address.kind == Kind::Builtin {
             return Found {
                 value: self
@@ -54,13 +60,7 @@ impl iac_value::Scope for Names<'_, '_> {
             };
         }
 
-        let values = self.values;
-        let scope = values.scope(self.frame.module);
-        let Some(declaration) = values
-            .tree
-            .module(scope)
-            .and_then(|module| module.get(&address))
-        else {
+        let Some(declaration) = module.and_then(|module| module.get(&address)) else {
             return Found {
                 value: unknown(Cause::Undeclared(address.to_smolstr())),
                 steps_used,

@@ -12,6 +12,8 @@ pub enum JsonDialect {
     Values,
     /// `.tftest.json` and `.tofutest.json`: like a configuration, with the blocks of test files.
     Test,
+    /// `terragrunt.hcl.json`.
+    Terragrunt,
 }
 
 /// How the strings of an argument are read.
@@ -34,7 +36,7 @@ impl JsonDialect {
     /// The `parent` of a file's top-level properties.
     pub(super) fn top_level(self) -> &'static str {
         match self {
-            Self::Configuration | Self::Test => FILE,
+            Self::Configuration | Self::Test | Self::Terragrunt => FILE,
             Self::Values => VALUES,
         }
     }
@@ -44,6 +46,7 @@ impl JsonDialect {
         match self {
             Self::Configuration | Self::Values => configuration_labels(parent, name),
             Self::Test => test_labels(parent, name),
+            Self::Terragrunt => terragrunt_labels(parent, name),
         }
     }
 
@@ -57,6 +60,7 @@ impl JsonDialect {
         match self {
             Self::Configuration | Self::Values => configuration_strings(parent, name),
             Self::Test => test_strings(parent, name),
+            Self::Terragrunt => Strings::Template,
         }
     }
 }
@@ -100,6 +104,18 @@ fn configuration_strings(parent: &str, name: &str) -> Strings {
         | ("output", "description")
         | ("lifecycle", "ignore_changes") => Strings::Literal,
         _ => Strings::Template,
+    }
+}
+
+fn terragrunt_labels(parent: &str, name: &str) -> Option<usize> {
+    match (parent, name) {
+        (FILE, "dependency" | "generate" | "feature")
+        | ("terraform", "extra_arguments" | "before_hook" | "after_hook" | "error_hook")
+        | ("errors", "retry" | "ignore") => Some(1),
+        // An include may lack its label. One that has it becomes an argument of that name.
+        (FILE, "include" | "locals" | "terraform" | "remote_state" | "dependencies")
+        | (FILE, "exclude" | "errors" | "engine" | "catalog") => Some(0),
+        _ => None,
     }
 }
 

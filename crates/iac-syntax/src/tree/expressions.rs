@@ -21,6 +21,17 @@ impl Expr {
         }
     }
 
+    /// Its span, without the quotes if it is a string that has them and no escape.
+    pub fn name_span(&self) -> Span {
+        match self.as_str() {
+            Some(text) if text.len() + 2 == self.span.len() as usize => Span {
+                start: self.span.start + 1,
+                end: self.span.end - 1,
+            },
+            _ => self.span,
+        }
+    }
+
     /// The first name and the steps of a path such as `var.a[0]`.
     pub fn as_path(&self) -> Option<(&Name, &[Step])> {
         match &self.kind {
@@ -96,6 +107,22 @@ impl Step {
         match &self.kind {
             StepKind::Attribute(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// The name of a `.name` or a `["name"]` step.
+    pub fn key(&self) -> Option<&SmolStr> {
+        match &self.kind {
+            StepKind::Index(key) if let ExprKind::String(name) = &key.kind => Some(name),
+            _ => self.name(),
+        }
+    }
+
+    /// Where [`Self::key`] is written, without brackets and quotes.
+    pub fn key_span(&self) -> Span {
+        match &self.kind {
+            StepKind::Index(key) => key.name_span(),
+            _ => self.span,
         }
     }
 

@@ -33,7 +33,8 @@ impl Evaluation<'_> {
         let mut arguments = self.values(&call.arguments)?;
         let is_sensitive = arguments.iter().any(Value::has_sensitive);
         let unknown = |ty, cause| Ok(Value::unknown(ty, cause).sensitive_if(is_sensitive));
-        let Some(function) = function(name) else {
+        let of_scope = self.scope.function(name);
+        let Some(function) = of_scope.or_else(|| function(name)) else {
             if self.template_depth > 0 && !name.contains("::") {
                 let stop = Stop::from(Problem::UnknownFunction(name.into()));
                 return Err(stop.at(call.name.span).uncertain_if(true));
@@ -65,6 +66,11 @@ impl Evaluation<'_> {
 
         self.observe(name, &arguments);
         self.convert_arguments(function, call, &mut arguments)?;
+
+        if of_scope.is_some() {
+            let result = self.scope.call(function, call, &arguments);
+            return super::typed(result, function.returns.clone());
+        }
         let memory = self.scope.call_memory();
         let mut compute = || {
             if reads_files(name) || name == "templatestring" {

@@ -74,8 +74,8 @@ impl Evaluation<'_> {
         if subject.as_each().is_some() {
             return subject.element_at(&key);
         }
-        if let Some(choice) = Choice::after_step(subject, &key)
-            && result.is_unknown()
+        if result.is_unknown()
+            && let Some(choice) = Choice::after_step(subject, &key)
         {
             return choice.name(&result);
         }

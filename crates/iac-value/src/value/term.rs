@@ -111,6 +111,11 @@ impl Value {
         Self::with_form(Type::String, id, Standing::Kept, Form::Handle(handle))
     }
 
+    /// Whether it is unknown, and has a term.
+    pub fn is_symbol(&self) -> bool {
+        self.term().is_some()
+    }
+
     pub fn as_handle(&self) -> Option<Handle> {
         match self.term()?.form {
             Form::Handle(handle) => Some(handle),

@@ -9,6 +9,26 @@ use super::types::Type;
 pub(crate) struct Text(pub(crate) Vec<Piece>);
 
 impl Value {
+    /// The known stretches of a string, between which unknown ones stand. The first and the last
+    /// may be empty. There is just one if all is known.
+    pub fn known_stretches(&self) -> Vec<String> {
+        let text = match Text::of(self) {
+            Some(text) if !self.is_sensitive() => text,
+            _ => return vec![String::new(), String::new()],
+        };
+
+        let mut stretches = vec![String::new()];
+        for piece in text.0 {
+            match piece {
+                Piece::Literal(literal) => {
+                    *stretches.last_mut().expect("it starts with one") = literal
+                }
+                Piece::Hole(_) => stretches.push(String::new()),
+            }
+        }
+        stretches
+    }
+
     /// The parts of a string between its written separators. An unknown part may hold more of them.
     pub fn segments(&self, separator: char) -> Option<Vec<Self>> {
         let mut texts = vec![Text::default()];

@@ -11,7 +11,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-const LOCK_FILE: &str = ".terraform.lock.hcl";
+pub(crate) const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// Up to this many files are read sooner than other threads could help.
 const MAX_FILES_FOR_ONE_THREAD: usize = 4;
@@ -51,6 +51,7 @@ impl<'a> Reading<'a> {
             buffers: own_buffers.cloned(),
             detected_engine: OnceLock::new(),
             modules: Default::default(),
+            side_modules: Default::default(),
         };
 
         let mut origins = match self.earlier {

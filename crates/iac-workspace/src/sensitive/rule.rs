@@ -3,17 +3,7 @@
 use iac_model::{Declaration, Kind, Module, Slot};
 use std::sync::Arc;
 
-/// How the names of credentials end, for where no schema or variable says what is sensitive.
-const CREDENTIAL_ENDINGS: [&str; 8] = [
-    "password",
-    "passphrase",
-    "secret",
-    "token",
-    "access_key",
-    "api_key",
-    "private_key",
-    "secret_key",
-];
+pub(super) use crate::secret_names::is_credential;
 
 /// Which of the arguments in a body are sensitive.
 #[derive(Clone, Copy)]
@@ -67,13 +57,6 @@ impl Rule<'_> {
             _ => self.is_sensitive(word),
         }
     }
-}
-
-pub(super) fn is_credential(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    CREDENTIAL_ENDINGS
-        .iter()
-        .any(|ending| name.ends_with(ending))
 }
 
 /// Whether a value given to `module` under this name may be sensitive.

@@ -8,6 +8,7 @@ use iac_model::{
     BodyItem, Definition, Located, Meaning, Module, Nested, Section, Slot, SourceFile,
 };
 use iac_syntax::{Expr, ExprKind, Item, Name, Span, TemplatePart, is_identifier, line_span};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const SENSITIVE_FUNCTION: &str = "sensitive";
@@ -51,6 +52,32 @@ impl<'a> Search<'a> {
                 self.add_whole_value(item);
             }
         }
+    }
+
+    /// What is written under the name of a sensitive variable, wherever it stands: it may get into
+    /// `inputs` by way of a local value or a `merge`.
+    pub(super) fn add_terragrunt_inputs(&mut self, secret: &BTreeSet<String>) {
+        if secret.is_empty() {
+            return;
+        }
+
+        self.file.tree.body.walk(&mut |item| {
+            let Some(attribute) = item.as_attribute() else {
+                return;
+            };
+
+            if secret.contains(attribute.name.text.as_str()) {
+                self.add_literals(&attribute.value, &mut Vec::new());
+            }
+
+            attribute.value.walk(&mut |expr| {
+                for (key, value) in expr.as_object().unwrap_or_default() {
+                    if key.as_str().is_some_and(|key| secret.contains(key)) {
+                        self.add_literals(value, &mut Vec::new());
+                    }
+                }
+            });
+        });
     }
 
     pub(super) fn add_definitions(&mut self, surroundings: &Surroundings) {
@@ -111,13 +138,15 @@ impl<'a> Search<'a> {
                 return;
             }
             Section::Locals | Section::Check => return self.add_damage(region, Rule::Credentials),
-            Section::ModuleCall => match surroundings.called_module(definition.node) {
-                Some(module) => {
-                    called = [module];
-                    Rule::Variables(&called)
+            Section::ModuleCall | Section::Component => {
+                match surroundings.called_module(definition.node) {
+                    Some(module) => {
+                        called = [module];
+                        Rule::Variables(&called)
+                    }
+                    None => Rule::Credentials,
                 }
-                None => Rule::Credentials,
-            },
+            }
             Section::TestVariables | Section::Run => {
                 self.add_test_variables(block, surroundings);
                 let is_harmless = surroundings.tested.as_ref().is_some_and(|modules| {

@@ -12,6 +12,16 @@ impl Workspace {
     /// The folder of a call whose source is a local path.
     pub fn local_source(&self, call: Declaration) -> Option<PathBuf> {
         let source = wanted_by(call).source?;
+        // Terragrunt copies the subfolders of a unit over those of its source.
+        if let Some(unit) = &call.module.unit_folder
+            && *unit != call.module.folder
+            && let Some(copied) = self.local_folder(unit, source)
+            && copied.starts_with(unit)
+            && self.folder(&copied).has_configuration()
+        {
+            return Some(copied);
+        }
+
         let caller = self.folder(&call.module.folder);
 
         // Any part of the path may be a link, or become one.
@@ -32,6 +42,13 @@ impl Workspace {
     /// Where `iac-ls fetch` puts modules.
     pub fn module_cache(&self) -> Option<&ModuleCache> {
         self.environment.module_cache()
+    }
+
+    /// Has the units look for their sources again.
+    pub fn notice_fetched_modules(&self) {
+        if let Some(cache) = self.module_cache() {
+            self.invalidate(&cache.sources());
+        }
     }
 
     /// The innermost call on the way to a module that is written in the user's own files.
@@ -161,6 +178,10 @@ impl Workspace {
         call: Declaration,
         key: &str,
     ) -> Result<Arc<Module>, Unavailable> {
+        if let Some(components) = self.load_components(call) {
+            return components;
+        }
+
         let path = match self.local_source(call) {
             Some(path) => path,
             None => self.installed_folder(&root.folder, call, key)?,

@@ -14,21 +14,27 @@ const MAX_DISTANCE: usize = 2;
 impl Workspace {
     /// The module that a file belongs to. Tests and variables may be in a folder just below theirs.
     pub fn module_of(&self, file: &SourceFile) -> Option<Arc<Module>> {
-        if file.kind == FileKind::Generic {
+        if file.kind.is_foreign() {
             return None;
         }
 
         let own = file.path().parent()?;
-        if self.folder(own).has_configuration() {
+        if FileKind::SIDE_KINDS.contains(&file.kind) {
+            return Some(self.side_module(own, file.kind));
+        }
+
+        if self.is_configured(own) {
             return Some(self.module(own));
         }
 
         let mut above = own.ancestors().skip(1).take(MAX_DISTANCE);
-        let nearest = above.find(|folder| self.folder(folder).has_configuration())?;
+        let nearest = above.find(|folder| self.is_configured(folder))?;
         let module = self.module(nearest);
 
         let belongs = if file.kind == FileKind::Test {
             own == nearest.join("tests")
+        } else if file.kind == FileKind::Mocks {
+            true
         } else {
             declares_most_of(&module, file)
         };
@@ -52,15 +58,15 @@ impl Workspace {
 
     /// The variable and test files that belong to a module.
     pub fn companions(&self, module: &Module) -> Vec<Arc<SourceFile>> {
-        let mut folders = BTreeSet::from([module.folder.clone()]);
-        self.find_holders(&module.folder, MAX_DISTANCE, &mut folders);
+        let mut folders = BTreeSet::from([module.run_folder().to_owned()]);
+        self.find_holders(module.run_folder(), MAX_DISTANCE, &mut folders);
 
         let mut companions = Vec::new();
         for folder in folders {
             for file in &self.folder(&folder).files {
-                if file.kind != FileKind::Configuration
+                if !file.kind.declares()
                     && let Some(owner) = self.module_of(file)
-                    && owner.folder == module.folder
+                    && owner.run_folder() == module.run_folder()
                 {
                     companions.push(file.clone());
                 }
@@ -94,7 +100,9 @@ impl Workspace {
                 if levels > 0 && !is_hidden {
                     self.find_holders(&folder.join(name), levels - 1, holders);
                 }
-            } else if let Some(FileKind::Variables | FileKind::Test) = FileKind::of(name) {
+            } else if let Some(FileKind::Variables | FileKind::Test | FileKind::Mocks) =
+                FileKind::of(name)
+            {
                 holders.insert(folder.to_owned());
             }
         }

@@ -1,6 +1,7 @@
 //! The sets of values that a module's variables are likely to be planned with.
 
 use super::Workspace;
+use super::terragrunt::RunFiles;
 use crate::folder::Folder;
 use crate::inputs::Gathering;
 use iac_model::{FileKind, Location, Module, SourceFile};
@@ -18,7 +19,15 @@ impl Workspace {
         if folder.is_detached() {
             return Arc::new(NoFiles);
         }
-        Arc::new(self.files())
+        Arc::new(RunFiles::new(self, &self.run_module(&folder.path)))
+    }
+
+    /// The same, for a module that is taken as a root.
+    pub(super) fn files_of(&self, root: &Module) -> Arc<dyn Files> {
+        match root.unit_folder {
+            Some(_) => Arc::new(RunFiles::new(self, root)),
+            None => Arc::new(self.files()),
+        }
     }
 
     /// One set for each variable file that a plan would have to name, or else the one set that a
@@ -55,8 +64,23 @@ impl Workspace {
     /// The values in the files that every plan of a root loads, and no others.
     pub fn automatic_inputs(&self, root: &Module) -> Inputs {
         let mut gathering = Gathering::new(root);
-        for path in self.automatic_var_files(&root.folder) {
-            gathering.add_file(&path, self.var_file(&path));
+        let unit = self.typed_unit_of(root);
+
+        if let Some(unit) = &unit {
+            Self::add_unit_inputs(&mut gathering, unit, false);
+        }
+
+        self.add_automatic_files(&mut gathering, unit.as_deref());
+
+        // What its extra arguments are may rest on the environment.
+        if let Some(unit) = &unit {
+            let mut extra = Gathering::new(root);
+            Self::add_extra_environment(&mut extra, unit);
+            self.add_extra_arguments(&mut extra, unit);
+
+            for name in extra.inputs.variables.keys() {
+                gathering.set(name, None, None);
+            }
         }
 
         gathering.inputs.uses_defaults = false;
@@ -65,6 +89,10 @@ impl Workspace {
 
     /// Where the files of these inputs last set a variable.
     pub fn assigned_at(&self, inputs: &Inputs, name: &str) -> Option<Location> {
+        if let Some(place) = inputs.places.get(name) {
+            return Some(place.clone());
+        }
+
         for path in inputs.assumed.variable_files.iter().rev() {
             if let Ok(file) = self.var_file(path)
                 && let Some(value) = file.tree.body.value(name)
@@ -79,6 +107,22 @@ impl Workspace {
     /// a folder `modules`. One that has a backend or loads a variable file is a root all the same.
     pub fn is_library(&self, module: &Module) -> bool {
         let folder = &module.folder;
+        if module.unit_folder.is_some() {
+            return false;
+        }
+
+        // Only a deployment gives a Stack its inputs, and a query has those of its root.
+        if module.file_kind != FileKind::Configuration {
+            return true;
+        }
+
+        let is_run_by_units = !self.indexed_units_running(folder).is_empty();
+        if is_run_by_units
+            && (module.backend().is_none() || self.is_tied_to(crate::ties::Tie::Runs, folder))
+        {
+            return true;
+        }
+
         if module.backend().is_some() || !self.automatic_var_files(folder).is_empty() {
             return false;
         }
@@ -93,7 +137,7 @@ impl Workspace {
 
     /// The module's variable files that are not `loaded`, unless settings choose among them.
     fn named_var_files(&self, root: &Module, loaded: &[PathBuf]) -> Vec<Arc<SourceFile>> {
-        if !self.configured_var_files(&root.folder).is_empty() {
+        if root.unit_folder.is_some() || !self.configured_var_files(&root.folder).is_empty() {
             return Vec::new();
         }
 

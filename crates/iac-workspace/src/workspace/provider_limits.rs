@@ -15,7 +15,10 @@ type Known = BTreeMap<PathBuf, Option<ProviderLimits>>;
 impl Workspace {
     /// Whether a folder has a backend or a lock file, so that no caller has a say in its providers.
     pub fn is_surely_root(&self, folder: &Path) -> bool {
-        self.folder(folder).lock_file.is_some() || self.module(folder).backend().is_some()
+        let module = self.run_module(folder);
+        self.folder(folder).lock_file.is_some()
+            || module.backend().is_some()
+            || module.unit_folder.is_some()
     }
 
     /// Whether the check of a folder looks at the constraints of its callers.
@@ -95,18 +98,21 @@ impl Workspace {
     }
 
     fn read_caller_facts(&self, folder: &Path) -> CallerFacts {
-        let module = self.module(folder);
+        let module = self.run_module(folder);
         let mut limits = ProviderLimits::of_module(&module);
         if let Some(file) = &self.folder(folder).lock_file {
             limits.narrow(&ProviderLimits::of_lock_file(file));
         }
 
+        let calls = module.of_kind(Kind::Module);
+        let mut called: Vec<PathBuf> = calls.filter_map(|call| self.local_source(call)).collect();
+        if module.folder != folder {
+            called.push(module.folder.clone());
+        }
+
         CallerFacts {
             limits,
-            called: module
-                .of_kind(Kind::Module)
-                .filter_map(|call| self.local_source(call))
-                .collect(),
+            called,
             is_surely_root: self.is_surely_root(folder),
         }
     }

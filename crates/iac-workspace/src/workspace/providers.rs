@@ -38,6 +38,7 @@ impl Workspace {
 
         let mut fetched = self.cache.fetched.lock();
         fetched.remove(root.as_os_str());
+        self.cache.output_types.clear();
         fetched.insert(root.into(), Arc::new(outcome?));
         Ok(())
     }
@@ -45,6 +46,7 @@ impl Workspace {
     /// Goes back to the embedded schemas, in every snapshot.
     pub fn forget_fetched_schemas(&self) {
         self.cache.fetched.lock().clear();
+        self.cache.output_types.clear();
     }
 
     pub(super) fn fetched_schemas(&self, root: &Path) -> Option<Arc<Schemas>> {

@@ -39,11 +39,19 @@ impl Workspace {
     /// Reads a folder and notes which modules it calls. If it is an initialised root, those
     /// modules can then find what it installed for them, wherever they are.
     pub fn index(&self, folder: &Path) {
-        let module = self.module(folder);
+        self.retie(folder);
+
+        let module = self.plain_module(folder);
         let mut has_calls = false;
         for call in module.of_kind(Kind::Module) {
             self.local_source(call);
             has_calls = true;
+        }
+
+        for side in self.side_modules(folder) {
+            for call in side.of_kind(Kind::Module) {
+                self.local_source(call);
+            }
         }
 
         let is_new = has_calls && self.cache.indexed.lock().insert(folder.into());
@@ -66,8 +74,15 @@ impl Workspace {
     /// The indexed folders that call this one by a local path, or that it was installed for.
     pub fn callers(&self, folder: &Path) -> Vec<PathBuf> {
         let still_calls = |caller: &Path| {
-            let module = self.module(caller);
-            let mut calls = module.of_kind(Kind::Module);
+            let module = self.run_module(caller);
+            if module.folder == folder {
+                return true;
+            }
+
+            let sides = self.side_modules(caller);
+            let mut calls = std::iter::once(&module)
+                .chain(&sides)
+                .flat_map(|module| module.of_kind(Kind::Module));
             calls.any(|call| match self.local_source(call) {
                 Some(called) => called == folder,
                 None => self.is_installed(folder),
@@ -102,7 +117,7 @@ impl Workspace {
     fn add_usages_in(&self, top: &Path, folder: &Path, usages: &mut Vec<(Arc<Root>, ScopeId)>) {
         let root = self.root(top);
         for (scope, module) in root.tree.modules() {
-            if module.folder == folder {
+            if module.folder == folder || module.run_folder() == folder {
                 usages.push((root.clone(), scope));
             }
         }

@@ -27,21 +27,28 @@ impl Workspace {
         let gathered = self.inputs(root.tree.root(), assignments);
         let providers = self.provider_setup(root.folder(), std::iter::empty());
 
-        let files = Arc::new(self.files());
+        let unit = Unit::new(
+            root.tree.clone(),
+            gathered.inputs,
+            providers,
+            self.files_of(root.tree.root()),
+        );
+
         PlannedUnit {
-            unit: Unit::new(root.tree.clone(), gathered.inputs, providers, files),
+            unit: self.joined(unit),
             problems: gathered.problems,
         }
     }
 
     /// Any module as `validate` sees it: its inputs are unknown, and so is every file it reads.
     pub fn module_unit(&self, folder: &Path) -> Unit {
-        self.unit_without_inputs(folder, Arc::new(NoFiles))
+        self.joined(self.unit_without_states(folder, Arc::new(NoFiles)))
     }
 
     /// Like [`Workspace::module_unit`], but functions may read files.
     pub fn module_unit_with_files(&self, folder: &Path) -> Unit {
-        self.unit_without_inputs(folder, Arc::new(self.files()))
+        let files = self.files_of(&self.run_module(folder));
+        self.joined(self.unit_without_states(folder, files))
     }
 
     /// The module that a call loads, in its own module's folder or in a root that reaches that.
@@ -50,7 +57,7 @@ impl Workspace {
         hosts.load(call.module, call, call.name()).ok()
     }
 
-    fn unit_without_inputs(&self, folder: &Path, files: Arc<dyn Files>) -> Unit {
+    pub(super) fn unit_without_states(&self, folder: &Path, files: Arc<dyn Files>) -> Unit {
         let hosts = Hosts::of(self, folder);
         let tree = ModuleTree::build(self.module(folder), &hosts);
         let providers = self.provider_setup(folder, hosts.iter().map(|(root, _)| root));
@@ -59,7 +66,7 @@ impl Workspace {
     }
 
     /// The lock file and the fetched schemas of `folder`, or else of the first host that has them.
-    fn provider_setup<'a>(
+    pub(super) fn provider_setup<'a>(
         &self,
         folder: &'a Path,
         hosts: impl Iterator<Item = &'a Path>,
@@ -76,6 +83,13 @@ impl Workspace {
             if lock_file.is_some() && (fetched.is_some() || !has_fetched_any) {
                 break;
             }
+        }
+
+        if lock_file.is_none() && self.cache.ties.lock().has_record(folder) {
+            lock_file = self
+                .folder(&self.run_module(folder).folder)
+                .lock_file
+                .clone();
         }
 
         let named = self.options.schemas.clone();

@@ -1,5 +1,7 @@
 //! The places that a root's variables get their values from, in the order that Terraform has.
 
+use iac_terragrunt::UnitConfig;
+
 use super::Workspace;
 use crate::assignment::{Assignment, assignments_in};
 use crate::disk::read_source;
@@ -39,14 +41,27 @@ impl Workspace {
     pub(crate) fn inputs<'a>(&self, root: &'a Module, assignments: &[Assignment]) -> Gathering<'a> {
         let mut gathering = Gathering::new(root);
 
-        self.add_environment_values(&mut gathering);
-        for path in self.automatic_var_files(&root.folder) {
-            gathering.add_file(&path, self.var_file(&path));
+        let unit = self.typed_unit_of(root);
+
+        // Terragrunt passes its inputs in the environment, but leaves alone what is there already.
+        if let Some(unit) = &unit {
+            Self::add_unit_inputs(&mut gathering, unit, true);
         }
+
+        self.add_environment_values(&mut gathering);
+        if let Some(unit) = &unit {
+            Self::add_extra_environment(&mut gathering, unit);
+        }
+
+        self.add_automatic_files(&mut gathering, unit.as_deref());
 
         // From here on, all are arguments of the command.
         self.add_environment_arguments(&mut gathering);
-        for path in self.configured_var_files(&root.folder) {
+        if let Some(unit) = &unit {
+            self.add_extra_arguments(&mut gathering, unit);
+        }
+
+        for path in self.configured_var_files(root.run_folder()) {
             gathering.add_file(&path, self.var_file(&path));
         }
         gathering.origin = InputOrigin::Assignment;
@@ -55,6 +70,21 @@ impl Workspace {
         let assumed = &mut gathering.inputs.assumed;
         (assumed.workspace, assumed.workspace_origin) = self.selected_workspace(root);
         gathering
+    }
+
+    /// The Terragrunt unit that a module was put together for.
+    pub(super) fn typed_unit_of(&self, root: &Module) -> Option<Arc<UnitConfig>> {
+        self.typed_unit_config(root.unit_folder.as_ref()?)
+    }
+
+    pub(super) fn add_automatic_files(&self, gathering: &mut Gathering, unit: Option<&UnitConfig>) {
+        if let Some(unit) = unit {
+            return self.add_unit_files(gathering, unit);
+        }
+
+        for path in self.automatic_var_files(&gathering.root.folder) {
+            gathering.add_file(&path, self.var_file(&path));
+        }
     }
 
     fn add_environment_values(&self, gathering: &mut Gathering) {
@@ -92,7 +122,7 @@ impl Workspace {
             match assignment {
                 Assignment::Value(name, text) => gathering.add_text(name, text),
                 Assignment::File(relative) => {
-                    let path = self.named_file(&gathering.root.folder, relative);
+                    let path = self.named_file(gathering.root.run_folder(), relative);
                     gathering.add_file(&path, self.var_file(&path));
                 }
             }
@@ -124,24 +154,29 @@ impl Workspace {
     }
 
     /// A file of any name, read as variables.
-    pub(super) fn var_file(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
+    pub(crate) fn var_file(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
         if let Some(file) = self.file(path)
             && file.kind == FileKind::Variables
         {
             return Ok(file);
         }
 
-        self.tracker().file(path);
-        let source = match self.files.buffer_behind(path) {
-            Some(text) => Source::new(path.to_owned(), text.clone()),
-            None => self.source().read_source(path)?,
-        };
-        let file = SourceFile::parse(source, FileKind::Variables, None);
+        let file = SourceFile::parse(self.other_source(path)?, FileKind::Variables, None);
         Ok(Arc::new(file))
     }
 
+    /// The text of a file that its folder's cache does not hold.
+    pub(super) fn other_source(&self, path: &Path) -> io::Result<Source> {
+        self.tracker().file(path);
+
+        match self.files.buffer_behind(path) {
+            Some(text) => Ok(Source::new(path.to_owned(), text.clone())),
+            None => self.source().read_source(path),
+        }
+    }
+
     fn selected_workspace(&self, root: &Module) -> (Option<String>, WorkspaceOrigin) {
-        let for_root = self.options.by_root.get(&root.folder);
+        let for_root = self.options.by_root.get(root.run_folder());
         let chosen = for_root.and_then(|choice| choice.workspace.as_ref());
         if let Some(name) = chosen.or(self.options.workspace.as_ref()) {
             return (Some(name.as_str().to_owned()), WorkspaceOrigin::Chosen);
@@ -155,7 +190,7 @@ impl Workspace {
         // The selection is no part of any commit, so it always comes from the disk.
         let selection = self
             .environment
-            .data_folder(&root.folder)
+            .data_folder(root.run_folder())
             .join("environment");
         self.tracker().file(&selection);
         if let Ok(recorded) = read_source(&selection)

@@ -28,6 +28,10 @@ pub(crate) struct Options {
     /// A root module with uncommitted edits, to preview beside its check
     #[arg(long, value_name = "FOLDER")]
     preview: Option<PathBuf>,
+    /// A Terragrunt repository to list, beside `terragrunt find`, which runs its `run_cmd` calls
+    #[arg(long, value_name = "FOLDER")]
+    roots: Option<PathBuf>,
+
     /// Compare generated workspaces of this size with ones ten times as large
     #[arg(long, value_name = "SIZE")]
     scaling: Option<usize>,
@@ -64,6 +68,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         previewing(&binary, folder)?;
     }
 
+    if let Some(folder) = &options.roots {
+        let ours = measure(
+            command(&binary, folder).args(["roots", "--format", "json"]),
+            OUR_RUNS,
+        )?;
+        println!("roots: {ours}");
+        compare(
+            ours,
+            folder,
+            "terragrunt",
+            &["find", "--dependencies", "--json"],
+        )?;
+    }
     if let Some(size) = options.scaling {
         scaling(&binary, size)?;
     }

@@ -91,7 +91,7 @@ fn check_contests<'a>(cx: &mut Context<'a>, contests: &[Entrants<'a>]) {
 
     let is_of_tags = |entrants: &&Entrants| matches!(entrants.family.verdict, Verdict::OfTags(_));
     let (of_tags, others): (Vec<_>, Vec<_>) = contests.iter().partition(is_of_tags);
-    if workspace.is_surely_root(&module.folder) {
+    if workspace.is_surely_root(module.run_folder()) {
         runs.run(Inputs::default(), Role::Called, &of_tags);
     } else {
         runs.run(

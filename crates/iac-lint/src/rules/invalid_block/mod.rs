@@ -19,7 +19,7 @@ static RULE: Rule = Rule {
     reach: Reach::Unit,
     summary: "One of the language's own blocks has the wrong labels, arguments or nested blocks",
     explanation: "\
-This covers `variable`, `output`, `lifecycle`, `moved` and the like, the blocks of test files, and
+This covers `variable`, `output`, `lifecycle`, `moved` and the like, the blocks of tests, mocks, queries and Stacks, and
 the meta-arguments of resources and module calls. For what only one engine has, see `unsupported-feature`.",
     wrong: r#"
 output "region" {
@@ -38,7 +38,7 @@ output "region" {
 register!(
     RULE,
     Check::File(check_configuration),
-    Check::AnyFile(check_test_file),
+    Check::AnyFile(check_other_file),
     Check::File(combinations::check_override_file),
     Check::Declaration(combinations::check_merged),
     Check::Unit(combinations::check_root_outputs),
@@ -58,9 +58,11 @@ fn check_configuration(cx: &mut Context, file: &Arc<SourceFile>) {
     check_file(cx, file, iac_schema::configuration_file());
 }
 
-fn check_test_file(cx: &mut Context, file: &Arc<SourceFile>) {
-    if file.kind == FileKind::Test {
-        check_file(cx, file, iac_schema::test_file());
+fn check_other_file(cx: &mut Context, file: &Arc<SourceFile>) {
+    if file.kind != FileKind::Configuration
+        && let Some(shape) = file.kind.schema()
+    {
+        check_file(cx, file, shape);
     }
 }
 
@@ -147,7 +149,14 @@ fn check_unlisted(cx: &mut Context, item: BodyItem, parent: Parent) {
         None => format!("`{}` does not belong at the top of a file", name.text),
     };
     let near = cx.closest(&name.text, parent.shape.fields().map(|field| field.name()));
-    let severity = Severity::error_if(cx.knows_the_language());
+
+    // A Stack is run by a service, whose release no file names.
+    let is_of_stack = matches!(item.file.kind, FileKind::Components | FileKind::Deployments);
+    let severity = Severity::error_if(if is_of_stack {
+        near.is_some()
+    } else {
+        cx.knows_the_language()
+    });
     let location = item.file.at(name.span);
     cx.report(&RULE, severity, location.clone(), message)
         .suggest(near, location);

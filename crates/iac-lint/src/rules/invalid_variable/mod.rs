@@ -124,7 +124,8 @@ fn check_variable_files(cx: &mut Context) {
 }
 
 fn check_assignments(cx: &mut Context, file: &Arc<SourceFile>) {
-    let is_loaded = AutomaticVariables::of(file.path()).is_some() && cx.folder.has_configuration();
+    let is_loaded = AutomaticVariables::of(file.path()).is_some()
+        && cx.workspace.is_configured(&cx.folder.path);
     for block in file.tree.body.blocks() {
         let message = "A variable file holds only `name = value` lines, and no blocks";
         cx.report(

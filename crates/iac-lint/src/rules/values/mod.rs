@@ -32,7 +32,7 @@ mod wording;
 
 pub(super) use dropped_key::finding as dropped_key_finding;
 pub(super) use runs::MAX_INPUT_SETS;
-pub(super) use type_mismatch::misfit_finding;
+pub(super) use type_mismatch::{misfit_finding, role as role_of_fault};
 
 use crate::registry::{Check, register};
 

@@ -12,7 +12,7 @@ use iac_workspace::Workspace;
 /// The errors in the values of a root that has its inputs. What fails only in a first plan is
 /// left out.
 pub fn plan_errors(workspace: &Workspace, unit: &Unit) -> Vec<Diagnostic> {
-    let path = &unit.root().folder;
+    let path = unit.root().run_folder();
     let (folder, settings) = (workspace.folder(path), workspace.settings(path));
     let values = Values::checking(
         unit,

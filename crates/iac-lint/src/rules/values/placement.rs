@@ -62,6 +62,14 @@ fn going_by(case: &Case) -> String {
     let read = case
         .declaration_behind(case.refusal.span)
         .filter(|source| source.kind().is_typed());
+    let is_of_other_state = read.map_or(
+        case.values.used_other_state() && !is_about_own_block,
+        |source| source.is_remote_state(),
+    );
+    if is_of_other_state {
+        return "going by the outputs of the root that writes the state".to_owned();
+    }
+
     let block = if is_about_own_block && case.block.kind().is_typed() {
         Some(case.block)
     } else {
@@ -81,7 +89,7 @@ fn origin_of(given: &Given) -> String {
     match &given.place {
         _ if given.is_default => format!("the default of `{address}`"),
         Some(place) => {
-            let file = iac_sema::relative_path(&given.variable.module.folder, place.path());
+            let file = iac_sema::relative_path(given.variable.module.run_folder(), place.path());
             format!("`{address}` from {file}")
         }
         None => format!("`{address}` from the environment"),

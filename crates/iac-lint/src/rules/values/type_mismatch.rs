@@ -82,7 +82,7 @@ pub(super) fn operand(case: &Case, site: &Site, fault: &Fault) -> Diagnostic {
 }
 
 /// What the value at fault is needed as, to start a message.
-pub(super) fn role(fault: &Fault) -> String {
+pub(crate) fn role(fault: &Fault) -> String {
     match &fault.purpose {
         Some(Purpose::Operand(operator)) => format!("An operand of `{operator}`"),
         Some(Purpose::Condition) => "A condition".to_owned(),

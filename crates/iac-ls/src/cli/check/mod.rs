@@ -42,6 +42,7 @@ pub(super) fn run(options: &CheckOptions, terminal: &mut Terminal) -> Result<Sta
 
     let discovery = discover(&workspace, &options.paths, &terminal.folder)?;
     workspace.index_all(&discovery.initialised_roots);
+    workspace.index_all(&discovery.terragrunt_folders());
 
     // A root without such a file is checked as usual, but a name that none has is a slip.
     for name in &options.var_file {

@@ -69,6 +69,7 @@ pub(super) fn drop_known(
     left_folders.retain(|folder| workspace.folder(folder).files.is_empty());
 
     earlier.workspace.index_all(&discovery.initialised_roots);
+    earlier.workspace.index_all(&discovery.terragrunt_folders());
     let mut owners = Owners::default();
     let mut baseline = Baseline::default();
     for finding in check_all(&earlier.workspace, &files, options).found {

@@ -17,6 +17,7 @@ pub(super) fn print(answers: &[Answer], assumption: &str, terminal: &mut Termina
     let mut incomplete = Vec::new();
     let mut ways_out = Vec::new();
     let mut shifts = Vec::new();
+    let mut lost_outputs = Vec::new();
 
     for answer in answers {
         let root = here.relative(answer.folder());
@@ -47,6 +48,22 @@ pub(super) fn print(answers: &[Answer], assumption: &str, terminal: &mut Termina
                 "saves": way.saves.iter().map(Target::to_string).collect::<Vec<_>>(),
             }));
         }
+        for output in &answer.lost_outputs {
+            let reader = |reader: &iac_workspace::OutputReader| {
+                at(
+                    json!({ "root": here.relative(&reader.root), "certain": reader.is_certain }),
+                    &reader.location,
+                    here,
+                )
+            };
+
+            lost_outputs.push(json!({
+                "root": root,
+                "output": output.name.as_str(),
+                "readers": output.readers.iter().map(reader).collect::<Vec<_>>(),
+            }));
+        }
+
         for shift in &answer.preview.shifts {
             shifts.push(json!({
                 "root": root,
@@ -63,6 +80,7 @@ pub(super) fn print(answers: &[Answer], assumption: &str, terminal: &mut Termina
         "incomplete": incomplete,
         "ways_out": ways_out,
         "shifts": shifts,
+        "lost_outputs": lost_outputs,
         "roots": roots,
         "assumption": assumption,
     });

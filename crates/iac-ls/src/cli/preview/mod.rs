@@ -7,7 +7,7 @@ mod text;
 use super::arguments::{PreviewFormat, PreviewOptions};
 use super::status::Status;
 use super::terminal::Terminal;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ArgMatches;
 use iac_graph::preview::State;
 use iac_workspace::{EarlierVersion, Options, Workspace};
@@ -26,8 +26,7 @@ pub(super) fn run(
     });
 
     let folder = terminal.folder.absolute(&options.root.folder);
-    std::fs::read_dir(&folder)
-        .with_context(|| format!("cannot read {}", options.root.folder.display()))?;
+    super::paths::require_folder(&workspace, &folder, &options.root.folder)?;
     let state = options.state.as_deref().map(read_state).transpose()?;
 
     let job = roots::Job {

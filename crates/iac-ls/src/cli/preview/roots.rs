@@ -26,11 +26,14 @@ pub(super) struct Answer {
     pub(super) unit: Unit,
     pub(super) preview: Preview,
     pub(super) refusals: Vec<Refusal>,
+    pub(super) lost_outputs: Vec<iac_workspace::LostOutput>,
+    /// Whether any of its files has changed.
+    is_edited: bool,
 }
 
 impl Answer {
     pub(super) fn folder(&self) -> &Path {
-        &self.unit.root().folder
+        self.unit.root().run_folder()
     }
 
     /// Whether anything may be deleted or replaced, be it in a part that we could not follow.
@@ -40,7 +43,11 @@ impl Answer {
             matches!(
                 reason,
                 GapReason::EarlierDamage | GapReason::PresentDamage | GapReason::Limit(_)
-            )
+            ) || (self.is_edited
+                && matches!(
+                    reason,
+                    GapReason::UnknownSource(_) | GapReason::UnknownFile(_)
+                ))
         };
 
         self.preview
@@ -74,9 +81,16 @@ impl Job {
         );
         self.workspace
             .index_all(&folders.iter().cloned().collect::<Vec<_>>());
+        let made: Vec<PathBuf> = folders
+            .iter()
+            .flat_map(|folder| self.workspace.made_by_stack(folder))
+            .collect();
+        folders.extend(made);
+
         folders.retain(|folder| {
             is_configured(&self.workspace, folder)
                 && !self.workspace.is_library(&self.workspace.module(folder))
+                && !self.is_template(folder)
         });
 
         // A root whose files are all gone is told from a module by its backend.
@@ -101,10 +115,7 @@ impl Job {
     /// `None` for a root that was not named, and that the change does not reach.
     fn answer(&self, folder: &Path, is_named: bool) -> Result<Option<Answer>> {
         let root = self.workspace.root(folder);
-        let is_edited = root
-            .tree
-            .modules()
-            .any(|(_, module)| self.earlier.is_edited(&module.folder));
+        let is_edited = self.earlier.is_root_edited(&self.workspace, &root.tree);
         if !is_named
             && !is_edited
             && !self.earlier.has_other_changes()
@@ -152,11 +163,21 @@ impl Job {
         }
 
         preview.incomplete.extend(errors.gaps);
+        let old = self.earlier.workspace.module(folder);
         Ok(Some(Answer {
+            lost_outputs: iac_workspace::lost_outputs(&self.workspace, &old, unit.root()),
+            is_edited,
             unit,
             preview,
             refusals: errors.refusals,
         }))
+    }
+
+    fn is_template(&self, folder: &Path) -> bool {
+        let unit = self.workspace.unit_config(folder);
+        unit.is_some_and(|unit| {
+            self.workspace.why_unplanned(&unit) == Some(iac_workspace::Unplanned::Template)
+        })
     }
 
     fn differs(&self, path: &Path) -> bool {
@@ -169,5 +190,5 @@ impl Job {
 
 fn is_configured(workspace: &Workspace, folder: &Path) -> bool {
     let module = workspace.module(folder);
-    !module.files.is_empty() || !module.unreadable.is_empty()
+    !module.files.is_empty() || !module.unreadable.is_empty() || !module.unknown_files.is_empty()
 }

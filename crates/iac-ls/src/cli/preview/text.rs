@@ -94,6 +94,10 @@ fn headline(answers: &[Answer]) -> String {
     if answers.iter().any(|answer| !answer.refusals.is_empty()) {
         clauses.push("the plan would fail".to_owned());
     }
+
+    if answers.iter().any(|answer| !answer.lost_outputs.is_empty()) {
+        clauses.push("other roots read an output that is removed".to_owned());
+    }
     if answers
         .iter()
         .any(|answer| !answer.preview.incomplete.is_empty())
@@ -155,6 +159,7 @@ fn add_answer(answer: &Answer, here: &WorkingFolder, lines: &mut Vec<Line>) {
         lines.extend(own);
     }
 
+    add_lost_outputs(answer, here, lines);
     add_ways_out(answer, here, lines);
     add_gaps(answer, lines);
     let assumed = iac_wording::describe_assumptions(&answer.unit.inputs().assumed, answer.folder());
@@ -209,6 +214,32 @@ fn change_lines(change: &Change, here: &WorkingFolder) -> Vec<Line> {
         ]);
     }
     lines
+}
+
+fn add_lost_outputs(answer: &Answer, here: &WorkingFolder, lines: &mut Vec<Line>) {
+    for output in &answer.lost_outputs {
+        lines.extend([
+            vec![],
+            vec![(
+                ALERT,
+                format!(
+                    "! The output `{}` is removed, but other roots read it:",
+                    output.name
+                ),
+            )],
+        ]);
+
+        for reader in &output.readers {
+            let doubt = if reader.is_certain { "" } else { ", perhaps" };
+            lines.push(vec![
+                (
+                    PLAIN,
+                    format!("      {}{doubt}", here.relative(&reader.root)),
+                ),
+                (DIM, format!("  {}", here.describe(&reader.location))),
+            ]);
+        }
+    }
 }
 
 fn add_ways_out(answer: &Answer, here: &WorkingFolder, lines: &mut Vec<Line>) {

@@ -56,6 +56,7 @@ pub(super) fn run(session: Arc<Session>, watcher: Arc<Watcher>, events: &Receive
             return;
         }
         checker.check_next();
+        checker.follow_ties();
     }
 }
 
@@ -70,6 +71,8 @@ struct Checker {
     queue: BTreeSet<PathBuf>,
     /// The folders with findings that go away once something calls them.
     taken_for_roots: BTreeSet<PathBuf>,
+    /// The workspace's, when the checks that rest on it were last queued.
+    ties_epoch: u64,
     schemas: SchemaFetcher,
     /// `None` while the editor's views are current.
     staleness: Option<Staleness>,
@@ -100,6 +103,7 @@ impl Checker {
             readers: Readers::default(),
             queue: BTreeSet::new(),
             taken_for_roots: BTreeSet::new(),
+            ties_epoch: 0,
             schemas: SchemaFetcher::default(),
             staleness: None,
         }
@@ -189,11 +193,30 @@ impl Checker {
         };
 
         let workspace = self.session.snapshot().workspace;
+        if let Some(holder) = path.parent() {
+            workspace.invalidate(holder);
+        }
+
         for reader in readers {
             // A folder remembers where its links and its modules' sources lead.
             workspace.invalidate(&reader);
             self.queue.insert(reader);
         }
+        self.mark_stale(None);
+    }
+
+    /// Queues the checks that asked who runs, includes or writes something, if that has changed.
+    fn follow_ties(&mut self) {
+        let epoch = self.session.snapshot().workspace.ties_epoch();
+        if std::mem::replace(&mut self.ties_epoch, epoch) == epoch {
+            return;
+        }
+
+        let askers = self
+            .last_checks
+            .iter()
+            .filter(|(_, last)| last.consulted.ties);
+        self.queue.extend(askers.map(|(folder, _)| folder.clone()));
         self.mark_stale(None);
     }
 
@@ -293,6 +316,7 @@ impl Checker {
         if is_open || self.discovered.contains_key(folder) {
             state.check_tracked(folder)
         } else {
+            state.workspace.retie(folder);
             TrackedCheck::default()
         }
     }

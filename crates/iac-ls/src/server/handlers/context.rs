@@ -35,7 +35,7 @@ fn module_folder(request: &Request, params: &ContextParams) -> Option<PathBuf> {
     };
 
     let file = request.file(&document.uri)?;
-    let folder = request.state.workspace.module_of(&file)?.folder.clone();
+    let folder = request.document(&file).run_folders().into_iter().next()?;
     if folder.starts_with(iac_workspace::DETACHED) {
         return None;
     }

@@ -122,7 +122,11 @@ pub(crate) fn format_range(
 fn format(request: &Request, uri: &lsp::Url, range: lsp::Range) -> Option<Vec<lsp::TextEdit>> {
     let file = request.file(uri)?;
     let converter = request.converter();
-    let edits = iac_ide::formatting::format(&file, converter.span(&file.source, range));
+    let edits = iac_ide::formatting::format(
+        &file,
+        request.state.workspace.formatter(file.path()),
+        converter.span(&file.source, range),
+    );
 
     let text_edits = edits
         .iter()

@@ -9,6 +9,7 @@ pub(super) mod findings;
 pub(super) mod impact;
 pub(super) mod navigation;
 pub(super) mod preview;
+pub(super) mod roots;
 pub(super) mod targeting;
 pub(super) mod views;
 

@@ -28,7 +28,6 @@ pub(crate) struct PreviewParams {
 pub(crate) fn preview(request: &Request, params: PreviewParams) -> Option<Value> {
     let file = request.file(&params.text_document.uri)?;
     let (state, document) = (&request.state, request.document(&file));
-    let folder = file.path().parent()?;
     if !state.settings.preview && !params.list {
         return Some(json!({ "state": "ready", "markers": [] }));
     }
@@ -49,9 +48,7 @@ pub(crate) fn preview(request: &Request, params: PreviewParams) -> Option<Value>
         } else {
             Extent::Edited
         };
-        previews = state
-            .previews
-            .reaching(&state.workspace, &earlier, folder, extent);
+        previews = state.previews.reaching(document, &earlier, extent);
     }
     if previews.iter().any(|preview| preview.is_half_typed()) {
         let message = "The preview waits until the syntax errors are fixed.";
@@ -98,12 +95,7 @@ pub(super) fn at_marker<T>(
     }
 
     // Most lines have no marker, which the quicker answer tells.
-    let folder = file.path().parent()?;
-    let previews = |extent| {
-        state
-            .previews
-            .reaching(&state.workspace, &earlier, folder, extent)
-    };
+    let previews = |extent| state.previews.reaching(document, &earlier, extent);
     let is_here = |marker: &&Marker| marker.span.touches(selection.start);
     preview::markers(document, &earlier, &previews(Extent::Edited))
         .iter()
@@ -119,18 +111,16 @@ pub(super) fn at_marker<T>(
 /// `None` for a file that no commit can have: one of no module, or of an installed one.
 fn base(request: &Request, file: &Arc<SourceFile>) -> Option<Base> {
     let state = &request.state;
-    let module = state.workspace.module_of(file)?;
-    if module.folder.starts_with(iac_workspace::DETACHED)
-        || state.workspace.is_installed(&module.folder)
-    {
+    let folder = request.document(file).run_folders().into_iter().next()?;
+    if folder.starts_with(iac_workspace::DETACHED) || state.workspace.is_installed(&folder) {
         return None;
     }
 
-    Some(state.previews.base(
-        &state.workspace,
-        &state.settings.preview_base,
-        &module.folder,
-    ))
+    Some(
+        state
+            .previews
+            .base(&state.workspace, &state.settings.preview_base, &folder),
+    )
 }
 
 fn root_json(request: &Request, root: &RootPreview, earlier: &EarlierVersion) -> Value {
@@ -167,6 +157,22 @@ fn root_json(request: &Request, root: &RootPreview, earlier: &EarlierVersion) ->
     for refusal in &errors.refusals {
         remarks.push(format!("The plan would fail: {}", refusal.message));
     }
+    let old = earlier.workspace.module(root.root.folder());
+    for output in iac_workspace::lost_outputs(&request.state.workspace, &old, root.root.tree.root())
+    {
+        let mut readers: Vec<String> = output
+            .readers
+            .iter()
+            .map(|reader| iac_sema::relative_path(root.root.folder(), &reader.root))
+            .collect();
+        readers.dedup();
+        remarks.push(format!(
+            "The output `{}` is removed, but is read in {}.",
+            output.name,
+            readers.join(", ")
+        ));
+    }
+
     for gap in describe_gaps(&gaps, root.root.folder()) {
         remarks.push(format!("Not looked into: {}: {}", gap.address, gap.reason));
     }

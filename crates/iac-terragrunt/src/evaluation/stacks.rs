@@ -1,0 +1,177 @@
+//! `terragrunt.stack.hcl`. Its units are read from their templates, as if it had just made them.
+
+use super::Evaluation;
+use crate::blocks::{self, Body, Named};
+use crate::document::{Component, Document};
+use crate::problem::ProblemKind;
+use crate::{STACK_FILE, STACK_FOLDER};
+use iac_sema::normalize_path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+impl Evaluation<'_> {
+    /// The `unit` and `stack` blocks of the stack in a folder. There are none if it is no stack.
+    pub fn components(&self, folder: &Path) -> Rc<[Component]> {
+        if let Some(known) = self.stacks.borrow().get(folder) {
+            return known.clone();
+        }
+
+        // While it is worked out, it has made nothing.
+        self.stacks
+            .borrow_mut()
+            .insert(folder.to_owned(), Rc::default());
+        let components: Rc<[Component]> = self
+            .nested(|| self.read_stack(folder))
+            .unwrap_or_default()
+            .into();
+        self.stacks
+            .borrow_mut()
+            .insert(folder.to_owned(), components.clone());
+        components
+    }
+
+    fn read_stack(&self, folder: &Path) -> Option<Vec<Component>> {
+        let path = folder.join(STACK_FILE);
+        if !self.exists(&path) {
+            return None;
+        }
+
+        let document = self.keep(self.load(&path).ok()?);
+        self.all_locals(&document);
+
+        let mut components: Vec<Component> = Vec::new();
+        for (layer, _) in self.layers(&document) {
+            for keyword in ["unit", "stack"] {
+                for block in blocks::blocks(layer.body(), keyword) {
+                    let Some(component) = self.component(&layer, block, keyword == "stack") else {
+                        continue;
+                    };
+
+                    if let Some(made) = &component.folder
+                        && components
+                            .iter()
+                            .any(|earlier| earlier.folder == component.folder)
+                        && let Some(written) = block.body.get("path")
+                    {
+                        let name = iac_sema::relative_path(folder, made);
+                        self.report(
+                            &layer,
+                            written.span,
+                            ProblemKind::Repeated(name.into()),
+                            true,
+                        );
+                    }
+                    components.push(component);
+                }
+            }
+        }
+        Some(components)
+    }
+
+    fn component(
+        &self,
+        document: &Rc<Document>,
+        block: Named,
+        is_stack: bool,
+    ) -> Option<Component> {
+        let mut source = self.source(document, block.body.get("source")?);
+
+        // A nested stack's relative source starts at its template, not at its copy.
+        if let Some(crate::ModuleSource::Local(path)) = &source.chosen
+            && !self.host.exists(&self.behind(path))
+            && let Some(template) = document.file.path().parent()
+        {
+            let relative = iac_sema::relative_path(&document.home, path);
+            let beside_template = normalize_path(&template.join(relative));
+            if self.host.exists(&beside_template) {
+                source.folder = Some(beside_template);
+            }
+        }
+
+        let is_enclosing = |outer: &Rc<Document>| {
+            outer.file.kind == iac_model::FileKind::TerragruntStack
+                && outer.file.path().parent() == source.folder.as_deref()
+                && document.home.starts_with(&outer.home)
+        };
+        if is_stack && self.documents.borrow().iter().any(is_enclosing) {
+            self.report(
+                document,
+                source.location.span,
+                ProblemKind::EndlessStack,
+                true,
+            );
+            return None;
+        }
+
+        let path = block
+            .body
+            .get("path")
+            .and_then(|path| self.text(document, path));
+        let top = match self.flag(document, block.body.get("no_dot_terragrunt_stack"), false) {
+            Some(true) => Some(document.home.clone()),
+            Some(false) => Some(document.home.join(STACK_FOLDER)),
+            None => None,
+        };
+
+        // Terragrunt makes nothing outside the stack's own folder.
+        let folder = top
+            .zip(path)
+            .map(|(top, path)| normalize_path(&top.join(path)));
+        let folder =
+            folder.filter(|made| made.starts_with(&document.home) && *made != document.home);
+
+        Some(Component {
+            location: document.file.at(block.span),
+            is_stack,
+            folder,
+            source,
+            has_additions: matches!(block.body, Body::Block(body) if body.block("autoinclude").is_some()),
+            values: block
+                .body
+                .get("values")
+                .map(|values| self.known(document, values)),
+        })
+    }
+
+    /// The block of a stack that makes this very folder.
+    pub(crate) fn component_at(&self, folder: &Path) -> Option<Component> {
+        // The outermost stack comes first, since it makes the files of those within it.
+        let above: Vec<&Path> = folder.ancestors().skip(1).collect();
+        for stack in above.into_iter().rev() {
+            let components = self.components(stack);
+            if let Some(found) = components
+                .iter()
+                .find(|component| component.folder.as_deref() == Some(folder))
+            {
+                return Some(found.clone());
+            }
+        }
+        None
+    }
+
+    /// Where the file is that a stack would copy to this path. Any other path stays as it is.
+    pub(crate) fn behind(&self, path: &Path) -> PathBuf {
+        if path.iter().any(|name| name == STACK_FOLDER) && !self.is_placing.replace(true) {
+            self.component_at(path);
+            self.is_placing.set(false);
+        }
+
+        let stacks = self.stacks.borrow();
+        let mut innermost: Option<(&Path, &Path)> = None;
+        for component in stacks.values().flat_map(|components| components.iter()) {
+            if let (Some(made), Some(template)) = (&component.folder, &component.source.folder)
+                && let Ok(rest) = path.strip_prefix(made)
+                && !rest.starts_with(STACK_FOLDER)
+                && innermost
+                    .is_none_or(|(_, shortest)| rest.as_os_str().len() < shortest.as_os_str().len())
+            {
+                innermost = Some((template, rest));
+            }
+        }
+
+        match innermost {
+            Some((template, rest)) => normalize_path(&template.join(rest)),
+            None => path.to_owned(),
+        }
+    }
+}
