@@ -6,8 +6,21 @@ vim.cmd.runtime('plugin/iac_ls.lua')
 ---@type vim.lsp.Config
 return {
   cmd = { 'iac-ls' },
-  -- Other plugins set the two `opentofu` ones.
-  filetypes = { 'terraform', 'terraform-vars', 'opentofu', 'opentofu-vars', 'hcl', 'json' },
+  filetypes = {
+    'terraform',
+    'terraform-vars',
+    'hcl',
+    'json',
+    -- Other plugins, and the set-ups of other servers, give these.
+    'opentofu',
+    'opentofu-vars',
+    'terraform-deploy',
+    'terraform-mock',
+    'terraform-search',
+    'terraform-stack',
+    'terraform-test',
+    'terragrunt',
+  },
 
   root_dir = function(buffer, attach)
     local root = require('iac_ls.workspace').root(buffer)

@@ -50,6 +50,14 @@ vim.api.nvim_create_user_command('IacPreview', function()
   require('iac_ls.commands').show_preview()
 end, { desc = 'List what the edits would create, change and destroy' })
 
+vim.api.nvim_create_user_command('IacRoots', function()
+  require('iac_ls.commands').show_roots()
+end, { desc = 'List the roots in order, with what each needs and what needs it' })
+
+vim.api.nvim_create_user_command('IacRootsYank', function()
+  require('iac_ls.commands').yank_roots()
+end, { desc = 'Yank the graph of roots as a Mermaid flowchart' })
+
 vim.api.nvim_create_user_command('IacFetch', function(call)
   require('iac_ls.commands').fetch(call.bang)
 end, { bang = true, desc = 'Download the remote modules that the workspace calls' })

@@ -99,6 +99,17 @@ function M.list_after(action)
   return list
 end
 
+function M.wait_for_markers(expected)
+  M.wait_for('the markers ' .. vim.inspect(expected), function()
+    local namespace = vim.api.nvim_create_namespace('iac_ls.preview')
+    local found = {}
+    for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })) do
+      table.insert(found, ('%d: %s'):format(mark[2] + 1, mark[4].virt_text[1][1]))
+    end
+    return vim.deep_equal(found, expected)
+  end)
+end
+
 --- The set-up that the docs give: the binary on PATH, the folder on the runtime path, and `enable`.
 function M.install()
   local binary = assert(vim.env.IAC_LS_BINARY, 'set IAC_LS_BINARY to the server')
@@ -127,10 +138,11 @@ function M.install()
   vim.lsp.enable('iac_ls')
 end
 
-local function enter_copy_of_demo()
-  local project = vim.fn.tempname() .. '/my demo'
+--- Makes a copy of a folder of `fixtures` the current directory.
+function M.enter_copy_of(fixture)
+  local project = vim.fn.tempname() .. '/my ' .. fixture
   vim.fn.mkdir(vim.fs.dirname(project))
-  M.equal(vim.system({ 'cp', '-R', M.repository .. '/fixtures/demo', project }):wait().code, 0)
+  M.equal(vim.system({ 'cp', '-R', M.repository .. '/fixtures/' .. fixture, project }):wait().code, 0)
   vim.fn.chdir(project)
 end
 
@@ -157,7 +169,7 @@ function M.isolated(test)
   M.messages, M.clipboard = {}, {}
   vim.v.errmsg = ''
   vim.lsp.config.iac_ls = {}
-  enter_copy_of_demo()
+  M.enter_copy_of('demo')
 
   local succeeded, problem = xpcall(test, debug.traceback)
   vim.ui.select = select

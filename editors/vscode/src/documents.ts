@@ -3,8 +3,25 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 
-const FILE_PATTERNS = ["**/*.{tf,tofu,tfvars,hcl}", "**/*.{tf,tofu,tfvars,tftest,tofutest}.json"];
-const CONFIGURATION_FILES = "**/*.{tf,tofu,tf.json,tofu.json}";
+const FILE_PATTERNS = [
+  "**/*.{tf,tofu,tfvars,hcl}",
+  "**/*.{tf,tofu,tfvars,tftest,tofutest}.json",
+  "**/terragrunt.hcl.json",
+];
+
+/** One of these starts the server before any is opened. Other `.hcl` files may belong to other tools. */
+const CONFIGURATION_NAMES = [
+  "*.tf",
+  "*.tofu",
+  "*.tf.json",
+  "*.tofu.json",
+  "*.tfcomponent.hcl",
+  "*.tfstack.hcl",
+  "terragrunt.hcl",
+  "terragrunt.hcl.json",
+  "terragrunt.stack.hcl",
+];
+const CONFIGURATION_FILES = `**/{${CONFIGURATION_NAMES.join(",")}}`;
 
 /** A file goes by its name, because its language id depends on which extension wins the file association. */
 export const DOCUMENT_SELECTOR = [

@@ -8,6 +8,7 @@ import { registerFetch } from "./fetch";
 import { registerImpactCommands } from "./impact/commands";
 import { showMarkers } from "./preview/markers";
 import { registerPreviewView } from "./preview/view";
+import { registerRootsView } from "./roots/view";
 import { Server } from "./server";
 import { Settings } from "./settings";
 import { showStatus } from "./status";
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFetch(server, log),
     showMarkers(server),
     registerPreviewView(server),
+    registerRootsView(server),
     vscode.commands.registerCommand("iac-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("iac-ls.showLog", () => log.show(true)),
     onNeedForServer(() => server.startOnce()),

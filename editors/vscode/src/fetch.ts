@@ -22,7 +22,7 @@ export function registerFetch(server: Server, log: vscode.LogOutputChannel): vsc
 
     const paths = pathsToFetch();
     if (paths.length === 0) {
-      void vscode.window.showInformationMessage("Open a folder or a file of a Terraform or OpenTofu module first.");
+      void vscode.window.showInformationMessage("Open a folder, or a file of a module or a Terragrunt unit, first.");
       return;
     }
 

@@ -168,6 +168,34 @@ export interface Preview {
   roots?: RootPreview[];
 }
 
+/** A root module or a Terragrunt unit. Paths are relative to the folder that is open. */
+export interface Root {
+  path: string;
+  kind: "terraform" | "terragrunt";
+  /** They need not be among the roots. */
+  dependencies: string[];
+  level: number;
+  /** The file to open. */
+  uri: string | null;
+  unplanned?: "included" | "template" | "excluded";
+  stack?: string;
+}
+
+/** Why a root or a dependency may be missing. `line` counts from 1. */
+export interface Doubt {
+  root: string | null;
+  path: string;
+  line: number;
+  reason: string;
+}
+
+/** The result of `iac-ls/roots`. The roots are in dependency order. */
+export interface Roots {
+  roots: Root[];
+  incomplete: Doubt[];
+  mermaid: string;
+}
+
 /** Whether it stands for a module that cannot be looked into. */
 export function isClosed(resource: Resource): resource is ClosedModule {
   return resource.kind === "module";

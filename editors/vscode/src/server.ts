@@ -16,7 +16,7 @@ import {
 import { checkServer, findServer } from "./binary";
 import { DOCUMENT_SELECTOR, refreshLinks, removedDocuments } from "./documents";
 import { messageOf, SHOW_LOG, showError } from "./errors";
-import type { Answer, Context, ContextQuery, ImpactParams, Preview } from "./protocol";
+import type { Answer, Context, ContextQuery, ImpactParams, Preview, Roots } from "./protocol";
 import { configuredServerPath, SECTION, type Settings } from "./settings";
 
 /** What the server is doing, with a sentence for the user. */
@@ -117,6 +117,11 @@ export class Server implements vscode.Disposable {
   /** A file's markers and, with `list`, all that changes. Throws if the server cannot be started. */
   preview(file: vscode.Uri, list: boolean): Promise<Preview | null> {
     return this.request("iac-ls/preview", { textDocument: { uri: file.toString() }, list });
+  }
+
+  /** The workspace's roots, once it is indexed. Throws if the server cannot be started. */
+  roots(): Promise<Roots> {
+    return this.request("iac-ls/roots", {});
   }
 
   dispose(): void {

@@ -12,6 +12,7 @@ const NO_CONTEXT: Context = { indexing: false, module: null };
 const MENU = [
   { label: "$(target) Choose Root, Workspace and Variable Files", command: "iac-ls.chooseContext" },
   { label: "$(eye-closed) Show What Was Skipped", command: "iac-ls.showSkipped" },
+  { label: "$(type-hierarchy) Show Roots and Their Dependencies", command: "iac-ls.showRoots" },
   { label: "$(cloud-download) Fetch Remote Modules", command: "iac-ls.fetch" },
   { label: "$(debug-restart) Restart Server", command: "iac-ls.restart" },
   { label: "$(output) Show Log", command: "iac-ls.showLog" },

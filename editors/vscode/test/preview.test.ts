@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { commitAll, committedText } from "./support/git";
 import { editorSession } from "./support/session";
-import { ATTEMPT, eventually } from "./support/waiting";
-import type { Workbench } from "./support/workbench";
+import { eventually } from "./support/waiting";
 
 const FILES = {
   "shop/data.tf": `resource "aws_db_instance" "main" {
@@ -13,25 +12,6 @@ const FILES = {
 `,
 };
 
-/** A marker is the content of a pseudo-element, which no locator can find. */
-async function expectMarkers(editor: Workbench, expected: string[]): Promise<void> {
-  await eventually(async () => {
-    const contents = await editor.page
-      .locator(".view-line [class*=TextEditorDecorationType]")
-      .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, "::after").content));
-
-    assert.deepEqual(
-      [...new Set(contents)].filter((content) => content !== "none"),
-      expected.map((text) => `"${text}"`),
-    );
-  });
-}
-
-async function expectInView(editor: Workbench, expected: RegExp): Promise<void> {
-  const view = editor.page.locator(".pane", { hasText: "Preview of the Plan" });
-  await eventually(async () => assert.match(await view.innerText(ATTEMPT), expected));
-}
-
 describe("the preview", () => {
   const inEditor = editorSession();
 
@@ -39,11 +19,11 @@ describe("the preview", () => {
     commitAll(editor.folder);
     await editor.goTo("shop/data.tf", "orders");
     await editor.page.keyboard.type("all");
-    await expectMarkers(editor, ["replaces aws_db_instance.main"]);
+    await editor.expectMarkers(["replaces aws_db_instance.main"]);
     await editor.hover("It holds data");
 
     await editor.run("iac-ls: Preview What the Edits Change");
-    await expectInView(editor, /aws_db_instance\.main\s*will be replaced/);
+    await editor.expectText(editor.previewView, /aws_db_instance\.main\s*will be replaced/);
 
     await editor.goTo("shop/data.tf", "db_name");
     await editor.saveUntil("shop/data.tf", /allorders/);
@@ -52,7 +32,7 @@ describe("the preview", () => {
       commitAll(editor.folder);
       assert.match(committedText(editor.folder, "shop/data.tf"), /allorders/);
     });
-    await expectMarkers(editor, []);
-    await expectInView(editor, /No changes/);
+    await editor.expectMarkers([]);
+    await editor.expectText(editor.previewView, /No changes/);
   });
 });

@@ -103,10 +103,14 @@ describe("what a workspace may set", () => {
   );
 });
 
-/** Claims `.tf` with the language ids of HashiCorp's and OpenTofu's extensions. */
+/** Claims files with the language ids of HashiCorp's, OpenTofu's and Terragrunt's extensions. */
 async function installRival(server: CodeServer): Promise<void> {
   const cwd = path.join(server.scratch, "rival");
-  const languages = ["terraform", "opentofu"].map((id) => ({ id, extensions: [".tf"] }));
+  const languages = [
+    ...["terraform", "opentofu"].map((id) => ({ id, extensions: [".tf"] })),
+    { id: "terraform-stack", extensions: [".tfcomponent.hcl"] },
+    { id: "terragrunt", filenames: ["terragrunt.hcl"] },
+  ];
   const manifest = {
     name: "rival",
     publisher: "test",
@@ -134,5 +138,22 @@ describe("beside another extension that claims the files", () => {
     await editor.goTo("main.tf", "LastScanned");
     await language.getByText("OpenTofu").waitFor();
     await editor.page.locator(".squiggly-warning").waitFor();
+  });
+
+  const claimed = {
+    "unit/terragrunt.hcl": 'terraform {\n  source = "../network"\n}\n\ninputs = {\n  colour = "red"\n}\n',
+    "stack/main.tfcomponent.hcl": 'output "a" {\n  type  = string\n  value = var.missing\n}\n',
+  };
+  inEditor("so it does in units and stacks", claimed, async (editor, server) => {
+    server.setMachineSettings({ "iac-ls.companionMode": false });
+    const language = editor.page.locator("#status\\.editor\\.mode");
+
+    await editor.goTo("unit/terragrunt.hcl", "colour");
+    await language.getByText("terragrunt").waitFor();
+    await editor.hover("unknown-unit-input");
+
+    await editor.goTo("stack/main.tfcomponent.hcl", "missing");
+    await language.getByText("terraform-stack").waitFor();
+    await editor.hover(/missing.*iac-ls/s);
   });
 });

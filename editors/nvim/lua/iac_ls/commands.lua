@@ -1,11 +1,13 @@
 -- What the user's commands and the server's do.
 local addresses = require('iac_ls.addresses')
+local clipboard = require('iac_ls.clipboard')
 local context = require('iac_ls.context')
 local fetch = require('iac_ls.fetch')
 local following = require('iac_ls.following')
 local impact = require('iac_ls.impact')
 local message = require('iac_ls.message')
 local preview = require('iac_ls.preview')
+local roots = require('iac_ls.roots')
 
 local M = {}
 
@@ -57,13 +59,12 @@ local function yank(client, question)
     end
 
     -- By characters: a final newline would run the command as soon as it is pasted.
-    vim.fn.setreg('"', answer.command, 'c')
-    if vim.fn.has('clipboard') == 1 then
-      vim.fn.setreg('+', answer.command, 'c')
-    end
+    clipboard.yank(answer.command, 'c')
 
+    -- A unit's folder is seldom the one that holds the block.
+    local folder = vim.fn.fnamemodify(vim.uri_to_fname(answer.root), ':~:.')
     local widening = note(answer, 'widened')
-    message.inform('yanked ' .. answer.command .. (widening and '\n' .. widening or ''))
+    message.inform(('yanked %s, to run in %s'):format(answer.command, folder) .. (widening and '\n' .. widening or ''))
   end)
 end
 
@@ -136,6 +137,22 @@ function M.show_preview()
   local client = attached_client()
   if client then
     preview.show(client)
+  end
+end
+
+--- Runs :IacRoots.
+function M.show_roots()
+  local client = roots.client_of_list() or attached_client()
+  if client then
+    roots.show(client)
+  end
+end
+
+--- Runs :IacRootsYank.
+function M.yank_roots()
+  local client = roots.client_of_list() or attached_client()
+  if client then
+    roots.yank(client)
   end
 end
 

@@ -44,7 +44,8 @@ local function check_enabled()
 end
 
 local function check_filetypes()
-  for _, name in ipairs({ 'main.tf', 'main.tofu', 'prod.tfvars', 'main.tftest.hcl' }) do
+  local names = { 'main.tf', 'main.tofu', 'prod.tfvars', 'main.tftest.hcl', 'main.tfcomponent.hcl', 'terragrunt.hcl' }
+  for _, name in ipairs(names) do
     local filetype = vim.filetype.match({ filename = name, contents = { '' } })
     if not vim.list_contains(vim.lsp.config.iac_ls.filetypes or {}, filetype) then
       health.warn(('%s gets the filetype `%s`, to which the server does not attach'):format(name, filetype or ''))
@@ -70,7 +71,7 @@ local function check_clients(settings)
     health.ok(('Running in %s'):format(client.root_dir or 'no folder'))
   end
   if #clients == 0 then
-    health.info('Not running. It starts with the first Terraform or OpenTofu file')
+    health.info('Not running. It starts with the first Terraform, OpenTofu or Terragrunt file')
   end
 
   for _, other in ipairs({ 'terraformls', 'tofu_ls' }) do

@@ -74,6 +74,29 @@
 ---@field markers { range: lsp.Range, text: string, certain: boolean }[]
 ---@field roots? iac_ls.RootPreview[]
 
+--- A root module or a Terragrunt unit. Paths are relative to the workspace.
+---@class iac_ls.Root
+---@field path string
+---@field kind 'terraform'|'terragrunt'
+---@field dependencies string[] they need not be among the roots
+---@field level integer
+---@field uri string|vim.NIL the file to open
+---@field unplanned? 'included'|'template'|'excluded'
+---@field stack? string
+
+--- Why a root or a dependency may be missing.
+---@class iac_ls.Doubt
+---@field root string|vim.NIL
+---@field path string
+---@field line integer from 1
+---@field reason string
+
+--- The result of `iac-ls/roots`.
+---@class iac_ls.Roots
+---@field roots iac_ls.Root[] in dependency order
+---@field incomplete iac_ls.Doubt[]
+---@field mermaid string
+
 --- An address that names no block.
 ---@class iac_ls.Unmatched
 ---@field address string

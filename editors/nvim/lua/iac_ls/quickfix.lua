@@ -72,6 +72,10 @@ local function remarks(answer)
     table.insert(lines, 'Outputs in the plan: ' .. table.concat(answer.outputs, ', '))
   end
   if answer.command ~= '' then
+    local is_beside_block = not answer.header or vim.fs.dirname(answer.header.uri) == answer.root
+    if not is_beside_block then
+      table.insert(lines, ('Run in %s:'):format(vim.fn.fnamemodify(vim.uri_to_fname(answer.root), ':~:.')))
+    end
     table.insert(lines, answer.command)
   end
 

@@ -9,7 +9,7 @@ return {
 
   ['every command has an entry'] = function()
     local commands = vim.fn.getcompletion('Iac', 'command')
-    t.equal(#commands, 9)
+    t.equal(#commands, 11)
     for _, command in ipairs(commands) do
       vim.cmd.help(':' .. command)
       t.contains(vim.api.nvim_get_current_line(), ('*:%s*'):format(command))

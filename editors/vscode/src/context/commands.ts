@@ -21,7 +21,7 @@ export function registerContextCommands(server: Server, choices: Choices): vscod
         const module = query && (await server.context({ ...query, alternatives: true })).module;
 
         if (module) await use(module);
-        else void vscode.window.showInformationMessage("Open a file of a Terraform or OpenTofu module first.");
+        else void vscode.window.showInformationMessage("Open a file of a module or a Terragrunt unit first.");
       } catch (error) {
         void showError(messageOf(error));
       }

@@ -1,10 +1,13 @@
 // Hands the plan command to the user.
 
 import * as vscode from "vscode";
+import { withoutIcons } from "../context/wording";
 import { showError } from "../errors";
 import type { Answer } from "../protocol";
+import { rootName } from "./roots";
 
-const CONFIRMATION_MS = 4000;
+/** How long the status bar says that something was copied. */
+export const CONFIRMATION_MS = 4000;
 
 /** Copies the answer's command and says so in the status bar, or says why there is none. */
 export async function copyPlanCommand(answer: Answer): Promise<void> {
@@ -18,5 +21,7 @@ export async function copyPlanCommand(answer: Answer): Promise<void> {
 
   const isWidened = answer.notes.some(({ code }) => code === "widened");
   const what = isWidened ? "$(warning) Copied a plan command for the whole module" : "$(check) Copied the plan command";
-  vscode.window.setStatusBarMessage(what, CONFIRMATION_MS);
+
+  // A unit's folder is seldom the one that holds the block.
+  vscode.window.setStatusBarMessage(`${what}, to run in ${withoutIcons(rootName(answer.root))}`, CONFIRMATION_MS);
 }

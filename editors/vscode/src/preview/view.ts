@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { isServed } from "../documents";
 import { messageOf } from "../errors";
+import { rootName } from "../impact/roots";
 import type { Change, Location, RootPreview } from "../protocol";
 import type { Server } from "../server";
 
@@ -71,7 +72,7 @@ async function ask(server: Server, file: vscode.Uri | undefined): Promise<{ root
 
   try {
     const preview = file && (await server.preview(file, true));
-    if (!preview) return { roots: [], message: "Open a file of a Terraform or OpenTofu module." };
+    if (!preview) return { roots: [], message: "Open a file of a module or a Terragrunt unit." };
 
     return { roots: preview.roots ?? [], message: preview.message ?? "" };
   } catch (error) {
@@ -84,7 +85,7 @@ function rootItem(root: RootPreview): Item {
 
   const item = new Item(root.headline, vscode.TreeItemCollapsibleState.Expanded);
   item.id = root.root;
-  item.description = folder.path.split("/").pop() ?? "";
+  item.description = rootName(root.root);
   item.tooltip = `${root.headline}\n${folder.fsPath}`;
   item.children = [...root.changes.map(changeItem), ...root.remarks.map(textItem)];
   return item;

@@ -9,6 +9,8 @@ import { PATIENCE_MS } from "./waiting";
 import { Workbench } from "./workbench";
 
 interface Options {
+  /** The folder of `fixtures` that each test gets a copy of. */
+  fixture?: string;
   settings?: Settings;
   asksForTrust?: boolean;
   /** Runs after the extension is installed and before code-server starts. */
@@ -26,7 +28,7 @@ const CHROMIUM_FLAGS = [
 ];
 
 /** One code-server and one browser for the enclosing `describe`. Each test gets its own window and folder. */
-export function editorSession({ settings = {}, asksForTrust = false, prepare }: Options = {}) {
+export function editorSession({ fixture = "demo", settings = {}, asksForTrust = false, prepare }: Options = {}) {
   let server: CodeServer | undefined;
   let browser: Browser | undefined;
   let url = "";
@@ -41,7 +43,7 @@ export function editorSession({ settings = {}, asksForTrust = false, prepare }: 
     await server?.stop();
   });
 
-  /** `files` are written over a copy of the demo. */
+  /** `files` are written over a copy of the fixture. */
   return function inEditor(
     name: string,
     files: Record<string, string>,
@@ -50,7 +52,7 @@ export function editorSession({ settings = {}, asksForTrust = false, prepare }: 
     it(name, async () => {
       if (!server || !browser) throw new Error("The editor did not start.");
       server.setMachineSettings({});
-      const folder = demoWith(files, server.scratch);
+      const folder = copyWith(fixture, files, server.scratch);
       const context = await browser.newContext({
         viewport: { width: 1600, height: 1000 },
         permissions: ["clipboard-read", "clipboard-write"],
@@ -59,7 +61,7 @@ export function editorSession({ settings = {}, asksForTrust = false, prepare }: 
       const page = await context.newPage();
       try {
         await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
-        await page.getByRole("treeitem", { name: "main.tf" }).waitFor();
+        await page.locator(".explorer-folders-view").getByRole("treeitem").first().waitFor();
         await body(new Workbench(page, folder), server);
       } catch (error) {
         await page.screenshot({ path: path.join(EXTENSION, "build", "failures", `${name.replace(/\W+/g, "-")}.png`) });
@@ -71,9 +73,9 @@ export function editorSession({ settings = {}, asksForTrust = false, prepare }: 
   };
 }
 
-function demoWith(files: Record<string, string>, scratch: string): string {
-  const folder = path.join(mkdtempSync(path.join(scratch, "work-")), "demo");
-  cpSync(path.join(REPOSITORY, "fixtures", "demo"), folder, { recursive: true });
+function copyWith(fixture: string, files: Record<string, string>, scratch: string): string {
+  const folder = path.join(mkdtempSync(path.join(scratch, "work-")), fixture);
+  cpSync(path.join(REPOSITORY, "fixtures", fixture), folder, { recursive: true });
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), text);

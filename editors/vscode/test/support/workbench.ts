@@ -87,6 +87,32 @@ export class Workbench {
     );
   }
 
+  /** A marker is the content of a pseudo-element, which no locator can find. */
+  async expectMarkers(expected: string[]): Promise<void> {
+    await eventually(async () => {
+      const contents = await this.page
+        .locator(".view-line [class*=TextEditorDecorationType]")
+        .evaluateAll((spans) => spans.map((span) => getComputedStyle(span, "::after").content));
+
+      assert.deepEqual(
+        [...new Set(contents)].filter((content) => content !== "none"),
+        expected.map((text) => `"${text}"`),
+      );
+    });
+  }
+
+  async expectText(view: Locator, expected: RegExp): Promise<void> {
+    await eventually(async () => assert.match(await view.innerText(ATTEMPT), expected));
+  }
+
+  get previewView(): Locator {
+    return this.page.locator(".pane", { hasText: "Preview of the Plan" });
+  }
+
+  get rootsView(): Locator {
+    return this.page.locator(".part.panel");
+  }
+
   notification(text: string): Locator {
     return this.page.locator(".notification-list-item", { hasText: text });
   }
@@ -107,7 +133,8 @@ export class Workbench {
   }
 
   private activeEditor(file: string): Locator {
-    return this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="/demo/${file}"]`);
+    const ending = `/${path.basename(this.folder)}/${file}`;
+    return this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${ending}"]`);
   }
 
   private locate(file: string, text: string): { line: number; column: number } {
