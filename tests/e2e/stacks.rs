@@ -9,7 +9,7 @@ const DEPLOYMENTS: &str = "main.tfdeploy.hcl";
 const QUERY: &str = "network/find.tfquery.hcl";
 const MOCKS: &str = "network/tests/aws.tfmock.hcl";
 
-const FILES: &str = r#"
+pub(crate) const FILES: &str = r#"
 #- main.tfcomponent.hcl
 variable "range" {
   type = string

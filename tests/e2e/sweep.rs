@@ -1,6 +1,6 @@
 //! Seeded properties over whole and damaged files.
 //!
-//! `IAC_LS_SWEEP=FOLDER` sweeps that workspace instead of the demo.
+//! `IAC_LS_SWEEP=FOLDER` sweeps that workspace instead of the fixtures.
 
 use crate::check::LEGACY;
 use crate::client::{Client, position_of, uri};
@@ -49,15 +49,21 @@ struct OpenDocument {
 
 #[test]
 fn no_request_panics_or_leaves_its_document() {
-    let (root, rounds) = match std::env::var_os("IAC_LS_SWEEP") {
-        Some(folder) => (PathBuf::from(folder), 200),
-        None => (fixture("demo"), 15),
-    };
-    let files = files_in(&root);
+    if let Some(folder) = std::env::var_os("IAC_LS_SWEEP") {
+        return sweep(Path::new(&folder), 200);
+    }
+
+    sweep(&fixture("demo"), 15);
+    sweep(&Project::copy_of("terragrunt").path(""), 15);
+    sweep(&Project::of(crate::stacks::FILES).path(""), 10);
+}
+
+fn sweep(root: &Path, rounds: usize) {
+    let files = files_in(root);
     let mut rng = Rng::with_seed(1);
 
     let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
-    let mut client = Client::start(Command::new(BINARY), Some(&root), capabilities, Value::Null);
+    let mut client = Client::start(Command::new(BINARY), Some(root), capabilities, Value::Null);
 
     for round in 0..rounds {
         let path = &files[rng.usize(..files.len())];
