@@ -15,13 +15,19 @@ mod freshness;
 mod hostile;
 mod instances;
 mod layers;
+mod limits;
 mod new_since;
 mod plans;
+mod platforms;
 mod preview;
 mod preview_markers;
 mod project;
+mod properties;
 mod protocol;
 mod provider_versions;
+#[allow(dead_code, reason = "the comparison with real plans uses the rest")]
+#[path = "../../crates/xtask/src/random_configuration/mod.rs"]
+mod random_configuration;
 mod real_tools;
 mod refactorings;
 mod roots;

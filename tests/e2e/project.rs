@@ -52,7 +52,14 @@ impl Project {
 
     /// A copy of a folder in `fixtures/`.
     pub(crate) fn copy_of(name: &str) -> Self {
-        let (project, top) = (Self::new(&[]), fixture(name));
+        let project = Self::new(&[]);
+        project.copy_into(name, "");
+        project
+    }
+
+    /// Copies a folder in `fixtures/` to a folder of the project.
+    pub(crate) fn copy_into(&self, name: &str, destination: &str) {
+        let top = fixture(name);
 
         let mut folders = vec![top.clone()];
         while let Some(folder) = folders.pop() {
@@ -61,13 +68,11 @@ impl Project {
                 if path.is_dir() {
                     folders.push(path);
                 } else {
-                    let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
-                    project.write(name, std::fs::read(&path).unwrap());
+                    let name = Path::new(destination).join(path.strip_prefix(&top).unwrap());
+                    self.write(name.to_str().unwrap(), std::fs::read(&path).unwrap());
                 }
             }
         }
-
-        project
     }
 
     /// A project from one string, in which a line `#- path` starts a file.
@@ -137,6 +142,7 @@ impl Project {
         command
             .current_dir(self.0.path())
             .env("SHELL", "bash")
+            .env("IAC_LS_CACHE_DIR", self.path(".cache/iac-ls"))
             .env("XDG_CACHE_HOME", self.path(".cache"))
             .stdin(Stdio::null());
         command

@@ -11,6 +11,32 @@ use tar::EntryType;
 /// A link's target is the content of its entry in a zip file.
 const MAX_LINK_LENGTH: u64 = 4096;
 
+/// Twice what the highest level of `xz` needs.
+const MAX_XZ_KIBIBYTES: u32 = 130 << 10;
+
+/// Of the headers and padding before an entry of a tar file. A long name is read into memory.
+const MAX_HEADER_SIZE: u64 = 1 << 20;
+
+/// A stream that fails when its allowance is used up. That can be renewed while it is lent out.
+struct Rationed<'a, R> {
+    inner: R,
+    allowance: &'a std::cell::Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.allowance.get() == 0 {
+            return Err(std::io::Error::other(
+                "a header in the archive is larger than 1 MiB",
+            ));
+        }
+
+        let count = (&mut self.inner).take(self.allowance.get()).read(buffer)?;
+        self.allowance.set(self.allowance.get() - count as u64);
+        Ok(count)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
     Zip,
@@ -44,7 +70,10 @@ impl Format {
             Self::Zip => unpack_zip(file, unpacker),
             Self::TarGzip => unpack_tar(flate2::bufread::MultiGzDecoder::new(file), unpacker),
             Self::TarBzip2 => unpack_tar(bzip2::bufread::MultiBzDecoder::new(file), unpacker),
-            Self::TarXz => unpack_tar(lzma_rust2::XzReader::new(file, true), unpacker),
+            Self::TarXz => unpack_tar(
+                lzma_rust2::XzReader::new_mem_limit(file, true, MAX_XZ_KIBIBYTES),
+                unpacker,
+            ),
         }
     }
 }
@@ -93,10 +122,16 @@ fn unpack_zip(file: BufReader<File>, unpacker: &mut Unpacker) -> Result<()> {
 
 fn unpack_tar(reader: impl Read, unpacker: &mut Unpacker) -> Result<()> {
     // Headers and entries that are passed over must not be endless either.
-    let mut archive = tar::Archive::new(reader.take(2 * MAX_SIZE));
+    let allowance = std::cell::Cell::new(MAX_HEADER_SIZE);
+    let mut archive = tar::Archive::new(Rationed {
+        inner: reader.take(2 * MAX_SIZE),
+        allowance: &allowance,
+    });
 
     for entry in archive.entries()? {
         let mut entry = entry?;
+        allowance.set(u64::MAX);
+
         let name = entry.path()?.into_owned();
         let target = entry.link_name()?.unwrap_or_default().into_owned();
 
@@ -107,8 +142,10 @@ fn unpack_tar(reader: impl Read, unpacker: &mut Unpacker) -> Result<()> {
             EntryType::Directory => unpacker.folder(&name)?,
             EntryType::Symlink => unpacker.link(&name, &target)?,
             EntryType::Link => unpacker.hard_link(&name, &target)?,
-            _ => {}
+            _ => drop(std::io::copy(&mut entry, &mut std::io::sink())?),
         }
+
+        allowance.set(MAX_HEADER_SIZE);
     }
     Ok(())
 }

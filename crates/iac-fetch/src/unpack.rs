@@ -75,10 +75,15 @@ impl Unpacker {
         for _ in 0..MAX_LINK_CHAIN {
             let pending = std::mem::take(&mut self.links);
 
+            let mut holders = std::collections::HashSet::new();
+            for (name, _) in &pending {
+                holders.extend(name.ancestors());
+            }
+
             for (name, target) in &pending {
                 // A folder is copied once the links inside it are.
-                let is_ready = self.top.join(target).exists()
-                    && !pending.iter().any(|(other, _)| other.starts_with(target));
+                let is_ready =
+                    self.top.join(target).exists() && !holders.contains(target.as_path());
                 if is_ready {
                     self.copy(target, name)?;
                 } else if !name.starts_with(target) {
@@ -115,11 +120,17 @@ impl Unpacker {
     }
 }
 
+/// On Windows, `a/C:b` leads to another drive, and `a:b` into a hidden part of the file `a`.
+fn names_drive_or_stream(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().contains(&b':')
+}
+
 /// A relative path without `.` and `..`, unless it is absolute or leads upwards.
 pub(crate) fn inside(path: &Path) -> Option<PathBuf> {
     let mut cleaned = PathBuf::new();
     for component in path.components() {
         match component {
+            Component::Normal(name) if cfg!(windows) && names_drive_or_stream(name) => return None,
             Component::Normal(name) => cleaned.push(name),
             Component::CurDir => {}
             Component::ParentDir if cleaned.pop() => {}
@@ -132,6 +143,12 @@ pub(crate) fn inside(path: &Path) -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_with_a_colon_is_refused_where_it_could_leave_the_folder() {
+        assert!(names_drive_or_stream("C:main.tf".as_ref()));
+        assert_eq!(inside(Path::new("a/C:main.tf")).is_none(), cfg!(windows));
+    }
 
     fn unpacked(fill: impl FnOnce(&mut Unpacker) -> Result<()>) -> (tempfile::TempDir, Result<()>) {
         let folder = tempfile::tempdir().unwrap();

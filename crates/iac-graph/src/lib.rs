@@ -7,6 +7,7 @@ mod changes;
 mod cycles;
 mod gap;
 mod graph;
+mod json_size;
 mod plan;
 pub mod preview;
 mod targeting;

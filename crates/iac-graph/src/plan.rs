@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// The changes of a plan, each tied to its block. No value from the plan is passed on, since any
 /// may be sensitive.
@@ -55,20 +56,22 @@ pub enum PlanError {
     Encrypted,
     #[error("it holds no plan")]
     NotAPlan,
+    #[error(transparent)]
+    TooLarge(#[from] crate::json_size::TooLarge),
 }
 
 /// The names of a JSON object's members.
 type Members = FxHashMap<String, IgnoredAny>;
 
 #[derive(Deserialize)]
-struct Plan {
+struct Plan<'a> {
     // A state has no planned values, and must not pass for a plan with no changes.
     #[serde(rename = "planned_values")]
     _planned_values: IgnoredAny,
-    #[serde(default)]
-    resource_changes: Vec<ResourceChange>,
-    #[serde(default)]
-    resource_drift: Vec<ResourceChange>,
+    #[serde(default, borrow)]
+    resource_changes: Vec<ResourceChange<'a>>,
+    #[serde(default, borrow)]
+    resource_drift: Vec<ResourceChange<'a>>,
     #[serde(default)]
     deferred_changes: Vec<IgnoredAny>,
     #[serde(default)]
@@ -76,23 +79,25 @@ struct Plan {
 }
 
 #[derive(Deserialize)]
-struct ResourceChange {
+struct ResourceChange<'a> {
     address: String,
     previous_address: Option<String>,
     deposed: Option<String>,
-    change: Change,
+    #[serde(borrow)]
+    change: Change<'a>,
 }
 
 #[derive(Deserialize)]
-struct Change {
+struct Change<'a> {
     actions: Vec<String>,
     importing: Option<IgnoredAny>,
-    #[serde(default)]
-    before: Value,
-    #[serde(default)]
-    after: Value,
-    #[serde(default)]
-    after_unknown: Value,
+    // These are most of a plan, and are parsed only for an object that has drifted.
+    #[serde(borrow)]
+    before: Option<&'a RawValue>,
+    #[serde(borrow)]
+    after: Option<&'a RawValue>,
+    #[serde(borrow)]
+    after_unknown: Option<&'a RawValue>,
 }
 
 /// Ties each change of a plan to the targets and chains of an answer.
@@ -139,9 +144,10 @@ pub fn explain_plan(json: &str, impact: &Impact) -> Result<ExplainedPlan, PlanEr
             block: blocks
                 .get(instance.without_keys().to_string().as_str())
                 .copied(),
-            reverts: drifts
-                .get(&planned.object())
-                .and_then(|drift| reverted(drift, &planned.change)),
+            reverts: match drifts.get(&planned.object()) {
+                Some(drift) => reverted(drift, &planned.change)?,
+                None => None,
+            },
         });
     }
 
@@ -164,7 +170,7 @@ pub fn explain_plan(json: &str, impact: &Impact) -> Result<ExplainedPlan, PlanEr
     })
 }
 
-fn read_plan(json: &str) -> Result<Plan, PlanError> {
+fn read_plan(json: &str) -> Result<Plan<'_>, PlanError> {
     match serde_json::from_str(json) {
         // Serde also takes an array for the fields of a struct.
         Ok(_) if json.trim_start().starts_with('[') => Err(PlanError::NotAPlan),
@@ -216,7 +222,7 @@ impl PlannedChange {
     }
 }
 
-impl ResourceChange {
+impl ResourceChange<'_> {
     /// An instance may have deposed objects beside its current one.
     fn object(&self) -> (&str, Option<&str>) {
         (&self.address, self.deposed.as_deref())
@@ -234,29 +240,30 @@ fn parse_instance(address: &str) -> Target {
     Target::parse(address, Engine::Tofu).unwrap_or_default()
 }
 
-fn reverted(drift: &Change, planned: &Change) -> Option<Drift> {
+fn reverted(drift: &Change, planned: &Change) -> Result<Option<Drift>, PlanError> {
     if drift.actions == ["delete"] {
         let is_made_again = planned.actions.iter().any(|action| action == "create");
-        return if is_made_again {
-            Some(Drift::Deleted)
-        } else {
-            None
-        };
+        return Ok(is_made_again.then_some(Drift::Deleted));
     }
 
+    let (recorded, drifted) = (parsed(drift.before)?, parsed(drift.after)?);
+    let unknown = parsed(planned.after_unknown)?;
+
     let mut undone = Vec::new();
-    for (name, after) in planned.after.as_object()? {
-        let is_known = planned.after_unknown[name] != true;
-        if is_known && undoes(&drift.before[name], &drift.after[name], after) {
+    for (name, after) in parsed(planned.after)?.as_object().into_iter().flatten() {
+        if unknown[name] != true && undoes(&recorded[name], &drifted[name], after) {
             undone.push(name.clone());
         }
     }
 
-    if undone.is_empty() {
-        None
-    } else {
-        Some(Drift::Changed(undone))
-    }
+    Ok((!undone.is_empty()).then_some(Drift::Changed(undone)))
+}
+
+fn parsed(raw: Option<&RawValue>) -> Result<Value, PlanError> {
+    let text = raw.map_or("null", RawValue::get);
+    crate::json_size::check_size(text)?;
+
+    serde_json::from_str(text).map_err(|_| PlanError::NotAPlan)
 }
 
 /// Whether the plan overwrites some part that was changed outside.

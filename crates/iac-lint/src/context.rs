@@ -130,8 +130,8 @@ impl<'a> Context<'a> {
     /// A word that we do not know may well be right in a module that asks for a newer release.
     pub(crate) fn knows_the_language(&self) -> bool {
         self.module
-            .engine_constraints()
-            .all(|constraint| constraint.lowest() < FIRST_UNKNOWN_RELEASE)
+            .engine_pins()
+            .all(|pin| pin.constraint.lowest() < FIRST_UNKNOWN_RELEASE)
     }
 
     /// Whether the engine was chosen, or shows in the files. Terraform is only the default.

@@ -79,7 +79,7 @@ pub(crate) struct Fixture {
 impl Fixture {
     pub(crate) fn new(fixture: &str) -> Self {
         let guard = tempfile::tempdir().unwrap();
-        let folder = guard.path().canonicalize().unwrap();
+        let folder = iac_sema::normalize_path(&guard.path().canonicalize().unwrap());
         let mut workspace = Workspace::default();
 
         for file in split_files(fixture) {

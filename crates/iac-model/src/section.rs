@@ -98,6 +98,7 @@ impl Section {
     }
 
     /// The slots that the language names here.
+    #[inline]
     pub fn named_slots(self) -> &'static [Slot] {
         use Slot::*;
 
@@ -272,6 +273,7 @@ impl Section {
     }
 
     /// The word that opens such a block. It is empty where there is no single one.
+    #[inline]
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Resource => "resource",

@@ -107,6 +107,7 @@ pub enum Reading {
 
 impl Slot {
     /// The name that such an argument has. It is empty where the user or a provider chooses it.
+    #[inline]
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Local

@@ -6,10 +6,20 @@ use crate::format::{
 };
 use crate::rules::Rules;
 use iac_value::{Member, Members, Type};
+use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 const BLOCK_HEAD_SIZE: usize = 16;
 const FIELD_SIZE: usize = 20;
+
+/// By a hash of a block and a name, where the last such search ended. A guess is always checked.
+static GUESSES: [AtomicU16; 1 << 15] = [const { AtomicU16::new(0) }; 1 << 15];
+
+thread_local! {
+    /// By identity, so that the members of each are read once.
+    static EMBEDDED_TYPES: std::cell::RefCell<rustc_hash::FxHashMap<u64, Type>> = Default::default();
+}
 
 /// Encoded schemas. A type that is not yet expanded keeps a copy, so copies are cheap.
 #[derive(Clone)]
@@ -87,24 +97,45 @@ impl<'a> Block<'a> {
         records.filter(|field| field.is_in_release())
     }
 
+    /// Those for which [`Rules::alternatives`] lists anything.
+    pub fn fields_with_alternatives(self) -> impl Iterator<Item = Field<'a>> {
+        let records = self.records().iter().enumerate();
+        let flagged = records.filter(|(_, record)| word_at(*record, 4) & flag::ALTERNATIVES != 0);
+
+        flagged
+            .map(move |(index, _)| self.nth(index))
+            .filter(|field| field.is_in_release())
+    }
+
     /// The field with this name.
     pub fn field(self, name: &str) -> Option<Field<'a>> {
-        let mut low = 0;
-        let mut high = self.field_count();
+        // Checks spend more time here than anywhere else in a schema.
+        let bytes = self.0.encoded.bytes();
+        let records = self.records();
 
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.nth(middle).0.string_bytes(0) < name.as_bytes() {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+        let name = name.as_bytes();
+        let name_of = |record: &[u8; FIELD_SIZE]| string_at(bytes, word_at(record, 0));
+        let is_before = |record: &[u8; FIELD_SIZE]| precedes(name_of(record), name);
+
+        let hash = rustc_hash::FxBuildHasher.hash_one((self.0.offset, name));
+        let guess = &GUESSES[hash as usize % GUESSES.len()];
+
+        let mut first = usize::from(guess.load(Ordering::Relaxed)).min(records.len());
+        let (before, after) = records.split_at(first);
+        if !before.last().is_none_or(is_before) || after.first().is_some_and(is_before) {
+            first = records.partition_point(is_before);
+            guess.store(first as u16, Ordering::Relaxed);
         }
 
-        let records = (low..self.field_count()).map(|index| self.nth(index));
-        records
-            .take_while(|field| field.0.string_bytes(0) == name.as_bytes())
-            .find(|field| field.is_in_release())
+        for (index, record) in records.iter().enumerate().skip(first) {
+            if name_of(record) != name {
+                break;
+            }
+            if self.nth(index).is_in_release() {
+                return Some(self.nth(index));
+            }
+        }
+        None
     }
 
     /// Whether it may also have names that it does not list.
@@ -128,22 +159,32 @@ impl<'a> Block<'a> {
             return Type::Any;
         }
 
-        let encoded = self.0.encoded.clone();
-        let Record {
-            offset, release, ..
-        } = self.0;
-
         // Equal blocks are stored once, so the address of one identifies its type in a release.
+        let Record {
+            encoded,
+            offset,
+            release,
+        } = self.0;
         let address = encoded.bytes().as_ptr().addr() + self.offset();
         let identity = u64::from(release) << 48 | address as u64;
-        Type::lazy_object(identity, move || {
-            let record = Record {
-                encoded: &encoded,
-                offset,
-                release,
-            };
-            Block(record).members()
-        })
+
+        let new_type = || {
+            let encoded = encoded.clone();
+            Type::lazy_object(identity, move || {
+                Block(Record {
+                    encoded: &encoded,
+                    offset,
+                    release,
+                })
+                .members()
+            })
+        };
+
+        match encoded {
+            Encoded::Static(_) => EMBEDDED_TYPES
+                .with_borrow_mut(|types| types.entry(identity).or_insert_with(new_type).clone()),
+            Encoded::Shared(_) => new_type(),
+        }
     }
 
     pub(crate) fn offset(self) -> usize {
@@ -162,6 +203,11 @@ impl<'a> Block<'a> {
             members.insert(field.name().into(), member);
         }
         members
+    }
+
+    fn records(self) -> &'a [[u8; FIELD_SIZE]] {
+        let rest = &self.0.encoded.bytes()[self.offset() + BLOCK_HEAD_SIZE..];
+        &rest.as_chunks().0[..self.field_count()]
     }
 
     fn field_count(self) -> usize {
@@ -374,12 +420,28 @@ impl EncodedType<'_> {
     }
 }
 
+fn word_at(bytes: &[u8], offset: usize) -> u32 {
+    bytes[offset..]
+        .first_chunk()
+        .map_or(0, |word| u32::from_le_bytes(*word))
+}
+
+fn string_at(bytes: &[u8], offset: u32) -> &[u8] {
+    let offset = offset as usize;
+    &bytes[offset + 4..][..word_at(bytes, offset) as usize]
+}
+
+/// The order of bytes. Most names differ in their first, which spares a call.
+fn precedes(left: &[u8], right: &[u8]) -> bool {
+    match (left.first(), right.first()) {
+        (Some(one), Some(other)) if one != other => one < other,
+        _ => left < right,
+    }
+}
+
 impl<'a> Record<'a> {
     fn word(self, index: usize) -> u32 {
-        let bytes = &self.encoded.bytes()[self.offset as usize + 4 * index..];
-        bytes
-            .first_chunk()
-            .map_or(0, |word| u32::from_le_bytes(*word))
+        word_at(self.encoded.bytes(), self.offset as usize + 4 * index)
     }
 
     fn at(self, offset: u32) -> Self {
@@ -387,9 +449,7 @@ impl<'a> Record<'a> {
     }
 
     fn string_bytes(self, index: usize) -> &'a [u8] {
-        let string = self.at(self.word(index));
-        let length = string.word(0) as usize;
-        &self.encoded.bytes()[string.offset as usize + 4..][..length]
+        string_at(self.encoded.bytes(), self.word(index))
     }
 
     fn text(self, index: usize) -> &'a str {

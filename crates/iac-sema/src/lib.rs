@@ -20,7 +20,7 @@ pub use files::{Files, NoFiles};
 pub use history::{Blind, Difference, DifferenceKind, History, Unchanged};
 pub use narrowing::{Keep, Narrowing};
 pub use origins::{MapEntry, MapOrigins, Referent, Written};
-pub use paths::{normalize_path, relative_path};
+pub use paths::{normalize_path, relative_path, with_slashes};
 pub use providers::{
     Basis, Candidate, Limit as ProviderLimit, ModuleSchemas, ProviderLimits, ProviderSetup,
     Releases, Trust, Witness, known_releases, provider_name, schema_of,

@@ -21,8 +21,8 @@ pub struct Unit {
     files: Arc<dyn Files>,
     states: Option<Arc<dyn States>>,
     call_memory: Arc<CallMemory>,
-    /// By scope.
-    schemas: Vec<OnceLock<Box<ModuleSchemas>>>,
+    /// By scope. The units that are made from this one share them.
+    schemas: Arc<[OnceLock<Box<ModuleSchemas>>]>,
 }
 
 /// What a run supplies to the root module. By default all of it is unknown.
@@ -71,15 +71,6 @@ impl Unit {
         files: Arc<dyn Files>,
     ) -> Self {
         let providers = Arc::new(UnitProviders::new(&tree, providers));
-        Self::with_providers(tree, inputs, providers, files)
-    }
-
-    fn with_providers(
-        tree: Arc<ModuleTree>,
-        inputs: Inputs,
-        providers: Arc<UnitProviders>,
-        files: Arc<dyn Files>,
-    ) -> Self {
         let schemas = tree.ids().map(|_| OnceLock::new()).collect();
         Self {
             tree,
@@ -95,8 +86,13 @@ impl Unit {
     /// The same modules and providers, with other inputs and files.
     pub fn with(&self, inputs: Inputs, files: Arc<dyn Files>) -> Self {
         Self {
+            tree: self.tree.clone(),
+            inputs,
+            providers: self.providers.clone(),
+            files,
             states: self.states.clone(),
-            ..Self::with_providers(self.tree.clone(), inputs, self.providers.clone(), files)
+            call_memory: Arc::default(),
+            schemas: self.schemas.clone(),
         }
     }
 

@@ -75,8 +75,20 @@ impl StackConfig {
     /// The stack in a folder.
     pub fn read(host: &dyn Host, folder: &Path) -> Self {
         let evaluation = Evaluation::new(host, folder);
-        evaluation.component_at(folder);
-        let components = evaluation.components(folder).to_vec();
+        let is_outermost = evaluation.component_at(folder).is_none();
+        let mut components = evaluation.components(folder).to_vec();
+
+        let has_stacks = components.iter().any(|component| component.is_stack);
+        if is_outermost && has_stacks && Evaluation::new(host, folder).makes_too_many_stacks() {
+            for component in components.iter_mut().filter(|component| component.is_stack) {
+                component.folder = None;
+                evaluation.problems.borrow_mut().push(Problem {
+                    location: component.location.clone(),
+                    kind: crate::ProblemKind::Limit,
+                    is_certain: false,
+                });
+            }
+        }
 
         let files = finish(&evaluation);
         let path = evaluation.behind(&folder.join(crate::STACK_FILE));

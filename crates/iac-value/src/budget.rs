@@ -1,10 +1,10 @@
-//! Limits on the work and the memory that evaluation may take.
+//! The limit on the work that evaluation may take, and so on its memory.
 
 use crate::value::outcome::{Outcome, Stop};
 use std::cell::Cell;
 
-/// The largest value, counted in elements and 16-byte pieces of text.
-pub const MAX_VALUE_SIZE: usize = 1_000_000;
+/// What making an object costs. The smallest takes as much memory as this many numbers.
+pub(crate) const OBJECT_STEPS: usize = 20;
 
 /// The steps left for all the evaluations behind one answer.
 pub struct Budget(Cell<usize>);
@@ -15,7 +15,13 @@ impl Budget {
         Self(Cell::new(steps))
     }
 
+    /// The steps that are left.
+    pub fn left(&self) -> usize {
+        self.0.get()
+    }
+
     /// Takes `steps`, and fails once none are left.
+    #[inline]
     pub fn spend(&self, steps: usize) -> Outcome<()> {
         crate::interruption::checkpoint();
 
@@ -25,12 +31,4 @@ impl Budget {
         }
         Ok(())
     }
-}
-
-/// To be called before building something that its inputs do not bound.
-pub(crate) fn afford(size: usize) -> Outcome<()> {
-    if size > MAX_VALUE_SIZE {
-        return Err(Stop::OverBudget);
-    }
-    Ok(())
 }

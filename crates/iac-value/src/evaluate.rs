@@ -18,12 +18,13 @@ mod template_calls;
 pub use comparisons::FutileComparison;
 pub use files::reads_files;
 
-use crate::budget::{Budget, MAX_VALUE_SIZE, afford};
+use crate::budget::Budget;
 use crate::scope::{NoNames, Scope};
 use crate::value::fault::{Fault, Occasion, Problem, Purpose};
 use crate::value::marks::Marks;
 use crate::value::number::Number;
 use crate::value::outcome::{Cause, Outcome, Stop};
+use crate::value::size_limit::{MAX_VALUE_SIZE, afford};
 use crate::value::term::Standing;
 use crate::value::types::Type;
 use crate::value::{Entries, Value};
@@ -251,7 +252,11 @@ impl<'a> Evaluation<'a> {
     }
 
     fn values(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
-        exprs.iter().map(|expr| self.value(expr)).collect()
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.value(expr)?);
+        }
+        Ok(values)
     }
 
     fn path(&mut self, root: &Name, steps: &[Step]) -> Outcome {
@@ -276,6 +281,7 @@ impl<'a> Evaluation<'a> {
     }
 
     fn object(&mut self, items: &[(Expr, Expr)]) -> Outcome {
+        self.budget.spend(crate::budget::OBJECT_STEPS)?;
         let mut entries = Entries::new();
         let mut taint = Taint::default();
         let mut has_sensitive = false;
@@ -292,7 +298,7 @@ impl<'a> Evaluation<'a> {
             Some(cause) => Value::unknown(Type::map(Type::Any), cause)
                 .loose_if(true)
                 .sensitive_if(has_sensitive),
-            None => Value::object(entries),
+            None => Value::of_entries(entries),
         };
         Ok(object.marked(taint.marks))
     }

@@ -4,6 +4,7 @@ mod arguments;
 mod assumptions;
 mod charsets;
 mod collections;
+mod cost;
 mod dates;
 mod digests;
 mod encodings;
@@ -11,6 +12,7 @@ mod format;
 mod json;
 mod network;
 mod numbers;
+mod pattern_cost;
 mod patterns;
 mod result_types;
 mod sets;
@@ -24,12 +26,13 @@ pub(crate) use digests::digest;
 
 pub use patterns::matches_pattern;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, OBJECT_STEPS};
 use crate::signatures::Function;
 use crate::value::Value;
 use crate::value::fault::Fault;
 use crate::value::marks::{Marks, deep_marks, outer_marks};
 use crate::value::outcome::{Cause, Outcome, Stop};
+use crate::value::size_limit::MAX_VALUE_SIZE;
 use crate::value::types::Type;
 use smol_str::SmolStr;
 
@@ -42,6 +45,8 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     if !matches!(name, "length" | "lookup" | "element") {
         budget.spend(arguments.iter().map(Value::size).sum::<usize>() / 4)?;
     }
+
+    cost::pay(name, arguments, budget)?;
 
     let has_sensitive = arguments.iter().any(Value::has_sensitive);
     let (outcome, marks) = if is_structural(name) {
@@ -66,11 +71,12 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
             let unknown = result_types::unknown_result(function, arguments, cause);
             unknown.sensitive_if(has_sensitive && name != "length")
         }
+        // It may have built a value of the largest size before it gave up.
+        Err(Stop::OverBudget) => return budget.spend(MAX_VALUE_SIZE).and(Err(Stop::OverBudget)),
         outcome => outcome?,
     };
-    if !is_structural(name) || name == "setproduct" {
-        budget.spend(result.size() / 4)?;
-    }
+
+    budget.spend(cost_of_result(name, &result))?;
 
     let is_loose = follows_argument_types(name) && arguments.iter().any(Value::is_loose);
     let result = result.loose_if(is_loose);
@@ -87,11 +93,24 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     Ok(result.marked(sure_marks).sensitive_if(!marks.is_empty()))
 }
 
+/// The steps for the memory that a result takes, so that the budget bounds that too.
+fn cost_of_result(name: &str, result: &Value) -> usize {
+    let own_parts =
+        result.part_count() / 2 + OBJECT_STEPS * usize::from(matches!(result, Value::Mapping(_)));
+
+    match name {
+        "coalesce" | "coalescelist" | "element" | "lookup" | "one" => 0,
+        "setproduct" => own_parts + result.size() / 2,
+        _ if is_structural(name) => own_parts,
+        _ => own_parts + result.size() / 4,
+    }
+}
+
 impl Value {
     /// What `jsonencode` makes of it.
     pub fn to_json(&self) -> Outcome {
         let function = crate::signatures::function("jsonencode").expect("it is built in");
-        let budget = Budget::new(crate::budget::MAX_VALUE_SIZE);
+        let budget = Budget::new(MAX_VALUE_SIZE);
         call(function, std::slice::from_ref(self), &budget)
     }
 }

@@ -43,7 +43,17 @@ impl Interruption {
     }
 }
 
+/// Runs work that others must outlive, and gives nothing if it panics. An interruption passes through.
+pub fn contain_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => Some(result),
+        Err(payload) if payload.is::<Interrupted>() => resume_unwind(payload),
+        Err(_) => None,
+    }
+}
+
 /// Leaves the work that this thread runs under an [`Interruption`], if that was triggered.
+#[inline]
 pub fn checkpoint() {
     let is_triggered = CURRENT.with_borrow(|current| {
         let flag = current.as_ref();

@@ -2,8 +2,12 @@
 
 use crate::evaluate::constant;
 use crate::value::Value;
+use crate::value::outcome::{Cause, Stop};
 use crate::value::types::{Member, Members, Type};
 use iac_syntax::Expr;
+
+/// Of a default with all the defaults inside it filled in, which can double at each level.
+const MAX_DEFAULT_SIZE: usize = 4000;
 
 impl Type {
     /// The call, if a part of a type constraint is `optional(…)`.
@@ -53,6 +57,22 @@ fn parse_keyword(keyword: &str) -> Option<Type> {
     }
 }
 
+fn bounded(default: Value, ty: &Type) -> Value {
+    if !ty.summary().has_default {
+        return default;
+    }
+
+    let is_too_large = match default.convert(ty) {
+        Ok(filled) => filled.size() > default.size() + MAX_DEFAULT_SIZE,
+        Err(stop) => matches!(stop, Stop::OverBudget),
+    };
+    if is_too_large {
+        Value::unknown(ty.clone(), Cause::Limit)
+    } else {
+        default
+    }
+}
+
 fn parse_member(expr: &Expr) -> Option<Member> {
     let Some(optional) = Type::as_optional(expr) else {
         return Type::parse(expr).map(Member::required);
@@ -60,7 +80,7 @@ fn parse_member(expr: &Expr) -> Option<Member> {
 
     let ty = Type::parse(optional.arguments.first()?)?;
     let default = match optional.arguments.get(1) {
-        Some(default) => constant(default),
+        Some(default) => bounded(constant(default), &ty),
         None => Value::null(Type::Any),
     };
     Some(Member {

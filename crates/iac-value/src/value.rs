@@ -20,6 +20,7 @@ pub(crate) mod reconcile;
 mod render;
 pub(crate) mod sameness;
 mod set;
+pub(crate) mod size_limit;
 pub(crate) mod term;
 pub(crate) mod text_term;
 pub(crate) mod types;
@@ -33,7 +34,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use term::{Standing, Term};
 use types::{Member, Type};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// A type of more nodes than this is not kept for an unknown value.
 const MAX_UNKNOWN_TYPE_NODES: usize = 10_000;
@@ -74,6 +75,7 @@ pub struct Sequence {
     /// A tuple's is worked out on first use.
     ty: OnceLock<Type>,
     measure: Measure,
+    learnt: Learnt,
 }
 
 /// An object or map.
@@ -84,6 +86,15 @@ pub struct Mapping {
     /// Set on a partial object: why its other attributes are unknown.
     rest: Option<Cause>,
     measure: Measure,
+    learnt: Learnt,
+}
+
+/// What walks over a collection have found. Large settings are asked the same again and again.
+#[derive(Default)]
+struct Learnt {
+    digest: OnceLock<u64>,
+    /// An unknown value that stands for every element.
+    element: OnceLock<Box<Value>>,
 }
 
 /// What would otherwise take a deep walk to learn.
@@ -138,11 +149,13 @@ impl Value {
     /// A string. Its text is normalised, as Terraform does.
     pub fn string(text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        Self::String(if text.is_ascii() {
-            text.into()
-        } else {
-            text.nfc().collect()
-        })
+        Self::String(
+            if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+                text.into()
+            } else {
+                text.nfc().collect()
+            },
+        )
     }
 
     /// A tuple of these items.
@@ -153,6 +166,11 @@ impl Value {
     /// An object with these attributes.
     pub fn object(entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
         Self::mapping(None, entries.into_iter().collect(), None)
+    }
+
+    /// The same, without the copy.
+    pub(crate) fn of_entries(entries: Entries) -> Self {
+        Self::mapping(None, entries, None)
     }
 
     /// An object that exists, of which only `known` is known, such as a resource instance. Any
@@ -185,7 +203,12 @@ impl Value {
             _ => Measure::around(&items),
         };
         let ty = ty.map(OnceLock::from).unwrap_or_default();
-        Self::Sequence(Arc::new(Sequence { items, ty, measure }))
+        Self::Sequence(Arc::new(Sequence {
+            items,
+            ty,
+            measure,
+            learnt: Learnt::default(),
+        }))
     }
 
     fn mapping(ty: Option<Type>, entries: Entries, rest: Option<Cause>) -> Self {
@@ -208,6 +231,7 @@ impl Value {
             ty,
             rest,
             measure,
+            learnt: Learnt::default(),
         }))
     }
 
@@ -246,6 +270,7 @@ impl Value {
     }
 
     /// Whether any part is unknown.
+    #[inline]
     pub fn has_unknown(&self) -> bool {
         self.measure().has_unknown
     }
@@ -293,6 +318,7 @@ impl Value {
     }
 
     /// The value under its outer marks.
+    #[inline]
     pub fn unmarked(&self) -> &Value {
         self.disclosed().firm()
     }
@@ -347,7 +373,8 @@ impl Value {
         matches!(self.unmarked(), Self::Mapping(mapping) if mapping.rest.is_some())
     }
 
-    pub(crate) fn has_loose(&self) -> bool {
+    /// Whether the type of any part is only an approximation.
+    pub fn has_loose(&self) -> bool {
         self.measure().has_loose
     }
 
@@ -357,7 +384,25 @@ impl Value {
         measure.has_loose || measure.has_open_type
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// How many items or known entries it has.
+    pub(crate) fn part_count(&self) -> usize {
+        match self.unmarked() {
+            Self::Sequence(sequence) => sequence.items.len(),
+            Self::Mapping(mapping) => mapping.entries.len(),
+            _ => 0,
+        }
+    }
+
+    fn learnt(&self) -> Option<&Learnt> {
+        match self.unmarked() {
+            Self::Sequence(sequence) => Some(&sequence.learnt),
+            Self::Mapping(mapping) => Some(&mapping.learnt),
+            _ => None,
+        }
+    }
+
+    /// In elements, and pieces of text of 16 bytes. What it shares counts each time.
+    pub fn size(&self) -> usize {
         self.measure().size
     }
 
@@ -365,8 +410,10 @@ impl Value {
         self.measure().depth
     }
 
+    // Each caller wants one field, and once this is inlined the others are not worked out.
+    #[inline(always)]
     fn measure(&self) -> Measure {
-        match self {
+        let mut measure = match self.unmarked() {
             Self::Unknown(unknown) => Measure {
                 has_unknown: true,
                 has_open_type: unknown.ty.has_any(),
@@ -384,16 +431,12 @@ impl Value {
             Self::String(text) => Measure::leaf(1 + text.len() / 16),
             Self::Sequence(sequence) => sequence.measure,
             Self::Mapping(mapping) => mapping.measure,
-            Self::Sensitive(marks, inner) => {
-                let mut measure = inner.measure();
-                measure.marks |= *marks;
-                measure
-            }
-            Self::Loose(inner) => Measure {
-                has_loose: true,
-                ..inner.measure()
-            },
-        }
+            Self::Sensitive(..) | Self::Loose(_) => unreachable!("marks are never nested so"),
+        };
+
+        measure.marks |= self.marks();
+        measure.has_loose |= self.is_loose();
+        measure
     }
 }
 
@@ -438,6 +481,7 @@ impl Measure {
     }
 
     /// For a value that has nothing but its type, so that the limits on values bound types too.
+    #[inline]
     fn of_type(ty: &Type) -> Self {
         let summary = ty.summary();
         Self {

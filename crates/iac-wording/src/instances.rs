@@ -106,7 +106,7 @@ pub(crate) fn describe_limit(limit: Limit) -> String {
             "evaluating it passes the limit on steps or on the size of a value".to_owned()
         }
         Limit::Instances => format!(
-            "there are more than the limit of {MAX_INSTANCES} instances in a block, or ten times that in all"
+            "there are more than the limit of {MAX_INSTANCES} instances in a block, or too many in all"
         ),
     }
 }

@@ -212,9 +212,9 @@ impl Walk {
             return self.found;
         }
 
-        let walked: Vec<PathBuf> = paths.iter().flat_map(dunce::canonicalize).collect();
+        let walked: Vec<PathBuf> = paths.iter().flat_map(crate::disk::real_path).collect();
         self.links.retain(|link| {
-            dunce::canonicalize(link)
+            crate::disk::real_path(link)
                 .is_ok_and(|target| walked.iter().any(|path| target.starts_with(path)))
         });
 

@@ -36,10 +36,15 @@ impl FileSource for Disk {
     }
 
     fn resolve(&self, path: &Path) -> io::Result<Resolved> {
-        let path = dunce::canonicalize(path)?;
+        let path = real_path(path)?;
         let kind = fs::metadata(&path)?.file_type().into();
         Ok(Resolved { path, kind })
     }
+}
+
+/// Where a path leads, in the spelling of [`iac_sema::normalize_path`]. Windows gives another.
+pub(crate) fn real_path(path: impl AsRef<Path>) -> io::Result<std::path::PathBuf> {
+    Ok(iac_sema::normalize_path(&fs::canonicalize(path)?))
 }
 
 /// Reads a regular file from the disk. Bytes that are not UTF-8 are replaced.
@@ -68,6 +73,8 @@ pub enum WriteError {
     ReadOnly,
     #[error("it has other hard links, which replacing it would break")]
     HardLinked,
+    #[error("it cannot be replaced, perhaps because another program has it open: {0}")]
+    NotReplaced(io::Error),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -78,7 +85,7 @@ pub fn replace_file(original: &Source, text: &str) -> Result<(), WriteError> {
         return Err(WriteError::NotUtf8);
     }
 
-    let path = dunce::canonicalize(&original.path)?;
+    let path = real_path(&original.path)?;
     let current = Disk.read(&path)?;
     if current == text.as_bytes() {
         // Through a link, the same file may be fixed for two modules.
@@ -100,7 +107,10 @@ pub fn replace_file(original: &Source, text: &str) -> Result<(), WriteError> {
     replacement.write_all(text.as_bytes())?;
     replacement.as_file().sync_all()?;
 
-    replacement.persist(&path).map_err(io::Error::from)?;
+    // Windows refuses this while most programs have the file open.
+    replacement
+        .persist(&path)
+        .map_err(|failure| WriteError::NotReplaced(failure.error))?;
     Ok(())
 }
 

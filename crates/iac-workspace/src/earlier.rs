@@ -211,7 +211,7 @@ fn repository_around(folder: &Path, present: &Workspace) -> Result<Repository, G
         .find(|above| !is_made(above))
         .unwrap_or(folder);
 
-    let real_folder = dunce::canonicalize(folder).map_err(|reason| GitError::Unreadable {
+    let real_folder = crate::disk::real_path(folder).map_err(|reason| GitError::Unreadable {
         path: folder.to_owned(),
         reason,
     })?;
@@ -250,7 +250,7 @@ impl History for EarlierVersion {
     fn covers(&self, path: &Path) -> bool {
         // The last parts of the path need not exist.
         for above in path.ancestors() {
-            if let Ok(real) = dunce::canonicalize(above)
+            if let Ok(real) = crate::disk::real_path(above)
                 && let Ok(rest) = path.strip_prefix(above)
             {
                 return normalize_path(&real.join(rest)).starts_with(&self.top);

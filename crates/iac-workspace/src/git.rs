@@ -249,7 +249,7 @@ fn locate(command: &mut Command, question: &str) -> Result<PathBuf, GitError> {
     let answer = run(command.args(["rev-parse", question]))?;
     let path = path_from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer));
 
-    dunce::canonicalize(&path).map_err(|reason| GitError::Unreadable { path, reason })
+    crate::disk::real_path(&path).map_err(|reason| GitError::Unreadable { path, reason })
 }
 
 /// The parts of an answer that was asked for with `-z`.

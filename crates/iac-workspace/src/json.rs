@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+const MAX_JSON_SIZE: u64 = 256 << 20;
+
 /// Why a file of JSON is of no use.
 #[derive(Debug, thiserror::Error)]
 pub enum JsonFileError {
@@ -34,7 +36,7 @@ pub enum SchemaError {
     NoProviders { path: PathBuf },
 }
 
-/// Reads a file of any size, or a pipe, that holds the output of `command`, such as `show -json`.
+/// Reads a file or a pipe that holds the output of `command`, such as `show -json`.
 ///
 /// What `parse` says of wrong content is shown to the user, so it should not quote values.
 pub fn read_json<T, E: std::fmt::Display>(
@@ -43,7 +45,9 @@ pub fn read_json<T, E: std::fmt::Display>(
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<T, JsonFileError> {
     let path = path.to_owned();
-    let bytes = match std::fs::read(&path) {
+    let bytes = match std::fs::File::open(&path)
+        .and_then(|file| crate::source::read_within(file, MAX_JSON_SIZE))
+    {
         Ok(bytes) => bytes,
         Err(reason) => return Err(JsonFileError::Unreadable { path, reason }),
     };

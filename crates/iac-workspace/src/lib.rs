@@ -61,7 +61,7 @@ pub use root::Root;
 pub use secret_names::is_credential;
 pub use sensitive::{SensitiveFinder, SensitiveSpans};
 pub use settings::{Level, SETTINGS_FILE, Settings, SettingsProblem};
-pub use source::MAX_FILE_SIZE;
+pub use source::{MAX_FILE_SIZE, read_within};
 pub use ties::Tie;
 pub use tracking::Consulted;
 pub use workspace::Workspace;

@@ -74,6 +74,11 @@ impl From<FileType> for EntryKind {
     }
 }
 
+/// Equal for the names that are one file on macOS or Windows.
+pub(crate) fn folded(name: &std::ffi::OsStr) -> OsString {
+    name.to_string_lossy().to_lowercase().into()
+}
+
 /// Whether an error only says that nothing is there.
 pub(crate) fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
@@ -85,8 +90,24 @@ pub(crate) fn not_a_regular_file() -> io::Error {
 
 pub(crate) fn check_size(size: u64) -> io::Result<()> {
     if size > MAX_FILE_SIZE {
-        let reason = format!("it is larger than the limit of {} MB", MAX_FILE_SIZE >> 20);
-        return Err(io::Error::new(ErrorKind::FileTooLarge, reason));
+        return Err(too_large(MAX_FILE_SIZE));
     }
     Ok(())
+}
+
+/// All that a stream holds, unless that is more than `limit` bytes. It may have no end.
+pub fn read_within(stream: impl io::Read, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut stream = stream.take(limit);
+    io::Read::read_to_end(&mut stream, &mut bytes)?;
+
+    if stream.into_inner().read(&mut [0])? > 0 {
+        return Err(too_large(limit));
+    }
+    Ok(bytes)
+}
+
+fn too_large(limit: u64) -> io::Error {
+    let reason = format!("it is larger than the limit of {} MB", limit >> 20);
+    io::Error::new(ErrorKind::FileTooLarge, reason)
 }

@@ -21,7 +21,7 @@ const COMMON_WORDS: [&str; 7] = [
 ];
 
 /// Every part is a [pattern](crate::text_pattern).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StateAddress {
     backend: String,
     /// The bucket, the account and container, or the host and organization.
@@ -55,7 +55,7 @@ impl StateAddress {
         let needed = |name| or(name, &ANY.to_string());
         let path = |written: String| match written.starts_with(ANY) {
             true => written,
-            false => path_text(&normalize_path(&folder.join(written))),
+            false => iac_sema::with_slashes(&normalize_path(&folder.join(written))),
         };
 
         let (store, key, workspace_key) = match backend {
@@ -141,13 +141,22 @@ impl StateAddress {
         self
     }
 
-    /// Whether the two are written to one place. A path on the disk needs no more than itself.
-    pub(crate) fn is_same_place(&self, other: &Self) -> bool {
-        self == other || (self.local_path().is_some() && self.local_path() == other.local_path())
+    /// Equal for the states that are written to one place. A path on the disk needs no more than
+    /// itself.
+    pub(crate) fn place(&self) -> Self {
+        if self.local_path().is_some() {
+            self.default_state()
+        } else {
+            self.clone()
+        }
     }
 
-    pub(crate) fn key(&self) -> &str {
-        &self.key
+    /// The same, without the other workspaces.
+    pub(crate) fn default_state(&self) -> Self {
+        Self {
+            workspace_key: String::new(),
+            ..self.clone()
+        }
     }
 
     /// The file that it is, for a local state.
@@ -206,9 +215,4 @@ fn fit_of_keys(written: &str, read: &str, is_same_store: bool) -> Option<Fit> {
 fn telling_words(key: &str) -> impl Iterator<Item = &str> {
     let words = key.split(|character: char| !character.is_alphanumeric());
     words.filter(|word| !word.is_empty() && !COMMON_WORDS.contains(word))
-}
-
-fn path_text(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
 }

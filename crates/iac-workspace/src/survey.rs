@@ -27,6 +27,11 @@ impl Round {
             return;
         }
 
+        // A folder that panics here does so in its own check too, which reports it.
+        let visit = |folder: &PathBuf| {
+            iac_value::contain_panic(|| visit(folder));
+        };
+
         while let Some(folder) = self.folders.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             visit(folder);
         }

@@ -21,7 +21,7 @@ impl Project {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let project = Self {
-            top: dunce::canonicalize(folder.path()).unwrap(),
+            top: crate::disk::real_path(folder.path()).unwrap(),
             _remover: folder,
         };
 

@@ -42,7 +42,8 @@ pub(crate) struct Ties {
     sources: FxHashMap<(Tie, OsString), BTreeSet<OsString>>,
     /// Every folder with a configuration, with the states that a run there may write.
     pub(crate) writers: BTreeMap<PathBuf, Vec<StateAddress>>,
-    writers_by_key: FxHashMap<String, BTreeSet<PathBuf>>,
+    writers_by_key: FxHashMap<StateAddress, BTreeSet<PathBuf>>,
+    writers_by_place: FxHashMap<StateAddress, BTreeSet<PathBuf>>,
     /// For the units of which it is worked out, the cycle that each is on.
     pub(crate) knots: FxHashMap<PathBuf, Option<Knot>>,
     /// Advances when an answer that was given may no longer hold.
@@ -110,7 +111,9 @@ impl Ties {
         }
 
         for state in self.writers.remove(folder).unwrap_or_default() {
-            if let Some(writers) = self.writers_by_key.get_mut(state.key()) {
+            let by_key = self.writers_by_key.get_mut(&state.default_state());
+            let by_place = self.writers_by_place.get_mut(&state.place());
+            for writers in by_key.into_iter().chain(by_place) {
                 writers.remove(folder);
             }
         }
@@ -120,15 +123,35 @@ impl Ties {
         };
 
         for state in &states {
-            let writers = self.writers_by_key.entry(state.key().to_owned());
+            let writers = self.writers_by_key.entry(state.default_state());
+            writers.or_default().insert(folder.to_owned());
+
+            let writers = self.writers_by_place.entry(state.place());
             writers.or_default().insert(folder.to_owned());
         }
 
         self.writers.insert(folder.to_owned(), states);
     }
 
-    /// The folders with a state that has this very key.
-    pub(crate) fn writers_of_key(&self, key: &str) -> impl Iterator<Item = &PathBuf> + use<'_> {
-        self.writers_by_key.get(key).into_iter().flatten()
+    /// The folders with a state in the same place as this one.
+    pub(crate) fn writers_at(
+        &self,
+        state: &StateAddress,
+    ) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        self.writers_by_place
+            .get(&state.place())
+            .into_iter()
+            .flatten()
+    }
+
+    /// The folders with a state that has the store and the key of this one.
+    pub(crate) fn writers_of_key(
+        &self,
+        state: &StateAddress,
+    ) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        self.writers_by_key
+            .get(&state.default_state())
+            .into_iter()
+            .flatten()
     }
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod backends;
 mod calls;
+#[cfg(test)]
+mod case_tests;
 mod companions;
 mod input_sets;
 mod other_states;

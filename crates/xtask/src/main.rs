@@ -9,6 +9,7 @@ mod dist;
 mod edits;
 mod expressions;
 mod generate;
+mod mock_cloud;
 mod mutants;
 mod process;
 mod providers;

@@ -9,6 +9,9 @@ use iac_value::{Entries, Standing, Type, Value};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
+/// Each is kept in several forms, so this is for its memory.
+const GENERATED_BLOCK_STEPS: usize = 100;
+
 pub(super) fn of_block(values: &Values, frame: &Frame, block: Declaration, shape: Shape) -> Value {
     let written = body(values, frame, block.provider_items(), 0);
     normalised(&written, shape)
@@ -98,7 +101,14 @@ fn generated(values: &Values, frame: &Frame, nested: Nested, depth: usize) -> Ve
         .evaluate_in(frame, &written.node.value)
         .named("unreadable", Standing::Doubtful);
     if !collection.is_unknown() {
-        return collection.elements().into_iter().map(generate).collect();
+        let mut blocks = Vec::new();
+        for element in collection.elements() {
+            if !values.spend(GENERATED_BLOCK_STEPS) {
+                return vec![Value::symbol(Type::Any, "unreadable", Standing::Doubtful)];
+            }
+            blocks.push(generate(element));
+        }
+        return blocks;
     }
 
     let key = Value::symbol(Type::Any, ("dynamic", depth), Standing::Kept);

@@ -45,6 +45,9 @@ use ways_out::Pair;
 /// A renamed resource matches its old self only once those that it reads have been matched.
 const MAX_MATCHING_ROUNDS: usize = 8;
 
+/// Of each version. A planned object takes some kilobytes.
+const MAX_INSTANCES: usize = 50_000;
+
 /// What is compared.
 pub struct Question<'a> {
     pub old: Version<'a>,
@@ -59,7 +62,7 @@ pub struct Question<'a> {
 /// Plans the step from the old version to the new.
 pub fn preview(question: &Question) -> Preview {
     let applied = Applied::new(question.state);
-    let old = Values::symbolic(question.old.unit, &applied);
+    let old = Values::symbolic(question.old.unit, &applied).with_instances(MAX_INSTANCES);
     let statements = moves::statements(question.new.unit.tree());
 
     let (mut preview, pairs) =
@@ -83,7 +86,7 @@ pub fn preview(question: &Question) -> Preview {
 }
 
 /// What every plan of a unit changes, even right after an apply.
-pub fn standing_changes(version: Version) -> Vec<Change> {
+pub fn standing_changes(version: Version) -> Preview {
     let question = Question {
         old: version,
         new: version,
@@ -92,7 +95,7 @@ pub fn standing_changes(version: Version) -> Vec<Change> {
         extent: Extent::Impure,
         assigned_at: &|_| None,
     };
-    preview(&question).changes
+    preview(&question)
 }
 
 fn pairs_in(planner: &Planner, values: &Values, objects: &[Object]) -> Vec<Pair> {
@@ -121,7 +124,7 @@ impl Question<'_> {
         let mut changed = FxHashSet::default();
         loop {
             let planner = Planner::new(old, applied, self.new, self.history, &priors, changed);
-            let values = Values::symbolic(self.new.unit, &planner);
+            let values = Values::symbolic(self.new.unit, &planner).with_instances(MAX_INSTANCES);
             let objects = inventory::objects(&values, |scope, block| focus.has_new(scope, block));
 
             if planner.settle_closed_modules(&values, &objects) {

@@ -25,11 +25,15 @@ pub enum StateError {
     OtherFormat,
     #[error("a resource in it has no valid address")]
     BadAddress,
+    #[error(transparent)]
+    TooLarge(#[from] crate::json_size::TooLarge),
 }
 
 impl State {
     /// Reads either form.
     pub fn parse(text: &str) -> Result<Self, StateError> {
+        crate::json_size::check_size(text)?;
+
         let json: Json =
             serde_json::from_str(text).map_err(|error| StateError::NotJson(error.line()))?;
         let mut state = Self::default();

@@ -44,17 +44,32 @@ register!(RULE, Check::Unit(check));
 
 /// A call in another module is that module's finding.
 fn check(cx: &mut Context) {
-    if cx.skips_values || !cx.module.declarations().any(calls_impure_function) {
+    if cx.skips_values {
         return;
     }
+    let Some(first_impure) = cx
+        .module
+        .declarations()
+        .find(|&block| calls_impure_function(block))
+    else {
+        return;
+    };
 
     let version = Version {
         unit: &cx.unit.with_inputs(inputs(cx)),
         graph: &iac_graph::Graph::build(cx.tree.clone()),
     };
 
+    let standing = standing_changes(version);
+    let is_limit = |gap: &iac_graph::Gap| matches!(gap.reason, iac_graph::GapReason::Limit(_));
+    if standing.incomplete.iter().any(is_limit) {
+        let message =
+            "What reads this passes a limit, so arguments that never settle may be missed";
+        cx.warning(&super::not_analysed::RULE, first_impure.location(), message);
+    }
+
     let mut reported = FxHashSet::default();
-    for change in standing_changes(version) {
+    for change in standing.changes {
         // What follows from another resource's change ends with that.
         let follows = change
             .because

@@ -46,16 +46,10 @@ impl History {
         }
 
         let (old, new) = (self.tree.root(), tree.root());
-        let mut changed: FxHashSet<&Address> = FxHashSet::default();
-        for file in files_only_in(old, new).chain(files_only_in(new, old)) {
-            for definition in &file.definitions {
-                // It bears on what a first plan knows of any resource.
-                if definition.section == Section::Import {
-                    return None;
-                }
-                changed.insert(&definition.address);
-            }
-        }
+        let (old_texts, new_texts) = (texts_only_in(old, new)?, texts_only_in(new, old)?);
+
+        let differing = old_texts.symmetric_difference(&new_texts);
+        let changed: FxHashSet<&Address> = differing.map(|written| written.address).collect();
 
         if !files.repeat(&self.files) {
             return None;
@@ -92,6 +86,38 @@ impl Stale<'_> {
             || eventful.is_some_and(|blocks| blocks.contains(block.address()))
             || self.readers.has_block(scope, block)
     }
+}
+
+/// A definition, as far as its values go.
+#[derive(PartialEq, Eq, Hash)]
+struct Written<'a> {
+    address: &'a Address,
+    text: &'a str,
+    /// The file, if it has a syntax error. That can change what the same text means.
+    damaged_file: Option<*const SourceFile>,
+    is_json: bool,
+}
+
+/// The definitions in the files that `other` lacks. `None` if one bears on every resource.
+fn texts_only_in<'a>(module: &'a Module, other: &'a Module) -> Option<FxHashSet<Written<'a>>> {
+    let mut texts = FxHashSet::default();
+
+    for file in files_only_in(module, other) {
+        for definition in &file.definitions {
+            // It bears on what a first plan knows.
+            if definition.section == Section::Import {
+                return None;
+            }
+
+            texts.insert(Written {
+                address: &definition.address,
+                text: &file.text()[definition.span()],
+                damaged_file: (!file.tree.errors.is_empty()).then_some(Arc::as_ptr(file)),
+                is_json: file.is_json,
+            });
+        }
+    }
+    Some(texts)
 }
 
 fn files_only_in<'a>(

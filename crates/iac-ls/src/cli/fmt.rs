@@ -108,8 +108,9 @@ fn format_standard_input(
     options: &FmtOptions,
     terminal: &mut Terminal,
 ) -> Result<Status> {
-    let text =
-        std::io::read_to_string(std::io::stdin()).context("standard input cannot be read")?;
+    let text = iac_workspace::read_within(std::io::stdin(), iac_workspace::MAX_FILE_SIZE)
+        .and_then(|bytes| std::io::read_to_string(&bytes[..]))
+        .context("standard input cannot be read")?;
 
     // It may be a file of any module's variables, and a complaint must be as careful as with one.
     let path = Path::new(DETACHED).join("input.tfvars");

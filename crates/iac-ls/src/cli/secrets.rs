@@ -13,15 +13,32 @@ const PLACEHOLDER: &str = "(sensitive)";
 /// The sensitive stretches of the texts that are shown.
 #[derive(Default)]
 pub(super) struct Secrets {
-    /// By the address of a text, which is held so that no other can take that address.
-    by_source: FxHashMap<usize, (Arc<Source>, SensitiveSpans)>,
+    by_source: BySource,
+    /// What this and its siblings have found. Thousands of roots may point into one module.
+    shared: Arc<parking_lot::Mutex<BySource>>,
 }
 
+/// By the address of a text, which is held so that no other can take that address.
+type BySource = FxHashMap<usize, Arc<(Arc<Source>, SensitiveSpans)>>;
+
 impl Secrets {
+    /// One that has no texts yet, and need not look again into those that this has.
+    pub(super) fn sibling(&self) -> Self {
+        Self {
+            by_source: BySource::default(),
+            shared: self.shared.clone(),
+        }
+    }
+
     /// Looks into a text, unless that has been done.
     pub(super) fn add(&mut self, source: &Arc<Source>, finder: &mut SensitiveFinder) {
-        let entry = self.by_source.entry(Arc::as_ptr(source).addr());
-        entry.or_insert_with(|| (source.clone(), finder.spans_in(source)));
+        let address = Arc::as_ptr(source).addr();
+
+        let known = self.shared.lock().get(&address).cloned();
+        let entry = known.unwrap_or_else(|| Arc::new((source.clone(), finder.spans_in(source))));
+
+        self.shared.lock().insert(address, entry.clone());
+        self.by_source.insert(address, entry);
     }
 
     /// Looks into every text that a finding points at or would change.

@@ -137,7 +137,8 @@ fn watch_all<'a>(watcher: &Watcher, folders: &'a [PathBuf]) -> Vec<&'a PathBuf> 
 /// Has the workspace learn which module calls which, and then ends the progress bar.
 fn read_modules(session: &Session, folders: &[PathBuf], progress: Option<Progress>) {
     for (done, folder) in folders.iter().enumerate() {
-        session.snapshot().workspace.index(folder);
+        // The folder's check will meet the same panic, and tell the user.
+        iac_value::contain_panic(|| session.snapshot().workspace.index(folder));
 
         if let Some(progress) = &progress
             && (done + 1).is_multiple_of(FOLDERS_PER_REPORT)

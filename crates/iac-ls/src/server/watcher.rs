@@ -4,23 +4,31 @@
 //! and a change there is reported under every path that was seen to lead to it.
 
 mod links;
+mod trees;
+
+use trees::Trees;
 
 use super::errors::Warning;
 use super::events::Event;
 use super::session::Session;
 use links::{Aliases, Route};
-use notify::{ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{ErrorKind, EventKindMask, RecommendedWatcher, Watcher as _};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
-/// Watches folder by folder, so that `.git`, `.terraform` and what git ignores cost nothing.
+/// Windows cannot rename a folder above a watched one, and macOS starts all watches anew for each
+/// that is added. Both watch a whole tree at no cost, which Linux cannot.
+const WATCHES_TREES: bool = cfg!(any(windows, target_os = "macos"));
+
+/// Reports folder by folder, so that `.git`, `.terraform` and what git ignores cost nothing.
 pub(super) struct Watcher {
     session: Arc<Session>,
     watches: Mutex<Watches>,
     /// Apart from `watches`, since adding a watch waits for the thread that reads these.
     aliases: Arc<Mutex<Aliases>>,
+    trees: Arc<Mutex<Trees>>,
     limit_warning: Once,
 }
 
@@ -39,9 +47,10 @@ impl Watcher {
     /// A watcher that reports to `session`, and watches nothing yet.
     pub(super) fn new(session: Arc<Session>) -> Self {
         let aliases = Arc::<Mutex<Aliases>>::default();
+        let trees = Arc::<Mutex<Trees>>::default();
         let handler = {
-            let (session, aliases) = (session.clone(), aliases.clone());
-            move |event| report(&session, &aliases, event)
+            let (session, aliases, trees) = (session.clone(), aliases.clone(), trees.clone());
+            move |event| report(&session, &aliases, &trees, event)
         };
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let watches = Watches {
@@ -53,6 +62,7 @@ impl Watcher {
             session,
             watches: Mutex::new(watches),
             aliases,
+            trees,
             limit_warning: Once::new(),
         }
     }
@@ -96,6 +106,7 @@ impl Watcher {
             }
         }
 
+        self.trees.lock().forget(&real_folders);
         take_under(&mut watches.files, path);
         let folders = take_under(&mut watches.folders, path);
         !folders.is_empty() || !real_folders.is_empty()
@@ -118,9 +129,18 @@ impl Watcher {
             return false;
         }
 
+        let mut tops = Vec::new();
+        if WATCHES_TREES {
+            let opened = self.session.snapshot().workspace_folders;
+            tops.extend(opened.iter().map(|folder| Route::to(folder).end));
+        }
+        let Some((watched, mode)) = self.trees.lock().add(existing, &tops) else {
+            return true;
+        };
+
         let is_over_limit = match &mut watches.system {
             Some(system) => system
-                .watch(existing, RecursiveMode::NonRecursive)
+                .watch(&watched, mode)
                 .is_err_and(|error| matches!(error.kind, ErrorKind::MaxFilesWatch)),
             None => true,
         };
@@ -149,10 +169,19 @@ fn take_under(paths: &mut BTreeSet<PathBuf>, top: &Path) -> Vec<PathBuf> {
     taken
 }
 
-fn report(session: &Session, aliases: &Mutex<Aliases>, event: notify::Result<notify::Event>) {
+fn report(
+    session: &Session,
+    aliases: &Mutex<Aliases>,
+    trees: &Mutex<Trees>,
+    event: notify::Result<notify::Event>,
+) {
     match event {
         Ok(event) if !event.need_rescan() => {
             for path in event.paths {
+                if !trees.lock().is_wanted(&path) {
+                    continue;
+                }
+
                 let spellings = aliases.lock().spellings(path);
                 for spelling in spellings {
                     session.disk_changed(spelling);

@@ -40,8 +40,9 @@ pub struct Module {
     pub unit_folder: Option<PathBuf>,
     /// By declaration, the definition that overrides build on.
     bases: Vec<DefinitionId>,
-    /// Beside `bases`, so that picking by kind reads nothing else.
+    /// Beside `bases`, so that asking for a kind reads nothing else.
     kinds: Vec<Kind>,
+    by_kind: FxHashMap<Kind, Vec<DeclarationId>>,
     overrides: FxHashMap<DeclarationId, Vec<DefinitionId>>,
     requirements: FxHashMap<SmolStr, Requirement>,
     index: FxHashMap<Address, DeclarationId>,
@@ -49,6 +50,7 @@ pub struct Module {
     words_in_damage: OnceLock<FxHashSet<SmolStr>>,
     used_providers: OnceLock<FxHashSet<Address>>,
     undeclared: OnceLock<Vec<Address>>,
+    declared_types: OnceLock<FxHashMap<DeclarationId, iac_value::Type>>,
 }
 
 /// A configuration file, or the folder itself, that could not be read.
@@ -97,6 +99,7 @@ impl Module {
             unreadable,
             bases: Vec::with_capacity(count),
             kinds: Vec::with_capacity(count),
+            by_kind: FxHashMap::default(),
             overrides: FxHashMap::default(),
             requirements: requirements(&files),
             index: FxHashMap::with_capacity_and_hasher(count, Default::default()),
@@ -104,6 +107,7 @@ impl Module {
             words_in_damage: OnceLock::new(),
             used_providers: OnceLock::new(),
             undeclared: OnceLock::new(),
+            declared_types: OnceLock::new(),
             unknown_files: Vec::new(),
             unit_folder: None,
         };
@@ -135,10 +139,15 @@ impl Module {
             Some(_) => self.rejected.push(id),
             None if needs_base => self.rejected.push(id),
             None => {
+                let declaration = DeclarationId(self.bases.len() as u32);
                 if address.kind != Kind::Unnamed {
-                    self.index
-                        .insert(address.clone(), DeclarationId(self.bases.len() as u32));
+                    self.index.insert(address.clone(), declaration);
                 }
+
+                self.by_kind
+                    .entry(address.kind)
+                    .or_default()
+                    .push(declaration);
                 self.bases.push(id);
                 self.kinds.push(address.kind);
             }
@@ -162,8 +171,8 @@ impl Module {
 
     /// The declarations of one kind.
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Declaration<'_>> + Clone {
-        self.declarations()
-            .filter(move |declaration| declaration.kind() == kind)
+        let ids = self.by_kind.get(&kind).map_or(&[][..], Vec::as_slice);
+        ids.iter().map(|&id| self.declaration(id))
     }
 
     /// The top-level blocks of a section that has no name, such as `moved`.

@@ -4,7 +4,7 @@ use super::{Declaration, Module};
 use crate::address::Address;
 use crate::body::Nested;
 use crate::kind::Kind;
-use crate::module_version::ModuleConstraint;
+
 use crate::requirement::{Pin, Requirement, implied_source};
 use crate::section::Section;
 use crate::slot::Slot;
@@ -47,13 +47,7 @@ impl Module {
         pins
     }
 
-    /// Each `required_version`.
-    pub fn engine_constraints(&self) -> impl Iterator<Item = ModuleConstraint> {
-        self.unnamed(Section::Terraform)
-            .filter_map(|block| ModuleConstraint::parse(block.text(Slot::RequiredVersion)?))
-    }
-
-    /// The same, each with its place. One in an override file replaces the others.
+    /// Each `required_version`. One in an override file replaces the others.
     pub fn engine_pins(&self) -> impl Iterator<Item = Pin> {
         let all = || {
             self.unnamed(Section::Terraform)
@@ -85,7 +79,8 @@ impl<'a> Declaration<'a> {
             return named.clone();
         }
 
-        let prefix = self.address().ty.split('_').next().unwrap_or_default();
+        let ty = self.address().ty.as_str();
+        let prefix = &ty[..ty.bytes().position(|byte| byte == b'_').unwrap_or(ty.len())];
         Address::new(Kind::Provider, prefix, "")
     }
 

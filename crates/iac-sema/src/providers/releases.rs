@@ -4,6 +4,10 @@ use super::limits::Limit;
 use iac_model::{Constraint, Version};
 use iac_schema::{Provider, Schemas};
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
 /// How far a schema can be trusted to describe the release that `init` would install.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Trust {
@@ -50,6 +54,15 @@ pub struct Releases {
 
 /// Every embedded release of a provider, oldest first.
 pub fn known_releases(source: &str) -> Vec<Candidate> {
+    static READ: LazyLock<Mutex<FxHashMap<String, Vec<Candidate>>>> = LazyLock::new(Mutex::default);
+
+    let mut read = READ.lock();
+    read.entry(source.to_owned())
+        .or_insert_with(|| read_releases(source))
+        .clone()
+}
+
+fn read_releases(source: &str) -> Vec<Candidate> {
     let releases = Schemas::embedded()
         .provider(source)
         .into_iter()

@@ -35,6 +35,8 @@ pub struct ModuleSchemas {
     unit: Arc<UnitProviders>,
     /// By local name.
     choices: Mutex<FxHashMap<SmolStr, Choice>>,
+    /// By declaration, its schema in the primary release.
+    primary_blocks: Box<[std::sync::OnceLock<Option<(Block<'static>, Trust)>>]>,
 }
 
 #[derive(Clone)]
@@ -95,6 +97,7 @@ impl UnitProviders {
 impl ModuleSchemas {
     pub(crate) fn new(module: Arc<Module>, unit: Arc<UnitProviders>) -> Self {
         Self {
+            primary_blocks: module.declarations().map(|_| Default::default()).collect(),
             module,
             unit,
             choices: Mutex::default(),
@@ -128,6 +131,10 @@ impl ModuleSchemas {
         declaration: Declaration,
         witness: Witness,
     ) -> Option<(Block<'_>, Trust)> {
+        if self.unit.setup.exact.is_empty() {
+            return self.embedded_block(declaration, witness);
+        }
+
         match self.exact(&self.choice(&provider_name(declaration)?)) {
             Some(provider) => Some((schema_of(declaration, provider)?, Trust::Exact)),
             None => self.embedded_block(declaration, witness),
@@ -137,6 +144,19 @@ impl ModuleSchemas {
     /// The embedded schema of a block, even if there is an exact one. Only this has the
     /// provider's rules, and tells what forces replacement.
     pub fn embedded_block(
+        &self,
+        declaration: Declaration,
+        witness: Witness,
+    ) -> Option<(Block<'static>, Trust)> {
+        let find = || self.find_embedded_block(declaration, witness);
+
+        if witness == Witness::Primary && std::ptr::eq(declaration.module, &*self.module) {
+            return *self.primary_blocks[declaration.id.0 as usize].get_or_init(find);
+        }
+        find()
+    }
+
+    fn find_embedded_block(
         &self,
         declaration: Declaration,
         witness: Witness,

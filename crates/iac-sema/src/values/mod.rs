@@ -73,6 +73,8 @@ pub struct Values<'a> {
     inspections: Memo<Rc<Inspection>>,
     visits: RefCell<FxHashMap<ScopeId, Rc<[refusals::Visit]>>>,
 
+    /// For the declarations that were asked about a refusal, whether each of theirs is sure.
+    sureness: RefCell<FxHashMap<(ScopeId, DeclarationId), FxHashMap<refusals::Mistake, bool>>>,
     /// By the caller's instance and the called scope.
     stand_ins: RefCell<FxHashMap<(InstanceId, ScopeId), InstanceId>>,
     shared: RefCell<FxHashMap<(ScopeId, DeclarationId), Shared>>,
@@ -125,6 +127,7 @@ impl<'a> Values<'a> {
             collections: Memo::default(),
             inspections: Memo::default(),
             visits: RefCell::default(),
+            sureness: RefCell::default(),
             stand_ins: RefCell::default(),
             shared: RefCell::default(),
             instances_left: Cell::new(10 * MAX_INSTANCES),
@@ -182,6 +185,26 @@ impl<'a> Values<'a> {
         self.budget.spend(0).is_err()
     }
 
+    /// Takes the steps for work on its values that is no evaluation. Tells whether any are left.
+    pub fn spend(&self, steps: usize) -> bool {
+        let has_steps = self.budget.spend(steps).is_ok();
+        if !has_steps {
+            self.pass_limit(Limit::Evaluation);
+        }
+        has_steps
+    }
+
+    /// How much of the budget is gone.
+    pub fn steps_spent(&self) -> usize {
+        MAX_STEPS - self.budget.left()
+    }
+
+    /// The same run, with room for only so many instances in all.
+    pub fn with_instances(self, count: usize) -> Self {
+        self.instances_left.set(count);
+        self
+    }
+
     /// The selected workspace, if any value so far has depended on it.
     pub fn used_workspace(&self) -> Option<&'a str> {
         if self.used_workspace.get() {
@@ -210,12 +233,17 @@ impl<'a> Values<'a> {
 
     /// The variables of the root that any value so far has depended on.
     pub fn used_variables(&self) -> Vec<Declaration<'a>> {
-        let values = self.values.borrow();
-        let variables = self.tree.root().of_kind(Kind::Variable);
+        let root = self.tree.root();
 
-        variables
-            .filter(|variable| values.contains_key(&(InstanceId::ROOT, variable.id)))
-            .collect()
+        let mut used = Vec::new();
+        for &(instance, id) in self.values.borrow().keys() {
+            if instance == InstanceId::ROOT && root.declaration(id).kind() == Kind::Variable {
+                used.push(root.declaration(id));
+            }
+        }
+
+        used.sort_by_key(|variable| variable.id);
+        used
     }
 
     /// Whether any value so far has lacked instances because targets leave them out.

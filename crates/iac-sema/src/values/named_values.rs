@@ -101,7 +101,11 @@ impl Values<'_> {
 
             let misfit = |ty| Value::unknown(ty, Cause::Misfit(address_of(declaration)));
             let converted = match &shared.ty {
-                Some(ty) => value.convert(ty).unwrap_or_else(|_| misfit(ty.clone())),
+                Some(ty) => match self.convert(&value, ty) {
+                    Ok(converted) => converted,
+                    Err(iac_value::Stop::OverBudget) => Value::unknown(ty.clone(), Cause::Limit),
+                    Err(_) => misfit(ty.clone()),
+                },
                 None => misfit(Type::Any),
             };
 
@@ -110,6 +114,28 @@ impl Values<'_> {
             }
             converted
         })
+    }
+
+    /// Converts within the budget. The defaults of a type can make a value far larger.
+    pub(super) fn convert(&self, value: &Value, wanted: &Type) -> iac_value::Outcome {
+        let outcome = self.budget.spend(0).and_then(|()| value.convert(wanted));
+
+        let is_limited = |value: &Value| value.cause() == Some(&Cause::Limit);
+        match &outcome {
+            Ok(converted) if converted.identity() == value.identity() => {}
+            Ok(converted) if is_limited(converted) && !is_limited(value) => {
+                self.pass_limit(super::Limit::Evaluation)
+            }
+            Ok(converted) => {
+                self.spend(converted.size().saturating_sub(value.size()));
+            }
+            Err(iac_value::Stop::OverBudget) => {
+                self.spend(iac_value::MAX_VALUE_SIZE);
+                self.pass_limit(super::Limit::Evaluation);
+            }
+            Err(_) => {}
+        }
+        outcome
     }
 
     fn with_shared<T>(
@@ -123,9 +149,10 @@ impl Values<'_> {
         let shared = all
             .entry((self.scope(module), declaration.id))
             .or_insert_with(|| Shared {
-                ty: declaration
-                    .expression(Slot::Type)
-                    .map_or(Some(Type::Any), Type::parse),
+                ty: match declaration.get(Slot::Type) {
+                    Some(_) => declaration.declared_type(),
+                    None => Some(Type::Any),
+                },
                 default: declaration
                     .expression(Slot::Default)
                     .map(iac_value::constant),

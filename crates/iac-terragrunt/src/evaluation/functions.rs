@@ -9,7 +9,7 @@ use iac_sema::{normalize_path, relative_path};
 use iac_syntax::Call;
 use iac_value::{Cause, FileError, Function, Outcome, Problem, Standing, Stop, Type, Value};
 use smol_str::SmolStr;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// The commands that take each kind of flag, by the function that lists them.
@@ -268,5 +268,5 @@ impl Evaluation<'_> {
 }
 
 fn path_value(path: &Path) -> Value {
-    Value::string(path.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+    Value::string(iac_sema::with_slashes(path))
 }

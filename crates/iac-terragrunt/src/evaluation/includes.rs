@@ -9,6 +9,9 @@ use iac_syntax::Expr;
 use iac_value::FileError;
 use std::rc::Rc;
 
+/// Each is merged with all those after it.
+const MAX_INCLUDES: usize = 100;
+
 const STRATEGIES: [&str; 3] = ["shallow", "deep", "no_merge"];
 
 impl Evaluation<'_> {
@@ -21,14 +24,15 @@ impl Evaluation<'_> {
         let mut includes = Vec::new();
         if !document.is_including.replace(true) {
             for block in blocks::includes(&document.file) {
-                includes.push(self.include(document, block));
+                let is_past_limit = includes.len() >= MAX_INCLUDES;
+                includes.push(self.include(document, block, is_past_limit));
             }
             return document.includes.get_or_init(|| includes);
         }
         &[]
     }
 
-    fn include(&self, document: &Rc<Document>, block: Named) -> Include {
+    fn include(&self, document: &Rc<Document>, block: Named, is_past_limit: bool) -> Include {
         let word = block
             .body
             .get("merge_strategy")
@@ -42,6 +46,9 @@ impl Evaluation<'_> {
         let mut included = None;
         if document.child.is_some() {
             self.report(document, block.span, ProblemKind::NestedInclude, true);
+        } else if is_past_limit {
+            self.reads.borrow_mut().has_unknown = true;
+            self.report(document, block.span, ProblemKind::Limit, false);
         } else if let Some(path) = block.body.get("path") {
             included = self.included(document, path);
         }

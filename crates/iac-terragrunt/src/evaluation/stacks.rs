@@ -9,7 +9,25 @@ use iac_sema::normalize_path;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// Below one outermost stack. Stacks that each make the next twice would double at each level.
+const MAX_NESTED_STACKS: usize = 500;
+
 impl Evaluation<'_> {
+    /// Whether the stack in the evaluation's folder passes [`MAX_NESTED_STACKS`].
+    pub(crate) fn makes_too_many_stacks(&self) -> bool {
+        let mut stacks = vec![self.folder.clone()];
+
+        let mut next = 0;
+        while next < stacks.len() && stacks.len() <= MAX_NESTED_STACKS + 1 {
+            let components = self.components(&stacks[next]);
+            let nested = components.iter().filter(|component| component.is_stack);
+
+            stacks.extend(nested.filter_map(|component| component.folder.clone()));
+            next += 1;
+        }
+
+        stacks.len() > MAX_NESTED_STACKS + 1
+    }
     /// The `unit` and `stack` blocks of the stack in a folder. There are none if it is no stack.
     pub fn components(&self, folder: &Path) -> Rc<[Component]> {
         if let Some(known) = self.stacks.borrow().get(folder) {
@@ -158,7 +176,8 @@ impl Evaluation<'_> {
 
         let stacks = self.stacks.borrow();
         let mut innermost: Option<(&Path, &Path)> = None;
-        for component in stacks.values().flat_map(|components| components.iter()) {
+        let around = path.ancestors().filter_map(|folder| stacks.get(folder));
+        for component in around.flat_map(|components| components.iter()) {
             if let (Some(made), Some(template)) = (&component.folder, &component.source.folder)
                 && let Ok(rest) = path.strip_prefix(made)
                 && !rest.starts_with(STACK_FOLDER)

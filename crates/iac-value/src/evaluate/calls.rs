@@ -68,6 +68,9 @@ impl Evaluation<'_> {
         self.convert_arguments(function, call, &mut arguments)?;
 
         if of_scope.is_some() {
+            self.budget
+                .spend(arguments.iter().map(Value::size).sum::<usize>() / 4)?;
+
             let result = self.scope.call(function, call, &arguments);
             return super::typed(result, function.returns.clone());
         }

@@ -27,6 +27,10 @@ impl Evaluation<'_> {
 
         let collection = self.value(&clause.head.collection)?;
         self.replace_last_input(collection.keys_or_whole());
+        if clause.key.is_some() {
+            self.budget.spend(crate::budget::OBJECT_STEPS)?;
+        }
+
         let mut collected = Collected::default();
         collected.taint.read(&collection);
 

@@ -2,10 +2,10 @@
 
 use super::loops::forgive;
 use super::{Evaluation, Taint};
-use crate::budget::afford;
 use crate::value::Value;
 use crate::value::fault::Purpose;
 use crate::value::outcome::{Cause, Outcome};
+use crate::value::size_limit::afford;
 use crate::value::text_term::Text;
 use crate::value::types::Type;
 use iac_syntax::TemplatePart;

@@ -5,12 +5,17 @@ use crate::scope::{FileError, Found, Read, Scope};
 use crate::value::Value;
 use crate::value::fault::{Fault, Problem, TemplatePlace};
 use crate::value::outcome::{Cause, Outcome, Stop, require};
+use crate::value::size_limit::afford;
 use crate::value::types::Type;
 use iac_syntax::{Call, Expr, ExprKind, Name, Step, is_identifier};
 use smol_str::SmolStr;
+use std::collections::BTreeSet;
 
 /// How many templates deep the search for files that are read goes.
 const MAX_TEMPLATE_DEPTH: u32 = 8;
+
+/// What parsing one `${…}` or `%{…}` costs, in steps and in the measure of a value's size.
+const SEQUENCE_STEPS: usize = 10;
 
 impl Evaluation<'_> {
     /// `templatefile`.
@@ -36,6 +41,10 @@ impl Evaluation<'_> {
         text: &Value,
         variables: &Value,
     ) -> Outcome {
+        if self.template_depth >= MAX_TEMPLATE_DEPTH {
+            return Err(Stop::OverBudget);
+        }
+
         let source = text.unmarked().to_text()?;
         let rendered = if text.is_sensitive() {
             self.render_unseen(call, &source, variables)?
@@ -61,7 +70,10 @@ impl Evaluation<'_> {
         path: Option<SmolStr>,
         variables: &Value,
     ) -> Outcome {
-        self.budget.spend(text.len() / 64)?;
+        let sequences = text.matches("${").count() + text.matches("%{").count();
+        self.budget
+            .spend(text.len() / 64 + sequences * SEQUENCE_STEPS)?;
+        afford(sequences * SEQUENCE_STEPS)?;
         let (template, errors) = iac_syntax::parse_template(text);
 
         let (faults, outcome) = match errors.first() {
@@ -106,6 +118,8 @@ impl Evaluation<'_> {
     fn run_template(&self, template: &Expr, variables: &Value) -> Outcome<(Vec<Fault>, Outcome)> {
         let missing = missing_variables(template, variables)?;
         if !missing.is_empty() {
+            self.budget
+                .spend(missing.len() * variables.part_count() / 4)?;
             return Ok((missing, Err(Stop::Unknown(Cause::Error))));
         }
 
@@ -145,8 +159,12 @@ fn missing_variables(template: &Expr, variables: &Value) -> Outcome<Vec<Fault>> 
     let mut names = Vec::new();
     add_free_names(template, &mut Vec::new(), &mut names);
 
+    let mut seen: BTreeSet<&SmolStr> = given.iter().collect();
+    names.retain(|name| seen.insert(&name.text));
+    afford(names.len() * given.len())?;
+
     let mut faults = Vec::new();
-    for name in names.iter().filter(|name| !given.contains(&name.text)) {
+    for name in names {
         let mut fault = Fault::new(Problem::MissingVariable(name.text.clone(), given.clone()));
         fault.span = Some(name.span);
         fault.is_certain = !variables.is_unknown();
@@ -155,13 +173,10 @@ fn missing_variables(template: &Expr, variables: &Value) -> Outcome<Vec<Fault>> 
     Ok(faults)
 }
 
-/// Adds the first use of each name that no loop binds.
+/// Adds each use of a name that no loop binds.
 fn add_free_names<'a>(expr: &'a Expr, bound: &mut Vec<&'a Name>, found: &mut Vec<&'a Name>) {
     if let ExprKind::Path(root, _) = &expr.kind
-        && bound
-            .iter()
-            .chain(&*found)
-            .all(|name| name.text != root.text)
+        && bound.iter().all(|name| name.text != root.text)
     {
         found.push(root);
     }

@@ -255,7 +255,7 @@ fn merge(maps: &[Value]) -> Outcome {
     {
         return Ok(Value::map(Type::clone(&element), merged));
     }
-    Ok(Value::object(merged))
+    Ok(Value::of_entries(merged))
 }
 
 fn transpose(map: &Value) -> Outcome {

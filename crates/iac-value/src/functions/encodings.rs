@@ -1,9 +1,9 @@
 //! Encodings.
 
 use super::{charsets, digest, json, yaml, yaml_writer};
-use crate::budget::MAX_VALUE_SIZE;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::size_limit::MAX_VALUE_SIZE;
 use crate::value::types::{Member, Type};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};

@@ -1,9 +1,9 @@
 //! `format` and `formatlist`.
 
 use super::{json, string_list};
-use crate::budget::afford;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::size_limit::afford;
 use regex_lite::{Captures, Regex};
 use std::sync::LazyLock;
 use unicode_segmentation::UnicodeSegmentation;

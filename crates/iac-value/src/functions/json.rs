@@ -48,7 +48,7 @@ fn decode_raw(raw: &RawValue, depth: u32) -> Outcome {
                     return Err(inexact());
                 }
             }
-            Ok(Value::object(entries))
+            Ok(Value::of_entries(entries))
         }
         _ => Number::parse(text).map(Value::Number),
     }

@@ -1,8 +1,10 @@
 //! Regular expressions, where the library reads them as Go does.
 
-use crate::budget::afford;
+use super::pattern_cost::PatternCost;
+use crate::budget::Budget;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::size_limit::{MAX_VALUE_SIZE, afford};
 use crate::value::types::Type;
 use regex_lite::Regex;
 use regex_syntax::ast::{ErrorKind, parse::Parser};
@@ -14,12 +16,46 @@ const MAX_REMEMBERED: usize = 256;
 
 thread_local! {
     /// A configuration uses few patterns, each in many instances.
-    static COMPILED: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default();
+    static COMPILED: RefCell<HashMap<String, Rc<Compiled>>> = RefCell::default();
+}
+
+struct Compiled {
+    regex: Regex,
+    cost: PatternCost,
+}
+
+impl std::ops::Deref for Compiled {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        &self.regex
+    }
+}
+
+/// The pattern in an argument of `replace`, if that is one.
+pub(super) fn between_slashes(search: &str) -> Option<&str> {
+    search.strip_prefix('/')?.strip_suffix('/')
+}
+
+/// Pays for finding every match in a text.
+pub(super) fn pay(pattern: &str, text: &str, budget: &Budget) -> Outcome<()> {
+    match compile(pattern, text) {
+        Ok(compiled) => compiled.cost.pay_for_all(&compiled, text, budget),
+        Err(Stop::OverBudget) => budget.spend(pattern.len()).and(Err(Stop::OverBudget)),
+        // The call itself will say why it does not compile.
+        Err(_) => Ok(()),
+    }
 }
 
 /// Whether a regular expression of Go's matches somewhere in a text. `None` if that is not sure.
 pub fn matches_pattern(pattern: &str, text: &str) -> Option<bool> {
-    Some(compile(pattern, text).ok()?.is_match(text))
+    let compiled = compile(pattern, text).ok()?;
+    compiled
+        .cost
+        .pay_once(text, &Budget::new(MAX_VALUE_SIZE))
+        .ok()?;
+
+    Some(compiled.is_match(text))
 }
 
 /// `regex`.
@@ -68,7 +104,7 @@ fn match_value<'a>(regex: &Regex, text_of: impl Fn(usize) -> Option<&'a str>) ->
     }
 }
 
-fn capturing_regex(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
+fn capturing_regex(pattern: &str, text: &str) -> Outcome<Rc<Compiled>> {
     let regex = compile(pattern, text)?;
     let named = regex.capture_names().flatten().count();
     require(
@@ -79,7 +115,7 @@ fn capturing_regex(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
 }
 
 /// Compiles a pattern for use on `text`, unless Go could read it in another way.
-fn compile(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
+fn compile(pattern: &str, text: &str) -> Outcome<Rc<Compiled>> {
     // Case folding here is ASCII only, and `\s` takes in the vertical tab.
     let folds_unicode = pattern.contains("(?i") && !(pattern.is_ascii() && text.is_ascii());
     let differs = ["\\<", "\\>", "\\b{", "(?x", "(?R", "\\u", "\\U", "\\Q"];
@@ -91,7 +127,9 @@ fn compile(pattern: &str, text: &str) -> Outcome<Rc<Regex>> {
         if let Some(known) = compiled.get(pattern) {
             return Ok(known.clone());
         }
-        let regex = Rc::new(Regex::new(pattern).map_err(|_| refusal(pattern))?);
+        let cost = PatternCost::of(pattern)?;
+        let regex = Regex::new(pattern).map_err(|_| refusal(pattern))?;
+        let regex = Rc::new(Compiled { regex, cost });
 
         if compiled.len() == MAX_REMEMBERED {
             compiled.clear();

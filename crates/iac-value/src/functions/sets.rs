@@ -1,11 +1,11 @@
 //! Functions of sets, and those of lists that ask which items are the same.
 
 use super::{element_type, sequence_like};
-use crate::budget::afford;
 use crate::value::Value;
 use crate::value::fault::Problem;
 use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::reconcile::{CommonType, reconcile};
+use crate::value::size_limit::afford;
 use crate::value::types::Type;
 use std::collections::HashMap;
 

@@ -1,9 +1,9 @@
 //! Functions of strings and paths.
 
 use super::{count, format, patterns, string_list, texts};
-use crate::budget::afford;
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
+use crate::value::size_limit::afford;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
@@ -147,10 +147,7 @@ fn folder_name(path: &str) -> String {
 }
 
 fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome<String> {
-    match pattern
-        .strip_prefix('/')
-        .and_then(|rest| rest.strip_suffix('/'))
-    {
+    match patterns::between_slashes(pattern) {
         Some(pattern) => patterns::replace(text, pattern, replacement),
         None => replace_all(text, pattern, replacement),
     }

@@ -1,9 +1,9 @@
 //! `yamldecode`. Terraform reads plain scalars much as YAML 1.1 does, so they are resolved here,
 //! not by the library.
 
-use crate::budget::afford;
 use crate::value::number::Number;
 use crate::value::outcome::{Outcome, Stop};
+use crate::value::size_limit::afford;
 use crate::value::types::Type;
 use crate::value::{Entries, Value};
 use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat};
@@ -17,6 +17,7 @@ pub(super) fn decode(text: &str) -> Outcome {
     let mut decoder = Decoder {
         parser: Parser::new_from_str(text.trim_start_matches('\u{feff}')),
         anchors: HashMap::new(),
+        merged_entries: 0,
     };
     let (Event::StreamStart, Event::DocumentStart) = (decoder.next()?, decoder.next()?) else {
         return Err(inexact());
@@ -33,6 +34,8 @@ pub(super) fn decode(text: &str) -> Outcome {
 struct Decoder<'a> {
     parser: Parser<std::str::Chars<'a>>,
     anchors: HashMap<usize, Value>,
+    /// An alias shares its value, but `<<` copies it.
+    merged_entries: usize,
 }
 
 impl Decoder<'_> {
@@ -78,7 +81,7 @@ impl Decoder<'_> {
         loop {
             let event = self.next()?;
             if event == Event::MappingEnd {
-                return Ok(Value::object(entries));
+                return Ok(Value::of_entries(entries));
             }
 
             let is_merge =
@@ -88,7 +91,11 @@ impl Decoder<'_> {
             let value = self.node(event, depth + 1)?;
 
             if is_merge {
-                entries.extend(value.entries().map_err(|_| inexact())?.clone());
+                let merged = value.entries().map_err(|_| inexact())?;
+                self.merged_entries += merged.len();
+                afford(self.merged_entries)?;
+
+                entries.extend(merged.clone());
             } else {
                 entries.insert(key.to_text()?, value);
             }

@@ -234,7 +234,23 @@ impl Value {
 
     /// An unknown that stands for every element.
     pub(crate) fn some_element(&self, cause: Cause) -> Value {
-        let element = match (self.unmarked(), self.collection_type()) {
+        let element = match self.learnt() {
+            Some(learnt) => {
+                let known = learnt
+                    .element
+                    .get_or_init(|| Box::new(self.one_of_parts(Cause::AnyInstance)));
+                Self::unknown(known.ty(), cause).loose_if(known.is_loose())
+            }
+            None => self.one_of_parts(cause),
+        };
+
+        element
+            .loose_if(self.has_loose())
+            .sensitive_if(self.has_sensitive())
+    }
+
+    fn one_of_parts(&self, cause: Cause) -> Value {
+        match (self.unmarked(), self.collection_type()) {
             (Self::Sequence(sequence), None) => one_of(&sequence.items, cause),
             (Self::Mapping(mapping), None) if mapping.rest.is_none() => {
                 one_of(mapping.entries.values(), cause)
@@ -244,10 +260,7 @@ impl Value {
                 let parts: Vec<Value> = self.ty().parts().into_iter().map(unknown).collect();
                 one_of(&parts, cause)
             }
-        };
-        element
-            .loose_if(self.has_loose())
-            .sensitive_if(self.has_sensitive())
+        }
     }
 
     /// Why this cannot be read as a `wanted`.

@@ -4,6 +4,7 @@ use super::fault::{Part, Problem};
 use super::mismatch::mismatch;
 use super::outcome::{Outcome, Stop};
 use super::reconcile::{Reconciled, reconcile};
+use super::size_limit::afford;
 use super::types::{Members, Type};
 use super::{Entries, Value};
 
@@ -120,9 +121,16 @@ impl Value {
         element: &Type,
         wanted: &Type,
     ) -> Outcome<Reconciled> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(self.part_count());
+        let mut growth = 0;
         for (part, value) in parts {
-            values.push(value.convert(element).map_err(|stop| stop.within(part))?);
+            let converted = value.convert(element).map_err(|stop| stop.within(part))?;
+
+            // Defaults can make each element far larger than it was.
+            growth += converted.size().saturating_sub(value.size());
+            afford(growth)?;
+
+            values.push(converted);
         }
 
         let mut ty = element.without_optionals();

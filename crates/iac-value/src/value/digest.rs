@@ -8,9 +8,23 @@ use std::mem::discriminant;
 impl Value {
     /// It tells unknown parts apart only by their terms.
     pub fn digest(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.feed(&mut hasher);
-        hasher.finish()
+        let compute = || {
+            let mut hasher = DefaultHasher::new();
+            self.feed(&mut hasher);
+            hasher.finish()
+        };
+
+        match self.learnt() {
+            Some(learnt) => *learnt.digest.get_or_init(compute),
+            None => compute(),
+        }
+    }
+
+    fn feed_as_part(&self, hasher: &mut DefaultHasher) {
+        match self.learnt() {
+            Some(_) => self.digest().hash(hasher),
+            None => self.feed(hasher),
+        }
     }
 
     fn feed(&self, hasher: &mut DefaultHasher) {
@@ -28,14 +42,14 @@ impl Value {
             Self::Sequence(sequence) => {
                 (plain.is_set(), sequence.items.len()).hash(hasher);
                 for item in &sequence.items {
-                    item.feed(hasher);
+                    item.feed_as_part(hasher);
                 }
             }
             Self::Mapping(mapping) => {
                 (mapping.entries.len(), &mapping.rest).hash(hasher);
                 for (key, value) in &mapping.entries {
                     key.hash(hasher);
-                    value.feed(hasher);
+                    value.feed_as_part(hasher);
                 }
             }
             Self::Null(_) | Self::Sensitive(..) | Self::Loose(_) => {}

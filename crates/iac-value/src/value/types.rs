@@ -180,6 +180,7 @@ impl Type {
         }
     }
 
+    #[inline]
     pub(crate) fn summary(&self) -> Summary {
         match self {
             Self::Any => Summary {
@@ -264,6 +265,7 @@ impl Member {
 }
 
 impl Summary {
+    #[inline(never)]
     fn around<'a>(parts: impl IntoIterator<Item = &'a Type>) -> Self {
         let mut whole = Self::default();
         for part in parts.into_iter().map(Type::summary) {

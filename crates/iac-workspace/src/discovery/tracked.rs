@@ -22,7 +22,7 @@ impl TrackedFiles {
     /// Asks the repositories that these folders are in.
     pub(super) fn around(folders: &[&Path]) -> Self {
         let mut tracked = Self::default();
-        for folder in folders.iter().flat_map(dunce::canonicalize) {
+        for folder in folders.iter().flat_map(crate::disk::real_path) {
             if let Some(top) = top_of(&folder) {
                 tracked.listing(top);
             }
@@ -33,7 +33,7 @@ impl TrackedFiles {
     /// The files below a folder, those of submodules included, relative to it.
     pub(super) fn below(&mut self, folder: &Path) -> Vec<PathBuf> {
         let mut found = Vec::new();
-        let Ok(folder) = dunce::canonicalize(folder) else {
+        let Ok(folder) = crate::disk::real_path(folder) else {
             return found;
         };
 

@@ -60,6 +60,7 @@ impl<'a> Reading<'a> {
         };
         for (name, text) in own_buffers.into_iter().flat_map(|buffers| buffers.iter()) {
             if kind_of(name).is_some() {
+                self.remove_other_spelling(name, &mut origins);
                 origins.insert(name.clone(), Origin::Buffer(text));
                 folder.exists = true;
             }
@@ -73,6 +74,22 @@ impl<'a> Reading<'a> {
             }
         }
         folder
+    }
+
+    /// Where case is ignored, a buffer for `Main.tf` is the file `main.tf`, and not a second one.
+    fn remove_other_spelling(&self, name: &OsStr, origins: &mut Origins) {
+        if origins.contains_key(name) {
+            return;
+        }
+
+        let mut names = origins.keys();
+        if let Some(listed) = names
+            .find(|listed| crate::source::folded(listed) == crate::source::folded(name))
+            .cloned()
+            && self.source.resolve(&self.path.join(name)).is_ok()
+        {
+            origins.remove(&listed);
+        }
     }
 
     /// While buffers are only opened and typed in, the source need not be touched.

@@ -8,8 +8,16 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::source::MAX_FILE_SIZE;
+use rustc_hash::FxHashMap;
+use std::io::Read;
+use std::process::{Command, Stdio};
+
 /// Few enough for the shortest limit that a system puts on a command line.
-const NAMES_PER_COMMAND: usize = 100;
+pub(super) const NAMES_PER_COMMAND: usize = 100;
+
+/// What is left of a [`Batch`] past this is read file by file.
+const MAX_BATCH_SIZE: u64 = 64 << 20;
 
 /// A committed file. It is read when first needed.
 pub(crate) struct Blob {
@@ -20,6 +28,8 @@ pub(crate) struct Blob {
     pub(super) form: Form,
     /// It became executable, or ceased to be.
     pub(crate) has_other_mode: bool,
+    /// Set for a file that is read together with others.
+    pub(super) batch: Option<Arc<Batch>>,
     pub(super) content: OnceLock<Result<Vec<u8>, GitError>>,
 }
 
@@ -32,9 +42,45 @@ pub(super) enum Form {
     Converted,
 }
 
+/// Objects that one process reads when the first of them is needed. A process for each would take
+/// seconds once thousands of files have changed.
+pub(super) struct Batch {
+    repository: Arc<Repository>,
+    objects: Vec<String>,
+    contents: OnceLock<FxHashMap<String, Vec<u8>>>,
+}
+
+impl Batch {
+    pub(super) fn new(repository: Arc<Repository>, objects: Vec<String>) -> Self {
+        Self {
+            repository,
+            objects,
+            contents: OnceLock::new(),
+        }
+    }
+
+    /// `None` for one that is missing or too large, or for which there was no more room.
+    fn get(&self, object: &str) -> Option<&[u8]> {
+        let contents = self.contents.get_or_init(|| {
+            let objects: Vec<&str> = self.objects.iter().map(String::as_str).collect();
+            read_objects(&self.repository, &objects)
+        });
+
+        contents.get(object).map(Vec::as_slice)
+    }
+}
+
 impl Blob {
     /// The old content, in the form that the present file has, so that the two can be compared.
     pub(crate) fn read(&self) -> io::Result<Vec<u8>> {
+        if let Some(content) = self
+            .batch
+            .as_ref()
+            .and_then(|batch| batch.get(&self.object))
+        {
+            return Ok(content.to_vec());
+        }
+
         match self.content.get_or_init(|| self.load()) {
             Ok(content) => {
                 check_size(content.len() as u64)?;
@@ -47,11 +93,14 @@ impl Blob {
     fn load(&self) -> Result<Vec<u8>, GitError> {
         let mut command = self.repository.command(&["cat-file"]);
         if self.form == Form::Raw {
-            return run(command.args(["blob", &self.object]));
+            return start_of(command.args(["blob", &self.object]), MAX_FILE_SIZE + 1);
         }
 
         command.arg("--filters").arg(self.path_option());
-        let checked_out = run(command.arg(&self.object))?;
+        let checked_out = start_of(command.arg(&self.object), MAX_FILE_SIZE + 1)?;
+        if checked_out.len() as u64 > MAX_FILE_SIZE {
+            return Ok(checked_out);
+        }
 
         // Git takes either line end in the work tree, whichever it would write itself.
         let Ok(present) = Disk.read(&self.repository.top.join(&self.name)) else {
@@ -113,17 +162,64 @@ pub(super) fn link_targets(repository: &Repository, objects: &[&str]) -> Vec<Opt
         return Vec::new();
     }
 
+    let contents = read_objects(repository, objects);
+    let target = |object: &&str| Some(path_from_bytes(contents.get(*object)?));
+    objects.iter().map(target).collect()
+}
+
+/// The content of each object, as far as [`MAX_BATCH_SIZE`] goes.
+fn read_objects(repository: &Repository, objects: &[&str]) -> FxHashMap<String, Vec<u8>> {
     let mut command = repository.command(&["cat-file", "--batch"]);
     let answer = input(objects.join("\n").as_bytes())
         .ok()
-        .and_then(|request| run(command.stdin(request)).ok())
+        .and_then(|request| start_of(command.stdin(request), MAX_BATCH_SIZE).ok())
         .unwrap_or_default();
 
+    let mut contents = FxHashMap::default();
     let mut rest = &answer[..];
-    objects
-        .iter()
-        .map(|_| take_object(&mut rest).map(path_from_bytes))
-        .collect()
+    for &object in objects {
+        if let Some(content) = take_object(&mut rest)
+            && content.len() as u64 <= MAX_FILE_SIZE
+        {
+            contents.insert(object.to_owned(), content.to_vec());
+        }
+    }
+    contents
+}
+
+/// The first bytes that a command writes. It is stopped once it has written that many.
+fn start_of(command: &mut Command, limit: u64) -> Result<Vec<u8>, GitError> {
+    let mut complaints = tempfile::tempfile().map_err(GitError::NotStarted)?;
+    let stderr = complaints.try_clone().map_err(GitError::NotStarted)?;
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(stderr)
+        .spawn()
+        .map_err(GitError::NotStarted)?;
+
+    let mut bytes = Vec::new();
+    if let Some(output) = child.stdout.take() {
+        output
+            .take(limit)
+            .read_to_end(&mut bytes)
+            .map_err(GitError::NotStarted)?;
+    }
+
+    let is_cut = bytes.len() as u64 == limit;
+    if is_cut {
+        // It may have ended by itself.
+        let _ = child.kill();
+    }
+    if child.wait().map_err(GitError::NotStarted)?.success() || is_cut {
+        return Ok(bytes);
+    }
+
+    let message = complaints
+        .rewind()
+        .and_then(|()| io::read_to_string(complaints));
+    Err(GitError::Failed(
+        message.unwrap_or_default().trim().to_owned(),
+    ))
 }
 
 /// Takes `OBJECT blob SIZE` and the content after it, or else `OBJECT missing`.
@@ -133,8 +229,9 @@ fn take_object<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
     *rest = &rest[end + 1..];
 
     let size: usize = header?.split(' ').nth(2)?.parse().ok()?;
-    let content = rest.get(..size)?;
-    *rest = rest.get(size + 1..)?;
+    // What is left of an answer that was cut short must not be taken for headers.
+    let (content, after) = std::mem::take(rest).split_at_checked(size)?;
+    *rest = after.get(1..)?;
     Some(content)
 }
 

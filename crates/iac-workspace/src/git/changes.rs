@@ -117,9 +117,15 @@ impl Changes {
             path.is_file() && is_real(&path)
         });
 
-        for (name, suspect) in gone {
-            self.add_blob(repository, name, suspect, Form::Converted);
-        }
+        let gone_form = if may_convert(repository, &gone) {
+            Form::Converted
+        } else {
+            Form::Raw
+        };
+        let mut changed: Vec<_> = gone
+            .into_iter()
+            .map(|(name, suspect)| (name, suspect, gone_form))
+            .collect();
 
         let names: Vec<&Path> = present.iter().map(|(name, _)| *name).collect();
         let raw = hash_files(repository, &names, Form::Raw);
@@ -132,25 +138,40 @@ impl Changes {
             if is_same && !suspect.has_other_mode() {
                 self.tracked.insert(repository.top.join(name));
             } else if raw == converted {
-                self.add_blob(repository, name, suspect, Form::Raw);
+                changed.push((name, suspect, Form::Raw));
             } else {
-                self.add_blob(repository, name, suspect, Form::Converted);
+                changed.push((name, suspect, Form::Converted));
             }
         }
+
+        self.add_blobs(repository, changed);
     }
 
-    fn add_blob(&mut self, repository: &Arc<Repository>, name: &Path, old: &Suspect, form: Form) {
-        let blob = Blob {
-            repository: repository.clone(),
-            name: name.to_owned(),
-            object: old.object.clone(),
-            form,
-            has_other_mode: old.has_other_mode(),
-            content: OnceLock::new(),
-        };
+    fn add_blobs(&mut self, repository: &Arc<Repository>, files: Vec<(&Path, &Suspect, Form)>) {
+        // Other files are seldom read, and may be large.
+        let is_batched =
+            |name: &Path, form| form == Form::Raw && iac_model::FileKind::of(name).is_some();
 
-        let path = repository.top.join(name);
-        self.earlier.insert(path, Earlier::File(blob));
+        let batched = files
+            .iter()
+            .filter(|(name, _, form)| is_batched(name, *form));
+        let objects = batched.map(|(_, old, _)| old.object.clone()).collect();
+        let batch = Arc::new(super::blob::Batch::new(repository.clone(), objects));
+
+        for (name, old, form) in files {
+            let blob = Blob {
+                repository: repository.clone(),
+                name: name.to_owned(),
+                object: old.object.clone(),
+                form,
+                has_other_mode: old.has_other_mode(),
+                batch: is_batched(name, form).then(|| batch.clone()),
+                content: OnceLock::new(),
+            };
+
+            self.earlier
+                .insert(repository.top.join(name), Earlier::File(blob));
+        }
     }
 
     fn add_links(&mut self, repository: &Repository, links: Vec<(PathBuf, &str)>) {
@@ -212,6 +233,25 @@ impl Suspect {
     fn has_other_mode(&self) -> bool {
         self.present_mode != self.mode && self.present_mode != Mode::Absent
     }
+}
+
+/// Whether a checkout could change any of these files, by their attributes or by `core.autocrlf`.
+fn may_convert(repository: &Repository, files: &[(&Path, &Suspect)]) -> bool {
+    if files.is_empty() {
+        return false;
+    }
+
+    let mut setting =
+        repository.command(&["config", "--default", "false", "--get", "core.autocrlf"]);
+    if !run(&mut setting).is_ok_and(|answer| matches!(answer.trim_ascii(), b"false" | b"input")) {
+        return true;
+    }
+
+    files.chunks(super::blob::NAMES_PER_COMMAND).any(|files| {
+        let mut attributes = repository.command(&["check-attr", "--all", "--"]);
+        attributes.args(files.iter().map(|(name, _)| name));
+        !run(&mut attributes).is_ok_and(|answer| answer.is_empty())
+    })
 }
 
 fn listed_by_diff(repository: &Repository, commit: &str) -> Result<Suspects, GitError> {
@@ -282,5 +322,5 @@ fn add_untracked(suspects: &mut Suspects, repository: &Repository) -> Result<(),
 
 /// Whether `path` exists, with no link on the way to it.
 fn is_real(path: &Path) -> bool {
-    dunce::canonicalize(path).is_ok_and(|real| real == path)
+    crate::disk::real_path(path).is_ok_and(|real| real == path)
 }

@@ -74,7 +74,7 @@ impl Commit {
     pub(crate) fn new(changes: Changes, root: &Path) -> Self {
         let mut aliases = Vec::new();
         for spelling in root.ancestors() {
-            if let Ok(real) = dunce::canonicalize(spelling)
+            if let Ok(real) = crate::disk::real_path(spelling)
                 && real != spelling
             {
                 let spelling = spelling.to_owned();

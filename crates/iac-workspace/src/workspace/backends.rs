@@ -50,12 +50,11 @@ impl Workspace {
         let ties = self.cache.ties.lock();
         let mut rivals = Vec::new();
         for state in &own {
-            let sharing = ties.writers_of_key(state.key()).filter(|&other| {
-                ties.writers[other]
-                    .iter()
-                    .any(|written| written.is_same_place(state))
-            });
-            rivals.extend(sharing.filter(|&other| other != root).cloned());
+            rivals.extend(
+                ties.writers_at(state)
+                    .filter(|&other| other != root)
+                    .cloned(),
+            );
         }
         drop(ties);
 

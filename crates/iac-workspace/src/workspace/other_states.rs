@@ -75,6 +75,33 @@ impl Workspace {
         unit.with_states(Arc::new(states))
     }
 
+    /// Those of some folders that may write a state, and are in reach of its reader.
+    fn fitting_writers(
+        &self,
+        state: &StateAddress,
+        reader: &Path,
+        among: impl FnOnce(&crate::ties::Ties) -> Vec<&PathBuf>,
+    ) -> Vec<(Fit, PathBuf)> {
+        let ties = self.cache.ties.lock();
+
+        let mut fitting = Vec::new();
+        for folder in among(&ties) {
+            let fits = ties.writers[folder]
+                .iter()
+                .filter_map(|written| written.fit(state));
+            fitting.extend(fits.max().map(|best| (best, folder.clone())));
+        }
+        drop(ties);
+
+        let top = self.repository_of(reader);
+        fitting.retain(|(fit, folder)| {
+            let is_in_reach =
+                *fit == Fit::Exact || top.as_ref().is_some_and(|top| folder.starts_with(top));
+            is_in_reach && self.writes_its_state(folder)
+        });
+        fitting
+    }
+
     /// The root that writes a state, if there is no doubt about it, and all that may.
     fn writers_of(&self, state: &StateAddress, reader: &Path) -> (Option<PathBuf>, Vec<PathBuf>) {
         self.survey_states(reader);
@@ -85,30 +112,12 @@ impl Workspace {
             self.untracked().ensure_states(folder);
         }
 
-        let ties = self.cache.ties.lock();
-        let fit_of = |folder: &PathBuf| {
-            let best = ties.writers[folder]
-                .iter()
-                .filter_map(|written| written.fit(state))
-                .max()?;
-            Some((best, folder.clone()))
-        };
-
-        let mut fitting: Vec<(Fit, PathBuf)> = ties
-            .writers_of_key(state.key())
-            .filter_map(fit_of)
-            .collect();
+        // The index finds most writers. Only a doubt has every root compared.
+        let mut fitting =
+            self.fitting_writers(state, reader, |ties| ties.writers_of_key(state).collect());
         if fitting.iter().all(|(fit, _)| *fit != Fit::Exact) {
-            fitting = ties.writers.keys().filter_map(fit_of).collect();
+            fitting = self.fitting_writers(state, reader, |ties| ties.writers.keys().collect());
         }
-        drop(ties);
-
-        let top = self.repository_of(reader);
-        fitting.retain(|(fit, folder)| {
-            let is_in_reach =
-                *fit == Fit::Exact || top.as_ref().is_some_and(|top| folder.starts_with(top));
-            is_in_reach && self.writes_its_state(folder)
-        });
 
         let best = fitting.iter().map(|(fit, _)| *fit).max();
         let mut leaders = fitting.iter().filter(|(fit, _)| Some(*fit) == best);

@@ -168,6 +168,11 @@ impl Workspace {
     }
 
     fn record_ties(&self, folder: &Path) {
+        debug_assert!(
+            !folder.ends_with("iac-ls-panic"),
+            "this lets the tests see that a panic costs one folder"
+        );
+
         let unit = self.unit_config(folder);
         let stack = self.stack_config(folder);
         if unit.is_none() && stack.is_none() && !self.cache.ties.lock().has_record(folder) {

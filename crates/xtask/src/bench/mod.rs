@@ -1,10 +1,11 @@
 //! Timings as ratios within one run. Linux only, since the server's figures come from `/proc`.
 
 mod cost;
+mod plan;
+mod scaling;
 mod server;
 mod usage;
 
-use crate::generate::{self, Shape};
 use crate::process::{command, release_binary};
 use anyhow::{Context, Result};
 use cost::{Cost, measure};
@@ -22,7 +23,8 @@ pub(crate) struct Options {
     /// A file of that workspace to edit through the server
     #[arg(long, value_name = "FILE", requires = "check")]
     edit: Option<PathBuf>,
-    /// An initialised root and an address in it, to target beside `terraform graph`
+    /// An initialised root and an address in it, to check beside `terraform validate` and to target
+    /// beside `terraform graph`
     #[arg(long, num_args = 2, value_names = ["FOLDER", "ADDRESS"])]
     target: Vec<String>,
     /// A root module with uncommitted edits, to preview beside its check
@@ -32,16 +34,28 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FOLDER")]
     roots: Option<PathBuf>,
 
-    /// Compare generated workspaces of this size with ones ten times as large
-    #[arg(long, value_name = "SIZE")]
-    scaling: Option<usize>,
+    /// Preview an edit to 200 aws instances, beside a plan. It needs `unshare --net`, and a mirror
+    /// with the provider
+    #[arg(long)]
+    plan: bool,
+
+    /// Edit a module that one root calls, and one that 100 do
+    #[arg(long)]
+    callers: bool,
+
+    /// Compare generated workspaces with ones ten times as large
+    #[arg(long)]
+    scaling: bool,
     /// The iac-ls to time, instead of a fresh release build
     #[arg(long)]
     binary: Option<PathBuf>,
 }
 
 const OUR_RUNS: usize = 11;
-const SCALING_RUNS: usize = 7;
+const THEIR_RUNS: usize = 3;
+
+/// For the tools that take a minute or more.
+const ONCE: usize = 1;
 
 /// Runs the benchmarks that `options` asks for, and prints their figures.
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -50,10 +64,17 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if let Some(folder) = &options.check {
         let ours = measure(command(&binary, folder).arg("--check"), OUR_RUNS)?;
         println!("--check: {ours}");
-        compare(ours, folder, "terraform", &["fmt", "-check", "-recursive"])?;
+        compare(
+            ours,
+            folder,
+            "terraform",
+            &["fmt", "-check", "-recursive"],
+            THEIR_RUNS,
+        )?;
+        on_one_core(ours, &binary, folder)?;
 
         if options.tflint {
-            compare(ours, folder, "tflint", &["--recursive"])?;
+            compare(ours, folder, "tflint", &["--recursive"], ONCE)?;
         }
         if let Some(file) = &options.edit {
             editing(&binary, folder, file)?;
@@ -79,10 +100,17 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             folder,
             "terragrunt",
             &["find", "--dependencies", "--json"],
+            ONCE,
         )?;
     }
-    if let Some(size) = options.scaling {
-        scaling(&binary, size)?;
+    if options.plan {
+        plan::run(&binary)?;
+    }
+    if options.callers {
+        server::run_with_callers(&binary)?;
+    }
+    if options.scaling {
+        scaling::run(&binary)?;
     }
     Ok(())
 }
@@ -99,10 +127,14 @@ fn editing(binary: &Path, folder: &Path, file: &Path) -> Result<()> {
 }
 
 fn targeting(binary: &Path, folder: &Path, address: &str) -> Result<()> {
+    let ours = measure(command(binary, folder).arg("--check"), OUR_RUNS)?;
+    println!("--check: {ours}");
+    compare(ours, folder, "terraform", &["validate"], THEIR_RUNS)?;
+
     let ours = measure(command(binary, folder).args(["target", address]), OUR_RUNS)?;
     println!("target: {ours}");
 
-    compare(ours, folder, "terraform", &["graph"])
+    compare(ours, folder, "terraform", &["graph"], THEIR_RUNS)
 }
 
 fn previewing(binary: &Path, folder: &Path) -> Result<()> {
@@ -114,44 +146,27 @@ fn previewing(binary: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn scaling(binary: &Path, size: usize) -> Result<()> {
-    const CHECK: &[&str] = &["--check"];
-    const TARGET: &[&str] = &["target", "terraform_data.r0"];
+fn on_one_core(ours: Cost, binary: &Path, folder: &Path) -> Result<()> {
+    let mut pinned = command("taskset", folder);
+    pinned.args(["--cpu-list", "0"]).arg(binary).arg("--check");
 
-    for (shape, arguments) in [
-        (Shape::Workspace, CHECK),
-        (Shape::Module, CHECK),
-        (Shape::File, CHECK),
-        (Shape::Object, TARGET),
-        (Shape::Chain, CHECK),
-        (Shape::Chain, TARGET),
-        (Shape::IgnoreChanges, CHECK),
-        (Shape::SharedInput, &["target", "module.m"]),
-    ] {
-        let small = measure_generated(binary, arguments, shape, size)?;
-        let large = measure_generated(binary, arguments, shape, 10 * size)?;
-
-        let time = large.seconds / small.seconds;
-        let memory = large.megabytes / small.megabytes;
-        println!(
-            "{shape:?} {}: {small} to {large}; \
-             {time:.1} times the time, {memory:.1} times the memory",
-            arguments[0]
-        );
-    }
+    let alone = measure(&mut pinned, OUR_RUNS)?;
+    println!(
+        "  on one core: {alone}; {:.2} times that on all",
+        alone.seconds / ours.seconds
+    );
     Ok(())
 }
 
-fn measure_generated(binary: &Path, arguments: &[&str], shape: Shape, size: usize) -> Result<Cost> {
-    let folder = tempfile::tempdir()?;
-    generate::workspace(shape, size, folder.path())?;
-
-    measure(command(binary, folder.path()).args(arguments), SCALING_RUNS)
-}
-
-/// Runs another tool once, and prints its cost beside ours.
-fn compare(ours: Cost, folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
-    let theirs = measure(command(program, folder).args(arguments), 1)?;
+/// Runs another tool, and prints its cost beside ours.
+fn compare(
+    ours: Cost,
+    folder: &Path,
+    program: &str,
+    arguments: &[&str],
+    runs: usize,
+) -> Result<()> {
+    let theirs = measure(command(program, folder).args(arguments), runs)?;
 
     println!(
         "  {program} {}: {theirs}; {:.0} times ours",

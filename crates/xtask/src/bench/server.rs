@@ -2,6 +2,7 @@
 
 use super::usage::{peak_megabytes, resident_megabytes, ticks_in_a_second};
 use crate::client::{Client, position_of, uri};
+use crate::generate::{self, Shape};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -9,7 +10,8 @@ use std::process::Command;
 use std::time::Instant;
 
 const SAMPLES: usize = 200;
-const SOAK_EDITS: usize = 10_000;
+const SOAK_EDITS: usize = 1000;
+const MANY_CALLERS: usize = 100;
 
 /// Times a server on the module of `file`, then one on the whole workspace.
 ///
@@ -28,6 +30,39 @@ pub(super) fn run(binary: &Path, workspace: &Path, file: &Path, cold_seconds: f6
             editor.report_growth()?;
         }
     }
+    Ok(())
+}
+
+/// Times the edits of a module with one caller and with many, and how soon the callers follow.
+pub(super) fn run_with_callers(binary: &Path) -> Result<()> {
+    let mut latencies = Vec::new();
+
+    for callers in [1, MANY_CALLERS] {
+        let folder = tempfile::tempdir()?;
+        generate::workspace(Shape::Callers, callers, folder.path())?;
+
+        let file = folder.path().join("modules/shared/main.tf");
+        let document = Document::read(&file)?;
+        let mut editor = Editor::start(
+            binary,
+            folder.path(),
+            &format!("{callers} callers"),
+            &document,
+        );
+        editor.wait_until_idle()?;
+
+        // Each edit comes while the callers are still checked for the one before.
+        let edit = median_seconds(|| editor.edit());
+        let following = editor.time_callers(callers);
+        println!(
+            "  edit {:.2} ms; every caller follows within {:.0} ms",
+            edit * 1e3,
+            following * 1e3
+        );
+        latencies.push(edit);
+    }
+
+    println!("  {:.2} times as late", latencies[1] / latencies[0]);
     Ok(())
 }
 
@@ -190,6 +225,29 @@ impl<'a> Editor<'a> {
             .wait_for("textDocument/publishDiagnostics", |params| {
                 params["version"] == version
             });
+    }
+
+    /// Adds a variable that no caller sets, and gives the seconds until each has been told.
+    fn time_callers(&mut self, callers: usize) -> f64 {
+        self.version += 1;
+        self.client.forget_unread();
+
+        let start = Instant::now();
+        let top = self.document.range(0, 0);
+        self.client.change(
+            self.document.path,
+            self.version,
+            top,
+            "variable \"new\" {}\n",
+        );
+
+        for _ in 0..callers {
+            self.client
+                .wait_for("textDocument/publishDiagnostics", |params| {
+                    params["diagnostics"][0]["code"] == "missing-module-input"
+                });
+        }
+        start.elapsed().as_secs_f64()
     }
 
     fn time_request(&mut self, feature: &str, offset: usize) -> f64 {

@@ -2,6 +2,8 @@
 
 mod console;
 mod generator;
+#[cfg(test)]
+mod inference;
 mod samples;
 
 use anyhow::{Result, ensure};

@@ -67,6 +67,7 @@ struct Runs<'c, 'a> {
     is_library: bool,
     /// By code, and by the block and the inline argument that hold the setting.
     reported: FxHashSet<(&'static str, ScopeId, DeclarationId, Option<&'static str>)>,
+    steps_spent: usize,
 }
 
 /// What a run takes its module for.
@@ -87,6 +88,7 @@ fn check_contests<'a>(cx: &mut Context<'a>, contests: &[Entrants<'a>]) {
         cx,
         is_library: workspace.is_library(module),
         reported: FxHashSet::default(),
+        steps_spent: 0,
     };
 
     let is_of_tags = |entrants: &&Entrants| matches!(entrants.family.verdict, Verdict::OfTags(_));
@@ -116,7 +118,7 @@ fn check_contests<'a>(cx: &mut Context<'a>, contests: &[Entrants<'a>]) {
 }
 
 impl<'a> Runs<'_, 'a> {
-    /// Says whether other inputs could show more. The check of values reports any limit.
+    /// Says whether other inputs could show more.
     fn run(&mut self, inputs: Inputs, role: Role, contests: &[&Entrants<'a>]) -> bool {
         let unit = self.cx.unit.with_inputs(inputs);
         let objects = Objects::default();
@@ -142,7 +144,20 @@ impl<'a> Runs<'_, 'a> {
                 self.report(&values, entrants.family, &fight, role);
             }
         }
-        !values.is_exhausted() && !values.used_variables().is_empty()
+        self.steps_spent += values.steps_spent();
+        if values.is_exhausted() || self.steps_spent > crate::rules::values::MAX_STEPS_OF_CHECK {
+            if let Some(entrant) = contests.iter().find_map(|entrants| entrants.blocks.first()) {
+                let calls = values.tree.calls_to(entrant.scope);
+                let own = calls.first().map_or(entrant.block, |call| call.block);
+
+                let message = "Working out the values takes too long, so some fights may be missed";
+                self.cx
+                    .warning(&crate::rules::not_analysed::RULE, own.location(), message);
+            }
+            return false;
+        }
+
+        !values.used_variables().is_empty()
     }
 
     fn report(&mut self, values: &Values, family: &Family, fight: &Fight<'a>, role: Role) {

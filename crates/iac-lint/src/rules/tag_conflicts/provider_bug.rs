@@ -208,9 +208,9 @@ fn empty_volume_tags(cx: &Context, resources: &[Declaration]) -> Vec<Location> {
 }
 
 fn ignored_root_devices(cx: &Context, resources: &[Declaration]) -> Vec<Location> {
-    let mut constraints = cx.module.engine_constraints();
+    let mut pins = cx.module.engine_pins();
     if cx.module.engine == Engine::Tofu
-        || constraints.any(|limit| limit.lowest() >= Version([1, 1, 0]))
+        || pins.any(|pin| pin.constraint.lowest() >= Version([1, 1, 0]))
     {
         return Vec::new();
     }

@@ -23,6 +23,10 @@ struct Runs<'c, 'a, 'j> {
     reported: FxHashSet<super::case::Identity>,
     eventful: Eventful,
     has_left_out_blocks: bool,
+    /// Whether a budget is spent, and that is reported.
+    is_cut_short: bool,
+    /// `None` until a finding needs to know.
+    is_library: Option<bool>,
 }
 
 pub(super) fn check(cx: &mut Context) {
@@ -49,6 +53,8 @@ pub(super) fn check(cx: &mut Context) {
         reported: FxHashSet::default(),
         eventful: Eventful::default(),
         has_left_out_blocks: false,
+        is_cut_short: false,
+        is_library: None,
     };
 
     // What a called module does with unknown inputs, it does with known ones too. Only its
@@ -73,6 +79,11 @@ pub(super) fn check(cx: &mut Context) {
                     (position == 0 && scope != ScopeId::ROOT) || readers.has_block(scope, block);
                 is_new && is_stale(scope, block)
             });
+
+            judge.charge(&values);
+            if runs.is_cut_short {
+                break;
+            }
         }
     }
 
@@ -147,7 +158,8 @@ impl Runs<'_, '_, '_> {
                     stopped.push(scope);
                     self.has_left_out_blocks = true;
                 }
-                if values.is_exhausted() {
+                if values.is_exhausted() || self.judge.is_exhausted() {
+                    self.is_cut_short = true;
                     let message = "Working out the values takes too long, so those from here on were not checked";
                     return self.report_limit(values, scope, block, message);
                 }
@@ -198,7 +210,11 @@ impl Runs<'_, '_, '_> {
 
         finding.severity = finding.severity.min(verdict.severity);
         finding.assumes_root |= verdict.assumes_root;
-        if finding.assumes_root && cx.workspace.is_library(cx.module) {
+        if finding.assumes_root
+            && *self
+                .is_library
+                .get_or_insert_with(|| cx.workspace.is_library(cx.module))
+        {
             return true;
         }
 

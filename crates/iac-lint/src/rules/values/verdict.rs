@@ -13,6 +13,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 /// How often a declaration is checked again to find the variables behind its refusals.
 const MAX_TRIALS: usize = 2000;
 
+/// Of all the runs that one check starts, each of which has a budget of its own too.
+pub(crate) const MAX_STEPS_OF_CHECK: usize = 20_000_000;
+
 /// Only schemas that are sure to be the right ones.
 const EXACT: Vantage = Vantage {
     lowest_trust: Trust::Settled,
@@ -44,6 +47,8 @@ pub(super) struct Judge<'a> {
     /// By the outermost call, the run in which that module's inputs are unknown.
     alone: RefCell<FxHashMap<ScopeId, Values<'a>>>,
     trials: Cell<usize>,
+    /// By the runs that have ended.
+    steps_spent: Cell<usize>,
 }
 
 pub(super) struct Verdict<'a> {
@@ -81,12 +86,33 @@ impl<'a> Judge<'a> {
             automatic: OnceCell::new(),
             alone: RefCell::default(),
             trials: Cell::new(0),
+            steps_spent: Cell::new(0),
         }
     }
 
     /// The run in which every input is unknown.
     pub(super) fn open(&self) -> &Values<'a> {
         &self.open
+    }
+
+    /// Counts a run that has ended.
+    pub(super) fn charge(&self, run: &Values) {
+        self.steps_spent
+            .set(self.steps_spent.get() + run.steps_spent());
+    }
+
+    /// Whether the check may start no more runs.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.steps_spent.get() > MAX_STEPS_OF_CHECK
+    }
+
+    /// Puts a case to exact runs that are made for it alone.
+    fn meet_exactly(&self, unit: &Unit, case: &Case) -> Option<bool> {
+        let runs = ExactRuns::new(unit, Stage::Plan);
+        let found = runs.meet(case);
+
+        runs.0.iter().for_each(|run| self.charge(run));
+        found
     }
 
     /// `None` if the refusal is not worth a finding in this folder.
@@ -185,10 +211,11 @@ impl<'a> Judge<'a> {
             self.unit
                 .with_inputs(self.workspace.automatic_inputs(self.unit.root()))
         });
-        let is_proven = ExactRuns::new(automatic, Stage::Plan).meet(case) == Some(true);
+        let is_proven = self.meet_exactly(automatic, case) == Some(true);
 
         let fresh = Values::checking(unit, Vantage::FULL);
         meets(&fresh, case);
+        self.charge(&fresh);
 
         let mut variables = Vec::new();
         for variable in fresh.used_variables() {
@@ -206,17 +233,14 @@ impl<'a> Judge<'a> {
             assumes_root: true,
             variables,
             workspace,
-            ..Verdict::new(
-                is_proven,
-                ExactRuns::new(unit, Stage::Plan).meet(case).is_none(),
-            )
+            ..Verdict::new(is_proven, self.meet_exactly(unit, case).is_none())
         }
     }
 
     /// Whether the refusal is no longer sure once the inputs are changed.
     fn needs(&self, case: &Case, change: impl FnOnce(&mut Inputs)) -> bool {
         self.trials.set(self.trials.get() + 1);
-        if self.trials.get() > MAX_TRIALS {
+        if self.trials.get() > MAX_TRIALS || self.is_exhausted() {
             return false;
         }
 
@@ -224,7 +248,11 @@ impl<'a> Judge<'a> {
         change(&mut inputs);
 
         let unit = self.unit.with_inputs(inputs);
-        meets(&Values::checking(&unit, Vantage::FULL), case) != Some(case.refusal.is_sure)
+        let trial = Values::checking(&unit, Vantage::FULL);
+        let found = meets(&trial, case);
+
+        self.charge(&trial);
+        found != Some(case.refusal.is_sure)
     }
 
     fn given<'c>(&self, inputs: &Inputs, variable: Declaration<'c>) -> Given<'c> {
@@ -284,12 +312,7 @@ impl Verdict<'_> {
 
 /// Whether a run is sure of the same refusal, if it finds that at all.
 pub(super) fn meets(values: &Values, case: &Case) -> Option<bool> {
-    let found = values.refusals(case.scope, case.block);
-    let same = found
-        .iter()
-        .find(|refusal| refusal.is_same_as(&case.refusal))?;
-
-    Some(same.is_sure)
+    values.meets(case.scope, case.block, &case.refusal)
 }
 
 fn forget(inputs: &mut Inputs, variable: Declaration) {

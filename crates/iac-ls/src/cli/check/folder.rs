@@ -25,6 +25,7 @@ pub(super) fn check_folder(
     folder: &Path,
     names: &BTreeSet<OsString>,
     options: &CheckOptions,
+    secrets: &crate::cli::secrets::Secrets,
 ) -> Outcome {
     let job = Job {
         workspace,
@@ -39,6 +40,7 @@ pub(super) fn check_folder(
     };
     let mut outcome = Outcome {
         found,
+        secrets: secrets.sibling(),
         ..Outcome::default()
     };
 

@@ -131,10 +131,12 @@ fn check_all(
     files: &std::collections::BTreeMap<PathBuf, BTreeSet<OsString>>,
     options: &CheckOptions,
 ) -> Outcome {
+    let mut whole = Outcome::default();
+
     // It is drawn only on a terminal.
     let progress = indicatif::ProgressBar::new(files.len() as u64);
     let check = |&(folder, names): &(&PathBuf, &BTreeSet<OsString>)| {
-        let outcome = check_folder(workspace, folder, names, options);
+        let outcome = check_folder(workspace, folder, names, options, &whole.secrets);
         progress.inc(1);
         outcome
     };
@@ -157,7 +159,6 @@ fn check_all(
     };
     progress.finish_and_clear();
 
-    let mut whole = Outcome::default();
     for (mut outcome, (folder, _)) in outcomes.into_iter().zip(folders) {
         // Only now is every call known.
         if outcome.found.iter().any(|finding| finding.assumes_root)

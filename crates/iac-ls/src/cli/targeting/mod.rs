@@ -50,6 +50,9 @@ pub(super) fn run(
         complain(format!("--strict: {reason}"));
         is_faulty = true;
     }
+    // The process is about to end, and freeing every tree first would only take time.
+    drop(findings);
+    std::mem::forget(chosen);
     Ok(Status::findings_if(is_faulty))
 }
 

@@ -14,13 +14,13 @@ use super::session::Session;
 use super::state::{State, TrackedCheck};
 use super::watcher::Watcher;
 use iac_model::FileKind;
+use iac_value::contain_panic;
 use iac_workspace::Consulted;
 use publish::Reports;
 use readers::Readers;
 use rustc_hash::FxHashMap;
 use schemas::SchemaFetcher;
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -69,6 +69,8 @@ struct Checker {
     readers: Readers,
     /// The folders to check.
     queue: BTreeSet<PathBuf>,
+    /// It comes first, so that a slow folder cannot keep the one that is typed in waiting.
+    last_edited: Option<PathBuf>,
     /// The folders with findings that go away once something calls them.
     taken_for_roots: BTreeSet<PathBuf>,
     /// The workspace's, when the checks that rest on it were last queued.
@@ -102,6 +104,7 @@ impl Checker {
             last_checks: FxHashMap::default(),
             readers: Readers::default(),
             queue: BTreeSet::new(),
+            last_edited: None,
             taken_for_roots: BTreeSet::new(),
             ties_epoch: 0,
             schemas: SchemaFetcher::default(),
@@ -132,6 +135,7 @@ impl Checker {
     fn document_changed(&mut self, path: PathBuf) {
         if let Some(folder) = path.parent() {
             self.queue_with_readers(folder);
+            self.last_edited = Some(folder.to_owned());
         }
         self.queue
             .extend(self.readers.of_data(&path).unwrap_or_default());
@@ -275,9 +279,8 @@ impl Checker {
         };
 
         let start = Instant::now();
-        let check = || until_edit.run(|| self.check(&state, &folder));
-        match catch_unwind(AssertUnwindSafe(check)) {
-            Ok(Ok(check)) => {
+        let outcome = contain_panic(|| match until_edit.run(|| self.check(&state, &folder)) {
+            Ok(check) => {
                 let (name, count) = (folder.display(), check.findings.len());
                 tracing::debug!(
                     "Checked {name} in {:.1?}: {count} findings",
@@ -285,19 +288,25 @@ impl Checker {
                 );
                 self.finish(&state, &folder, check);
             }
-            Ok(Err(_)) => {
-                tracing::debug!("An edit stopped the check of {}", folder.display());
-                self.queue.insert(folder);
-            }
             Err(_) => {
-                self.publish(&state, &folder, Reports::default());
-                self.session.editor.warn(&Warning::CheckPanicked(folder));
+                tracing::debug!("An edit stopped the check of {}", folder.display());
+                self.queue.insert(folder.clone());
             }
+        });
+
+        if outcome.is_none() {
+            self.publish(&state, &folder, Reports::default());
+            self.session.editor.warn(&Warning::CheckPanicked(folder));
         }
     }
 
     fn take_next(&mut self, state: &State) -> Option<PathBuf> {
-        for folder in state.open_folders() {
+        for folder in self
+            .last_edited
+            .as_deref()
+            .into_iter()
+            .chain(state.open_folders())
+        {
             if let Some(queued) = self.queue.take(folder) {
                 return Some(queued);
             }

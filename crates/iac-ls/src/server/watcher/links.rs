@@ -22,6 +22,11 @@ impl Route {
     pub(super) fn to(path: &Path) -> Self {
         let mut route = Self::default();
         route.follow(path);
+
+        // Windows gives the target of a junction in a spelling of its own.
+        for place in route.links.iter_mut().chain([&mut route.end]) {
+            *place = iac_sema::normalize_path(place);
+        }
         route
     }
 

@@ -159,7 +159,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// Refuses a value that does not convert, and tells whether it does.
     pub(super) fn fit(&mut self, spot: Spot<'_, 'a>, value: &Value, wanted: &Type) -> bool {
-        let Err(Stop::Fault(fault)) = value.convert(wanted) else {
+        let Err(Stop::Fault(fault)) = self.values.convert(value, wanted) else {
             return true;
         };
 

@@ -7,12 +7,14 @@ mod arguments;
 mod conditions;
 mod entry;
 mod fit;
+mod mistake;
 mod provider_rules;
 mod references;
 mod repetition;
 mod walk;
 
 pub use fit::{DroppedKey, dropped_keys, written_part};
+pub(super) use mistake::Mistake;
 pub use provider_rules::{Breach, BreachKind};
 
 use super::{InstanceId, Values};
@@ -100,6 +102,24 @@ impl<'a> Values<'a> {
             walk.references();
         }
         walk.found
+    }
+
+    /// Whether this run is sure of a refusal that another has made, if it finds that at all.
+    pub fn meets(&self, scope: ScopeId, block: Declaration<'a>, refusal: &Refusal) -> Option<bool> {
+        let key = (scope, block.id);
+
+        if !self.sureness.borrow().contains_key(&key) {
+            let found = self.refusals(scope, block);
+            let sureness = found
+                .iter()
+                .map(|own| (Mistake::of(own), own.is_sure))
+                .collect();
+            self.sureness.borrow_mut().insert(key, sureness);
+        }
+
+        self.sureness.borrow()[&key]
+            .get(&Mistake::of(refusal))
+            .copied()
     }
 
     fn visits(&self, scope: ScopeId) -> Rc<[Visit]> {

@@ -44,14 +44,6 @@ struct Body<'b, 'a> {
     entries: &'b [Entry<'a>],
 }
 
-impl Breach {
-    /// Releases may differ in the details of a rule, and instances in the value.
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        self.name == other.name
-            && std::mem::discriminant(&self.kind) == std::mem::discriminant(&other.kind)
-    }
-}
-
 impl Body<'_, '_> {
     fn named(&self, name: &str) -> impl Iterator<Item = Presence> {
         self.entries
@@ -215,9 +207,12 @@ impl<'a> Walk<'_, 'a> {
             }
         }
 
-        for field in setting.rules.into_iter().flat_map(Block::fields) {
-            if field.has_alternatives()
-                && let Some(rules) = self.rules_of(field)
+        for field in setting
+            .rules
+            .into_iter()
+            .flat_map(Block::fields_with_alternatives)
+        {
+            if let Some(rules) = self.rules_of(field)
                 && rules.alternatives.iter().all(|name| body.lacks(name))
             {
                 let names = rules.alternatives.iter().map(SmolStr::new).collect();

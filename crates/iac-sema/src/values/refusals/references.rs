@@ -83,6 +83,14 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn refuse_reference(&mut self, reference: Resolved<'a>, span: Span, reason: Reason) {
+        // Each of these goes through the whole block.
+        if !self
+            .values
+            .spend(self.block.base().node.span().len() as usize / 32)
+        {
+            return;
+        }
+
         let mut holder = None;
         self.block.walk_arguments(&mut |file, argument| {
             let node = argument.attribute;
@@ -106,7 +114,7 @@ impl<'a> Walk<'_, 'a> {
             .found
             .iter()
             .any(|known| is_same_place(known) && known.is_sure);
-        self.found.retain(|known| !is_same_place(known));
+        self.forget(is_same_place);
 
         self.keep(Refusal {
             file: argument.file,

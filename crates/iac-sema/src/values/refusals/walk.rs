@@ -9,8 +9,10 @@ use iac_model::{BodyItem, Declaration, Kind, Located, Meaning, Nested, Section, 
 use iac_schema::Block;
 use iac_syntax::{Attribute, Span};
 use iac_value::{Fault, Inspection, Occasion, Value};
-use std::mem::discriminant;
 use std::sync::Arc;
+
+/// What checking a body costs, apart from its expressions.
+const BODY_STEPS: usize = 10;
 
 /// The check of one declaration.
 pub(super) struct Walk<'v, 'a> {
@@ -18,6 +20,8 @@ pub(super) struct Walk<'v, 'a> {
     pub(super) scope: ScopeId,
     pub(super) block: Declaration<'a>,
     pub(super) found: Vec<Refusal<'a>>,
+    /// The place of each in `found`.
+    places: rustc_hash::FxHashMap<super::Mistake, usize>,
     includes_doubts: bool,
 }
 
@@ -92,6 +96,7 @@ impl<'v, 'a> Walk<'v, 'a> {
             scope,
             block,
             found: Vec::new(),
+            places: Default::default(),
             // `validate` tries the inputs of a call, whether or not it has instances.
             includes_doubts: values.includes_doubts(scope) || block.kind() == Kind::Variable,
         }
@@ -126,7 +131,10 @@ impl<'v, 'a> Walk<'v, 'a> {
         self.repetition(&any);
         match self.values.expansion(visit.module, block) {
             Ok(instances) if !instances.is_empty() && !self.values.is_validating() => {
-                for instance in instances.iter() {
+                for instance in instances
+                    .iter()
+                    .take_while(|_| self.values.spend(BODY_STEPS))
+                {
                     let frame = any.frame.at(instance);
                     self.instance(&Setting { frame, ..any });
                 }
@@ -262,7 +270,13 @@ impl<'v, 'a> Walk<'v, 'a> {
             return Presence::InDoubt;
         };
 
+        let elements = collection.elements();
+        if !self.values.spend(elements.len() * BODY_STEPS) {
+            return Presence::InDoubt;
+        }
+
         let inner = outer.inside(&item.name().text);
+        let values = self.values;
         let mut generate = |(key, value): (Value, Value), is_sure| {
             let pair = Value::object([("key".into(), key), ("value".into(), value)]);
             let setting = Setting {
@@ -273,12 +287,11 @@ impl<'v, 'a> Walk<'v, 'a> {
             self.provider_body(&setting, name_of(item), content.items());
         };
 
-        let elements = collection.elements();
         let count = elements.len();
         if count == 0 {
             generate(collection.any_element(), false);
         }
-        for element in elements {
+        for element in elements.into_iter().take_while(|_| !values.is_exhausted()) {
             generate(element, outer.is_sure);
         }
 
@@ -366,28 +379,20 @@ impl<'v, 'a> Walk<'v, 'a> {
     }
 
     pub(super) fn keep(&mut self, refusal: Refusal<'a>) {
-        match self
-            .found
-            .iter_mut()
-            .find(|known| known.is_same_as(&refusal))
-        {
+        let place = *self
+            .places
+            .entry(super::Mistake::of(&refusal))
+            .or_insert(self.found.len());
+
+        match self.found.get_mut(place) {
             Some(known) if refusal.is_sure && !known.is_sure => *known = refusal,
             Some(_) => {}
             None => self.found.push(refusal),
         }
     }
-}
 
-impl Refusal<'_> {
-    /// Whether both are the same mistake, perhaps in other instances or other runs.
-    pub fn is_same_as(&self, other: &Refusal) -> bool {
-        let is_same_reason = match (&self.reason, &other.reason) {
-            (Reason::Fault(own), Reason::Fault(others)) => own.template == others.template,
-            (Reason::DroppedKey(own), Reason::DroppedKey(others)) => own.name == others.name,
-            (Reason::ProviderRule(own), Reason::ProviderRule(others)) => own.is_same_as(others),
-            (own, others) => discriminant(own) == discriminant(others),
-        };
-
-        is_same_reason && self.span == other.span && Arc::ptr_eq(self.file, other.file)
+    pub(super) fn forget(&mut self, is_unwanted: impl Fn(&Refusal) -> bool) {
+        self.found.retain(|known| !is_unwanted(known));
+        self.places = self.found.iter().map(super::Mistake::of).zip(0..).collect();
     }
 }

@@ -14,6 +14,8 @@ use crate::secret_names::is_credential;
 use crate::source::{EntryKind, is_absence};
 use crate::workspace::Workspace;
 
+use crate::source::folded;
+
 /// What is known of the outputs of dependencies.
 #[derive(Clone, Copy)]
 pub(super) enum Outputs<'a> {
@@ -162,11 +164,17 @@ impl Workspace {
     fn kind_on_disk(&self, path: &Path) -> Option<EntryKind> {
         let (folder, name) = (path.parent()?, path.file_name()?);
         let list = || {
-            let entries = self.source().list(folder).unwrap_or_default().into_iter();
-            Arc::new(entries.map(|entry| (entry.name, entry.kind)).collect())
+            let mut names = rustc_hash::FxHashMap::default();
+            for entry in self.source().list(folder).unwrap_or_default() {
+                names.entry(folded(&entry.name)).or_insert(EntryKind::Link);
+                names.insert(entry.name, entry.kind);
+            }
+            Arc::new(names)
         };
 
         let names = self.cache.remember(&self.cache.names, folder, list);
-        names.get(name).copied()
+        // A file system that ignores case takes another spelling much as it takes a link.
+        let spelt_otherwise = || names.get(&folded(name)).map(|_| EntryKind::Link);
+        names.get(name).copied().or_else(spelt_otherwise)
     }
 }

@@ -1,8 +1,8 @@
 //! Which arguments force a replacement, as the provider's own plans show.
 
-use super::isolation::Mock;
 use super::states::{add_required, sample, with_computed};
 use super::subject::{Path, Subject};
+use crate::mock_cloud::Mock;
 use crate::providers::plugin::{Config, Plan, Setting, value_at};
 use iac_schema::{Change, DraftField};
 use std::collections::BTreeMap;

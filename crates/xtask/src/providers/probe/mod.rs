@@ -3,8 +3,8 @@
 mod batch;
 mod changes;
 mod counts;
-mod isolation;
 mod messages;
+mod mock_setup;
 mod names;
 mod observations;
 mod relations;
@@ -15,9 +15,9 @@ mod values;
 use super::facts::Facts;
 use super::gather::read_schema;
 use super::plugin::Plugin;
+use crate::mock_cloud::Mock;
 use anyhow::{Context, Result};
 use iac_schema::DraftBlock;
-use isolation::Mock;
 use std::path::PathBuf;
 use subject::{Learnt, Subject};
 
@@ -47,7 +47,7 @@ enum Kind {
 
 /// Prints what was established, as JSON.
 pub(crate) fn run(options: &Options) -> Result<()> {
-    isolation::require_only_loopback()?;
+    crate::mock_cloud::require_only_loopback()?;
 
     let mut schema = read_schema(&options.schema)?;
     let mut facts = Facts::default();
@@ -112,7 +112,7 @@ fn rules_of(subject: &mut Subject) -> Learnt {
 
 fn probe_changes(options: &Options, schema: &DraftBlock, facts: &mut Facts) -> Result<()> {
     let mock = Mock::start()?;
-    let mut plugin = Plugin::new(&options.program, Some(mock.setup(schema)?));
+    let mut plugin = Plugin::new(&options.program, Some(mock_setup::setup(&mock, schema)?));
 
     for (name, block) in types(options, schema, "resource")? {
         if name == NEVER_PLANNED {

@@ -1,5 +1,7 @@
 //! Workspaces that grow in one direction.
 
+mod repositories;
+
 use crate::process::write;
 use anyhow::Result;
 use std::path::Path;
@@ -21,6 +23,22 @@ pub(crate) enum Shape {
     IgnoreChanges,
     /// A module instance for each key of a typed map, which every instance is given
     SharedInput,
+    /// Roots that share a module, and read one another's states
+    Roots,
+    /// Terragrunt units that share a module, and depend on one another
+    Units,
+    /// Roots that call one large module
+    Callers,
+    /// Edited files in a git repository
+    ChangedFiles,
+    /// Many instances of one resource
+    Instances,
+    /// Security groups with inline rules, of which every second has a rule attached too
+    Claims,
+    /// Blocks that are each refused for the default of a variable
+    Findings,
+    /// Variables whose types and values are nested this deep
+    TypeDepth,
 }
 
 const RESOURCES_PER_FILE: usize = 50;
@@ -36,6 +54,14 @@ pub(crate) fn workspace(shape: Shape, size: usize, folder: &Path) -> Result<()> 
         Shape::Chain => write(&main, &chain(size)),
         Shape::IgnoreChanges => write(&main, &ignored_tags(size)),
         Shape::SharedInput => shared_input(size, folder),
+        Shape::Roots => repositories::roots(size, folder),
+        Shape::Units => repositories::units(size, folder),
+        Shape::Callers => repositories::callers(size, folder),
+        Shape::ChangedFiles => repositories::changed_files(size, folder),
+        Shape::Instances => write(&main, &instances(size)),
+        Shape::Claims => write(&main, &(0..size).map(claims).collect::<String>()),
+        Shape::Findings => write(&main, &(0..size).map(finding).collect::<String>()),
+        Shape::TypeDepth => write(&main, &deep_types(size)),
     }
 }
 
@@ -71,6 +97,88 @@ resource "aws_vpc" "r{suffix}" {{
 
 "#
     )
+}
+
+fn instances(size: usize) -> String {
+    format!(
+        r#"resource "aws_sqs_queue" "jobs" {{
+  count = {size}
+  name  = "jobs-${{count.index}}"
+  tags  = {{ Name = format("jobs-%05d", count.index) }}
+}}
+
+resource "aws_sqs_queue_policy" "jobs" {{
+  count     = {size}
+  queue_url = aws_sqs_queue.jobs[count.index].url
+  policy    = jsonencode({{ Id = count.index }})
+}}
+"#
+    )
+}
+
+fn claims(index: usize) -> String {
+    let group = if index.is_multiple_of(2) {
+        format!("aws_security_group.g{index}.id")
+    } else {
+        format!("\"sg-{index}\"")
+    };
+
+    format!(
+        r#"resource "aws_security_group" "g{index}" {{
+  ingress {{
+    from_port = 80
+    to_port   = 80
+    protocol  = "tcp"
+  }}
+}}
+
+resource "aws_vpc_security_group_ingress_rule" "r{index}" {{
+  security_group_id = {group}
+  cidr_ipv4         = "10.0.0.0/8"
+  ip_protocol       = "-1"
+}}
+"#
+    )
+}
+
+fn finding(index: usize) -> String {
+    format!(
+        r#"variable "v{index}" {{
+  default = -1
+}}
+
+resource "terraform_data" "r{index}" {{
+  count = var.v{index}
+  input = local.absent{index}
+}}
+"#
+    )
+}
+
+fn deep_types(depth: usize) -> String {
+    const VARIABLES: usize = 300;
+
+    let (mut ty, mut value) = ("string".to_owned(), "1".to_owned());
+    for _ in 0..depth {
+        ty = format!("object({{ inner = {ty}, size = optional(number, 1) }})");
+        value = format!("{{ inner = {value} }}");
+    }
+
+    let mut text = String::new();
+    for index in 0..VARIABLES {
+        text += &format!(
+            r#"variable "v{index}" {{
+  type    = {ty}
+  default = {value}
+}}
+
+output "o{index}" {{
+  value = var.v{index}.size > 0 ? var.v{index} : var.v0
+}}
+"#
+        );
+    }
+    text
 }
 
 fn large_object(size: usize) -> String {
