@@ -24,3 +24,17 @@ fi
 grep -qF 'tags["LastScanned"]' "$scratch/demo/main.tf" || fail "--fix did not fix the demo"
 answer=$("$binary" target -C "$scratch/demo" aws_autoscaling_group.web)
 [[ "$answer" == *module.network.aws_vpc.main* ]] || fail "target did not reach the demo's VPC"
+
+# These are where the platforms differ most: git, and paths between folders.
+cp -R "$(dirname "$0")/../fixtures/terragrunt" "$scratch/units"
+cd "$scratch"
+git init --quiet
+git add demo units
+git -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message applied
+
+sed -i.old 's|10.0.0.0/16|10.1.0.0/16|' demo/network/main.tf
+answer=$("$binary" preview -C demo)
+[[ "$answer" == *"aws_vpc.main will be replaced"* ]] || fail "preview did not replace the demo's VPC"
+answer=$("$binary" roots --changed-since HEAD)
+[[ "$answer" == demo* && "$answer" != *units/* ]] || fail "roots did not name the demo alone"
+"$binary" --check units

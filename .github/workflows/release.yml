@@ -39,6 +39,8 @@ jobs:
         working-directory: editors/vscode
         run: |
           npm ci
+          IAC_LS_BINARY=$(node -p "path.resolve('../../target/dist/iac-ls') + (os.platform() == 'win32' ? '.exe' : '')")
+          export IAC_LS_BINARY
           npm run package
           cp ./*.vsix ../../target/dist/
       - uses: actions/upload-artifact@v4

@@ -146,6 +146,7 @@ fn a_state_or_a_plan_of_too_many_objects_is_refused() {
     ] {
         let run = project.run(arguments);
         assert_eq!(run.code, 2, "{}", run.out);
+        assert_contains(&run.err, "cannot read");
         assert_contains(&run.err, "limit of 400000 objects");
     }
 }

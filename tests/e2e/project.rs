@@ -45,6 +45,13 @@ impl Project {
         }
     }
 
+    /// A copy of `fixtures/terragrunt`, as the top of a repository that has no commit yet.
+    pub(crate) fn terragrunt() -> Self {
+        let project = Self::copy_of("terragrunt");
+        std::fs::create_dir(project.path(".git")).unwrap();
+        project
+    }
+
     /// A copy of `fixtures/demo`.
     pub(crate) fn demo() -> Self {
         Self::copy_of("demo")

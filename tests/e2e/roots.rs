@@ -1,16 +1,9 @@
 //! `iac-ls roots`, and roots that are joined by their states.
 
+use crate::project::{Project, assert_contains, assert_lacks, strings};
 use serde_json::json;
 
-use crate::project::{Project, assert_contains, assert_lacks, strings};
-
 const MAIL: &str = "live/workers/.terragrunt-stack/mail";
-
-fn repository() -> Project {
-    let project = Project::copy_of("terragrunt");
-    project.commit(".");
-    project
-}
 
 /// `path reach` for each root that the changes since the commit affect.
 fn affected(project: &Project) -> Vec<String> {
@@ -54,7 +47,9 @@ fn backend(kind: &str, settings: &str) -> String {
 
 #[test]
 fn lists_each_root_after_those_that_it_reads() {
-    let answer = repository().run(&["roots", "--format", "json"]).json();
+    let answer = Project::terragrunt()
+        .run(&["roots", "--format", "json"])
+        .json();
 
     let needs = ["live/network"];
     assert_eq!(
@@ -94,20 +89,23 @@ fn a_change_goes_only_through_outputs_that_may_change() {
     let module = "modules/network/main.tf";
     let mail = format!("{MAIL} dependent");
 
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     assert_eq!(affected(&project), [""; 0]);
 
     project.replace(module, "30 days", "90 days");
     assert_eq!(affected(&project), ["live/network changed"]);
 
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.replace("live/network/terragrunt.hcl", "\"b\"", "\"b\", \"c\"");
     assert_eq!(
         affected(&project),
         ["live/network changed", "live/app dependent", &mail]
     );
 
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.replace(
         module,
         "input            = local.prefix",
@@ -124,7 +122,8 @@ fn a_change_reaches_units_through_includes_files_read_and_stacks() {
     let mail = format!("{MAIL} changed");
 
     for file in ["root.hcl", "live/env.hcl"] {
-        let project = repository();
+        let project = Project::terragrunt();
+        project.commit(".");
         project.write(file, project.read(file) + "# a remark\n");
         assert_eq!(
             affected(&project),
@@ -137,17 +136,20 @@ fn a_change_reaches_units_through_includes_files_read_and_stacks() {
         "live/workers/terragrunt.stack.hcl",
         "catalog/worker/terragrunt.hcl",
     ] {
-        let project = repository();
+        let project = Project::terragrunt();
+        project.commit(".");
         project.write(file, project.read(file) + "# a remark\n");
         assert_eq!(affected(&project), [mail.as_str()], "{file}");
     }
 
     // A new file that `find_in_parent_folders` would now find first.
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.write("live/workers/env.hcl", project.read("live/env.hcl"));
     assert_eq!(affected(&project), [mail.as_str()]);
 
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.write("README.md", "Notes\n");
     assert_eq!(affected(&project), [""; 0]);
 }
@@ -204,7 +206,8 @@ locals { size = 1 }
 
 #[test]
 fn a_removed_root_is_named_and_its_readers_are_affected() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     std::fs::remove_dir_all(project.path("live/network")).unwrap();
 
     let mail = format!("{MAIL} dependent");
@@ -244,7 +247,8 @@ variable "size" {}
 
 #[test]
 fn bad_requests_exit_with_2() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     for arguments in [
         &["roots", "nowhere"][..],
         &["roots", "root.hcl"],
@@ -321,7 +325,8 @@ fn workspaces_and_partial_backends_are_joined_too() {
 
 #[test]
 fn an_output_that_is_removed_warns_its_readers_and_the_preview_names_them() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.replace(
         "modules/network/main.tf",
         "output \"network_id\"",
@@ -336,7 +341,7 @@ fn an_output_that_is_removed_warns_its_readers_and_the_preview_names_them() {
 
 #[test]
 fn an_output_of_another_state_has_its_type() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.replace(
         "dns/main.tf",
         "outputs.network_id",
@@ -350,7 +355,7 @@ fn an_output_of_another_state_has_its_type() {
 
 #[test]
 fn units_whose_key_is_the_same_for_all_share_a_state() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.replace("root.hcl", "${path_relative_to_include()}", "all");
     assert_eq!(project.findings(&["live/app"]), ["warning shared-state"]);
 }

@@ -1,8 +1,7 @@
 //! The editor's features in the files of a Stack, and in query and mock files.
 
-use serde_json::json;
-
 use crate::project::{Project, edited, strings};
+use serde_json::json;
 
 const COMPONENTS: &str = "main.tfcomponent.hcl";
 const DEPLOYMENTS: &str = "main.tfdeploy.hcl";

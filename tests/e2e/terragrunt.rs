@@ -1,18 +1,10 @@
 //! `fixtures/terragrunt` through the command line, and beside the real Terragrunt.
 
+use crate::project::{BINARY, Project, assert_contains, assert_lacks, finish, strings};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
-use crate::project::{BINARY, Project, assert_contains, assert_lacks, finish, strings};
-
 const APP: &str = "live/app/terragrunt.hcl";
-
-fn repository() -> Project {
-    let project = Project::copy_of("terragrunt");
-    project.commit(".");
-    project
-}
 
 /// `path:line code` for each finding that is not a hint.
 fn places(project: &Project, paths: &[&str]) -> Vec<String> {
@@ -38,7 +30,7 @@ fn places(project: &Project, paths: &[&str]) -> Vec<String> {
 
 #[test]
 fn the_repository_is_clean_from_wherever_it_is_checked() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.write("live/app/.terragrunt-cache/a/b/main.tf", "broken {");
 
     for path in [
@@ -57,14 +49,14 @@ fn the_repository_is_clean_from_wherever_it_is_checked() {
 
 #[test]
 fn a_mistake_in_a_generated_file_is_reported_once_where_it_is_written() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.replace("root.hcl", "$${var.environment}", "$${var.enviroment}");
     assert_eq!(places(&project, &[]), ["root.hcl:27 undeclared-reference"]);
 }
 
 #[test]
 fn files_with_other_line_ends_and_a_byte_order_mark_give_the_same() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.replace("root.hcl", "$${var.environment}", "$${var.enviroment}");
     project.replace(APP, "outputs.subnets", "outputs.subnet");
     let clean = (places(&project, &[]), project.run(&["roots"]).out);
@@ -85,7 +77,7 @@ fn files_with_other_line_ends_and_a_byte_order_mark_give_the_same() {
 
 #[test]
 fn the_values_of_a_stack_reach_the_module_of_its_unit() {
-    let project = repository();
+    let project = Project::terragrunt();
     project.replace(
         "catalog/worker/terragrunt.hcl",
         "values.image",
@@ -99,7 +91,7 @@ fn the_values_of_a_stack_reach_the_module_of_its_unit() {
 
 #[test]
 fn target_uses_the_inputs_and_gives_a_terragrunt_command() {
-    let answer = repository().target(&["-C", "live/network", "terraform_data.subnet"]);
+    let answer = Project::terragrunt().target(&["-C", "live/network", "terraform_data.subnet"]);
 
     let addresses = strings(&answer["resources"], "address");
     assert_eq!(
@@ -117,7 +109,8 @@ fn target_uses_the_inputs_and_gives_a_terragrunt_command() {
 
 #[test]
 fn preview_follows_an_edited_input() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     project.replace(APP, "web:1", "web:2");
 
     let run = project.run(&["preview", "-C", "live/app", "--fail-on", "destroy"]);
@@ -195,7 +188,7 @@ inputs = {
 
 #[test]
 fn fmt_takes_the_files_that_units_read_and_no_other_hcl() {
-    let project = repository();
+    let project = Project::terragrunt();
     assert_eq!(project.run(&["fmt", "--check"]).code, 0);
 
     let formatted = project.read("live/env.hcl");
@@ -225,7 +218,7 @@ fn fetch_brings_the_source_of_a_unit() {
 #[cfg(unix)]
 #[test]
 fn a_dependency_behind_a_link_is_the_unit_that_it_leads_to() {
-    let project = repository();
+    let project = Project::terragrunt();
     std::os::unix::fs::symlink("network", project.path("live/alias")).unwrap();
     project.replace(APP, "../network", "../alias");
     assert_contains(&project.run(&["roots"]).out, "live/app  after live/network");
@@ -248,7 +241,8 @@ fn graph(units: &Value) -> BTreeMap<String, Value> {
 #[test]
 #[ignore = "needs terragrunt and terraform"]
 fn units_and_dependencies_are_those_that_terragrunt_finds() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     let before = project.run(&["roots", "--format", "json"]).json();
 
     project.tool(
@@ -266,7 +260,8 @@ fn units_and_dependencies_are_those_that_terragrunt_finds() {
 #[test]
 #[ignore = "needs terragrunt and terraform"]
 fn the_command_of_a_target_plans_what_was_listed() {
-    let project = repository();
+    let project = Project::terragrunt();
+    project.commit(".");
     let answer = project.target(&["-C", "live/network", "terraform_data.subnet"]);
 
     let command = format!(

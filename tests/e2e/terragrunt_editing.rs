@@ -1,17 +1,15 @@
 //! The editor's features across the units and roots of `fixtures/terragrunt`.
 
-use serde_json::{Value, json};
-
 use crate::client::Client;
 use crate::project::{Project, assert_contains, assert_lacks, edited, strings};
+use serde_json::{Value, json};
 
 const APP: &str = "live/app/terragrunt.hcl";
 const NETWORK: &str = "modules/network/main.tf";
 const WORKER: &str = "catalog/worker/terragrunt.hcl";
 
 fn start() -> (Project, Client) {
-    let project = Project::copy_of("terragrunt");
-    project.commit(".");
+    let project = Project::terragrunt();
 
     let server = project.server(json!({}));
     (project, server)
@@ -216,7 +214,9 @@ fn an_edit_in_a_module_or_an_include_reaches_the_units_and_the_readers() {
 
 #[test]
 fn an_edited_input_gets_a_marker() {
-    let (project, mut server) = start();
+    let project = Project::terragrunt();
+    project.commit(".");
+    let mut server = project.server(json!({}));
     server.open(
         &project.path(APP),
         &project.read(APP).replace("web:1", "web:2"),

@@ -3,6 +3,7 @@
 use crate::error::{FetchError, Result};
 use crate::unpack::{MAX_SIZE, Unpacker};
 use sha2::{Digest, Sha256};
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
 use std::path::Path;
@@ -20,7 +21,7 @@ const MAX_HEADER_SIZE: u64 = 1 << 20;
 /// A stream that fails when its allowance is used up. That can be renewed while it is lent out.
 struct Rationed<'a, R> {
     inner: R,
-    allowance: &'a std::cell::Cell<u64>,
+    allowance: &'a Cell<u64>,
 }
 
 impl<R: Read> Read for Rationed<'_, R> {
@@ -122,7 +123,7 @@ fn unpack_zip(file: BufReader<File>, unpacker: &mut Unpacker) -> Result<()> {
 
 fn unpack_tar(reader: impl Read, unpacker: &mut Unpacker) -> Result<()> {
     // Headers and entries that are passed over must not be endless either.
-    let allowance = std::cell::Cell::new(MAX_HEADER_SIZE);
+    let allowance = Cell::new(MAX_HEADER_SIZE);
     let mut archive = tar::Archive::new(Rationed {
         inner: reader.take(2 * MAX_SIZE),
         allowance: &allowance,
@@ -148,4 +149,36 @@ fn unpack_tar(reader: impl Read, unpacker: &mut Unpacker) -> Result<()> {
         allowance.set(MAX_HEADER_SIZE);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unpack_one(name: &str, content: &[u8]) -> Result<()> {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+
+        let mut builder = tar::Builder::new(Vec::new());
+        builder.append_data(&mut header, name, content).unwrap();
+
+        let folder = tempfile::tempdir().unwrap();
+        unpack_tar(
+            &builder.into_inner().unwrap()[..],
+            &mut Unpacker::new(folder.path()),
+        )
+    }
+
+    #[test]
+    fn a_header_has_a_limit_that_the_content_has_not() {
+        let large = "a".repeat(2 * MAX_HEADER_SIZE as usize);
+
+        assert!(unpack_one("main.tf", large.as_bytes()).is_ok());
+        assert!(
+            unpack_one(&large, b"")
+                .unwrap_err()
+                .to_string()
+                .contains("1 MiB")
+        );
+    }
 }

@@ -4,6 +4,7 @@
 
 use crate::error::{FetchError, Result};
 use iac_model::FileKind;
+use std::collections::HashSet;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -75,7 +76,7 @@ impl Unpacker {
         for _ in 0..MAX_LINK_CHAIN {
             let pending = std::mem::take(&mut self.links);
 
-            let mut holders = std::collections::HashSet::new();
+            let mut holders = HashSet::new();
             for (name, _) in &pending {
                 holders.extend(name.ancestors());
             }

@@ -16,6 +16,7 @@ pub use changes::{Changes, FileReach, Version, changed_outputs, changed_targets,
 pub use cycles::{Cycle, cycles};
 pub use gap::{Gap, GapReason, GapSubject};
 pub use graph::{Graph, Hop, Node};
+pub use json_size::TooLarge;
 pub use petgraph::Direction;
 pub use plan::{Drift, ExplainedPlan, PlanError, PlannedChange, explain_plan};
 pub use targeting::{

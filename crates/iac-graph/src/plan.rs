@@ -1,6 +1,7 @@
 //! Explaining a real plan, from the output of `show -json`.
 
 use crate::gap::{Gap, GapReason, GapSubject};
+use crate::json_size::{TooLarge, check_size};
 use crate::targeting::Impact;
 use iac_model::{Engine, Kind, Target};
 use rustc_hash::FxHashMap;
@@ -56,8 +57,8 @@ pub enum PlanError {
     Encrypted,
     #[error("it holds no plan")]
     NotAPlan,
-    #[error(transparent)]
-    TooLarge(#[from] crate::json_size::TooLarge),
+    #[error("{0}")]
+    TooLarge(#[from] TooLarge),
 }
 
 /// The names of a JSON object's members.
@@ -261,7 +262,7 @@ fn reverted(drift: &Change, planned: &Change) -> Result<Option<Drift>, PlanError
 
 fn parsed(raw: Option<&RawValue>) -> Result<Value, PlanError> {
     let text = raw.map_or("null", RawValue::get);
-    crate::json_size::check_size(text)?;
+    check_size(text)?;
 
     serde_json::from_str(text).map_err(|_| PlanError::NotAPlan)
 }

@@ -1,16 +1,14 @@
 //! What the features share for Terragrunt's own files: the units that see a file, and where its
 //! paths lead.
 
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
-
+use crate::document::Document;
 use iac_model::{FileKind, Location, Module, Site, SourceFile};
 use iac_syntax::{Expr, Span};
 use iac_terragrunt::{Evaluation, Role, UnitConfig, role_at};
 use iac_workspace::Tie;
-
-use crate::document::Document;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 impl Document<'_> {
     /// Whether Terragrunt reads the file.

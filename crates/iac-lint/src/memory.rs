@@ -4,10 +4,9 @@ use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::CHECKS;
 use crate::rule::{Reach, Severity};
-use crate::silencing;
-use crate::units;
 use crate::value_history::History;
 use crate::vetting::Verdicts;
+use crate::{silencing, units};
 use iac_model::{Declaration, Engine, FileKind, Module, Section, SourceFile};
 use iac_sema::{ProviderSetup, Values};
 use iac_syntax::Block;
@@ -142,9 +141,7 @@ impl Memory {
             self.files.clear();
         }
 
-        // The outputs of another root may have changed while nothing here did.
         if !surroundings.is_entangled
-            && cx.unit.states().is_none()
             && let Some(last) = &last
         {
             cx.value_history = last.values.clone();
@@ -360,6 +357,43 @@ fn is_entangled(module: &Module) -> bool {
 mod tests {
     use super::Memory;
     use crate::testing::Fixture;
+
+    #[test]
+    fn a_block_whose_text_stays_is_checked_again_when_what_it_reads_changes() {
+        const READERS: &str = r#"
+data "terraform_remote_state" "other" {
+  backend = "local"
+  config  = { path = "other/terraform.tfstate" }
+}
+output "own" { value = local.list[0] }
+output "other" { value = data.terraform_remote_state.other.outputs.a.name }
+"#;
+        let mut fixture = Fixture::new("#- main.tf\n#- other/main.tf\n");
+        let mut memory = Memory::default();
+        let mut counts = Vec::new();
+
+        for (list, output) in [
+            ("[1]", "{ name = 1 }"),
+            ("[]", "{ name = 1 }"),
+            ("[1]", "{ name = 1 }"),
+            ("[1]", "1"),
+        ] {
+            let own = format!("locals {{ list = {list} }}{READERS}");
+            let other = format!("output \"a\" {{ value = {output} }}");
+            fixture
+                .workspace
+                .open(&fixture.folder().join("main.tf"), own.into());
+            fixture
+                .workspace
+                .open(&fixture.folder().join("other/main.tf"), other.into());
+
+            let remembered = memory.check(&fixture.workspace, fixture.folder());
+            assert_eq!(remembered, fixture.check());
+            counts.push(remembered.len());
+        }
+
+        assert_eq!(counts, [0, 1, 0, 1]);
+    }
 
     #[test]
     fn a_remembering_check_finds_what_a_fresh_one_does() {

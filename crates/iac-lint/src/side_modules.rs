@@ -1,13 +1,11 @@
 //! Checking the files of a Stack and query files, with those rules that hold for them.
 
-use std::sync::Arc;
-
+use crate::context::Context;
+use crate::diagnostic::Diagnostic;
 use iac_model::{FileKind, Module};
 use iac_sema::Values;
 use iac_workspace::{Folder, Settings, Workspace};
-
-use crate::context::Context;
-use crate::diagnostic::Diagnostic;
+use std::sync::Arc;
 
 /// The rules that mean the same for these files. The others rest on what only a module has, such as
 /// a state of its own, or a caller that passes providers in.

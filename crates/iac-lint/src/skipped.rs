@@ -1,8 +1,7 @@
 //! The modules and providers that the check of a folder cannot look into.
 
 use crate::describe;
-use iac_model::{Declaration, Kind, Location, ModuleSource, Slot};
-use iac_model::{Module, UnreadableFile};
+use iac_model::{Declaration, Kind, Location, Module, ModuleSource, Slot, UnreadableFile};
 use iac_sema::{ModuleSchemas, ScopeId, Trust, Unit, provider_name};
 use iac_terragrunt::UnitConfig;
 use iac_workspace::Workspace;

@@ -3,15 +3,13 @@
 //! A unit is checked as a root whose files lie in several folders, or nowhere. The module that it
 //! runs is checked too, without being a root.
 
-use std::path::Path;
-
-use iac_model::{FileKind, Location, Module};
-use iac_terragrunt::{STACK_FOLDER, UnitConfig};
-use iac_workspace::{Tie, Workspace};
-
 use crate::diagnostic::Diagnostic;
 use crate::rule::{Reach, Severity};
 use crate::rules::terragrunt::is_about_terragrunt;
+use iac_model::{FileKind, Location, Module};
+use iac_terragrunt::{STACK_FOLDER, UnitConfig};
+use iac_workspace::{Tie, Workspace};
+use std::path::Path;
 
 /// Places or drops each finding of the check of `folder`, whose module is `module`.
 pub(crate) fn adjust(

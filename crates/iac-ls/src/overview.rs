@@ -1,14 +1,12 @@
 //! The roots of a repository as JSON or a picture, which `roots` prints and the editors request.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::path::Path;
-
+use crate::escapes::{escape_dot, escape_mermaid};
 use iac_model::Location;
 use iac_workspace::{Doubt, Effects, ListedRoot, Reach, Unplanned};
 use serde::Serialize;
-
-use crate::escapes::{escape_dot, escape_mermaid};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
 
 #[derive(Serialize)]
 pub(crate) struct Overview {

@@ -53,12 +53,7 @@ impl Guards {
     pub(crate) fn of_child(parent: &Expr, position: usize) -> Option<Self> {
         let guards = match &parent.kind {
             ExprKind::Invalid(_) => Self::DOUBTFUL,
-            ExprKind::Call(call) => match call
-                .name
-                .text
-                .strip_prefix("core::")
-                .unwrap_or(&call.name.text)
-            {
+            ExprKind::Call(call) => match iac_value::plain_name(&call.name.text) {
                 "try" | "can" => Self::TRY,
                 "convert" if position > 0 => return None,
                 _ => Self::empty(),

@@ -3,12 +3,10 @@
 //! A component is a module call whose inputs stand in an object, and a deployment is a call of the
 //! components. The new blocks keep the spans of what they are made from.
 
-use std::sync::Arc;
-
-use iac_syntax::{Attribute, Block, Body, Item, Name};
-
 use crate::section::Section;
 use crate::slot::Slot;
+use iac_syntax::{Attribute, Block, Body, Item, Name};
+use std::sync::Arc;
 
 /// The block that stands for one at the top of a file, with its section.
 pub(crate) fn lowered(block: &Arc<Block>, section: Section) -> (Arc<Block>, Section) {

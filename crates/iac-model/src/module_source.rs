@@ -3,19 +3,16 @@
 //! `init` writes a source into `modules.json` in a normal form that differs a little between
 //! engines and releases. So both spellings are parsed, and what they mean is compared.
 
-use percent_encoding::percent_decode_str;
-use url::{Host, form_urlencoded};
+mod registry;
+mod shorthands;
+mod subfolder;
+
+pub use registry::{RegistryAddress, registry_host};
 
 use crate::package::Package;
-
-/// Where Terraform and OpenTofu look for a registry address that names no host.
-const DEFAULT_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
-
-/// Hosts whose addresses are Git repositories, even those shaped like a registry address.
-const GIT_HOSTS: [&str; 2] = ["github.com", "bitbucket.org"];
-
-/// The longest namespace, name or system in a registry address.
-const MAX_NAME_LENGTH: usize = 64;
+use percent_encoding::percent_decode_str;
+use subfolder::clean_path;
+use url::form_urlencoded;
 
 /// Where a module call gets its module from.
 #[derive(Clone, Debug)]
@@ -31,19 +28,6 @@ enum Origin {
     Malformed(String),
 }
 
-/// A module in a registry: `[host/]namespace/name/system[//subfolder]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RegistryAddress {
-    /// The host, if one is written: in lower-case ASCII, with its port unless that is 443.
-    pub host: Option<String>,
-    pub namespace: String,
-    pub name: String,
-    /// What the module is written for, such as `aws`.
-    pub system: String,
-    /// The cleaned path within the package, unless the module is at its top.
-    pub subfolder: Option<String>,
-}
-
 /// A module in a package that is fetched from a URL, with the URL's escapes decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct RemoteAddress {
@@ -54,12 +38,6 @@ struct RemoteAddress {
     /// Sorted by name. Values of one name keep their order, since the first one counts.
     query: Vec<(String, String)>,
     subfolder: String,
-}
-
-/// The URL that a shorthand stands for, and the getter that it implies.
-struct Expansion {
-    getter: Option<&'static str>,
-    url: String,
 }
 
 impl ModuleSource {
@@ -128,123 +106,6 @@ fn is_local_path(text: &str) -> bool {
     matches!(first_segment, Some("." | ".."))
 }
 
-impl RegistryAddress {
-    /// The host that is written, or else the engine's own registry.
-    pub fn host_for(&self, engine: crate::Engine) -> &str {
-        let [terraform, tofu] = DEFAULT_REGISTRIES;
-        self.host
-            .as_deref()
-            .unwrap_or(if engine == crate::Engine::Tofu {
-                tofu
-            } else {
-                terraform
-            })
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        if text.contains('?') {
-            return None;
-        }
-
-        let (package, subfolder) = split_subfolder(text);
-        let segments: Vec<&str> = package.split('/').collect();
-        let (host, namespace, name, system) = match segments[..] {
-            [namespace, name, system] => (None, namespace, name, system),
-            [host, namespace, name, system] => {
-                (Some(registry_host(host)?), namespace, name, system)
-            }
-            _ => return None,
-        };
-        if !is_registry_name(namespace) || !is_registry_name(name) || !is_system_name(system) {
-            return None;
-        }
-
-        let subfolder = clean_path(subfolder);
-        if leaves_package(&subfolder) {
-            return None;
-        }
-
-        Some(Self {
-            host,
-            namespace: namespace.to_owned(),
-            name: name.to_owned(),
-            system: system.to_owned(),
-            subfolder: if subfolder.is_empty() {
-                None
-            } else {
-                Some(subfolder)
-            },
-        })
-    }
-
-    fn is_same(&self, other: &Self) -> bool {
-        let is_same_host = match (self.host.as_deref(), other.host.as_deref()) {
-            (Some(host), None) | (None, Some(host)) => DEFAULT_REGISTRIES.contains(&host),
-            (host, other_host) => host == other_host,
-        };
-
-        is_same_host
-            && self.namespace == other.namespace
-            && self.name == other.name
-            && self.system == other.system
-            && self.subfolder == other.subfolder
-    }
-}
-
-/// The normal form of `host[:port]`, if a registry can be there.
-pub fn registry_host(text: &str) -> Option<String> {
-    let (name, port) = text.split_once(':').unwrap_or((text, "443"));
-    let name = Host::parse(name).ok()?.to_string();
-    let host = match port.parse::<u16>().ok()? {
-        443 => name,
-        port => format!("{name}:{port}"),
-    };
-
-    if !host.contains('.') || GIT_HOSTS.contains(&host.as_str()) {
-        return None;
-    }
-    Some(host)
-}
-
-fn is_registry_name(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-
-    (1..=MAX_NAME_LENGTH).contains(&text.len())
-        && text.bytes().all(is_allowed)
-        && !text.starts_with(['-', '_'])
-        && !text.ends_with(['-', '_'])
-}
-
-fn is_system_name(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-
-    (1..=MAX_NAME_LENGTH).contains(&text.len()) && text.bytes().all(is_allowed)
-}
-
-impl Package {
-    /// Reads a source that is neither local nor in a registry.
-    pub fn parse(text: &str) -> Option<Self> {
-        let (forced_getter, address) = split_getter(text);
-        let (address, query) = address.split_once('?').unwrap_or((address, ""));
-        let (package, written_subfolder) = split_subfolder(address);
-
-        // A shorthand may imply a subfolder, which the written one is then inside of.
-        let expansion = expand(package)?;
-        let (location, implied_subfolder) = split_subfolder(&expansion.url);
-        let subfolder = clean_path(&format!("{implied_subfolder}/{written_subfolder}"));
-        if leaves_package(&subfolder) {
-            return None;
-        }
-
-        Some(Self {
-            getter: forced_getter.or(expansion.getter).map(str::to_owned),
-            url: location.to_owned(),
-            query: query.to_owned(),
-            subfolder,
-        })
-    }
-}
-
 impl RemoteAddress {
     fn parse(text: &str) -> Option<Self> {
         let Package {
@@ -268,141 +129,6 @@ impl RemoteAddress {
             subfolder,
         })
     }
-}
-
-/// Splits `git::address` into the getter and the address.
-fn split_getter(text: &str) -> (Option<&str>, &str) {
-    if let Some((getter, address)) = text.split_once("::")
-        && !getter.is_empty()
-        && getter.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    {
-        return (Some(getter), address);
-    }
-
-    (None, text)
-}
-
-/// The URL of a package whose address has no query. The order of the shorthands is the engines'.
-fn expand(package: &str) -> Option<Expansion> {
-    let (getter, url) = if has_scheme(package) {
-        (None, package.to_owned())
-    } else if let Some(path) = package.strip_prefix("github.com/") {
-        (Some("git"), github_url(path)?)
-    } else if let Some(url) = ssh_url(package) {
-        (Some("git"), url)
-    } else if package.starts_with("bitbucket.org/") {
-        (
-            Some("git"),
-            format!("https://{}.git", without_git_suffix(package)),
-        )
-    } else if package.contains("googleapis.com/") {
-        (Some("gcs"), gcs_url(package)?)
-    } else if package.contains(".amazonaws.com/") {
-        (Some("s3"), s3_url(package)?)
-    } else if package.starts_with('/') {
-        (None, format!("file://{package}"))
-    } else if package.starts_with(r"\\") {
-        (None, format!("file://{}", package.replace('\\', "/")))
-    } else {
-        return None;
-    };
-
-    Some(Expansion { getter, url })
-}
-
-/// A Windows drive letter counts as a scheme, as it does for the engines.
-fn has_scheme(text: &str) -> bool {
-    let Some((scheme, _)) = text.split_once(':') else {
-        return false;
-    };
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
-
-    scheme.starts_with(|first: char| first.is_ascii_alphabetic()) && scheme.bytes().all(is_allowed)
-}
-
-/// From `owner/repository[/subfolder]`.
-fn github_url(path: &str) -> Option<String> {
-    let (owner, rest) = path.split_once('/')?;
-    let (repository, subfolder) = rest.split_once('/').unwrap_or((rest, ""));
-    let repository = without_git_suffix(repository);
-
-    Some(format!(
-        "https://github.com/{owner}/{repository}.git//{subfolder}"
-    ))
-}
-
-fn without_git_suffix(repository: &str) -> &str {
-    repository.strip_suffix(".git").unwrap_or(repository)
-}
-
-/// From `git@host:path`. No other user name has this shorthand.
-fn ssh_url(package: &str) -> Option<String> {
-    let (host, path) = package.strip_prefix("git@")?.split_once(':')?;
-
-    // This path is not part of a URL yet, so a percent sign in it stands for itself.
-    let path = path.strip_prefix('/').unwrap_or(path).replace('%', "%25");
-
-    Some(format!("ssh://git@{host}/{path}"))
-}
-
-/// From `host/storage/version/bucket/object`, whose first two segments make no difference.
-fn gcs_url(package: &str) -> Option<String> {
-    let segments: Vec<&str> = package.splitn(5, '/').collect();
-    let [_, _, version, bucket, object] = segments[..] else {
-        return None;
-    };
-
-    Some(format!(
-        "https://www.googleapis.com/storage/{version}/{bucket}/{object}"
-    ))
-}
-
-/// From `host/path`. A bucket that is named in the host moves to the path.
-fn s3_url(package: &str) -> Option<String> {
-    let (host, path) = package.split_once('/')?;
-    let labels: Vec<&str> = host.split('.').collect();
-
-    let url = match labels[..] {
-        [endpoint, _, _] => format!("https://{endpoint}.amazonaws.com/{path}"),
-        [bucket, endpoint, _, _] => format!("https://{endpoint}.amazonaws.com/{bucket}/{path}"),
-        [bucket, "s3", region, _, _] => {
-            format!("https://s3.{region}.amazonaws.com/{bucket}/{path}")
-        }
-        _ => return None,
-    };
-    Some(url)
-}
-
-/// Splits `package//subfolder`, which has no query. The slashes after a scheme do not count.
-fn split_subfolder(address: &str) -> (&str, &str) {
-    let after_scheme = address.find("://").map_or(0, |index| index + "://".len());
-    let Some(distance) = address[after_scheme..].find("//") else {
-        return (address, "");
-    };
-
-    let separator = after_scheme + distance;
-    (&address[..separator], &address[separator + "//".len()..])
-}
-
-/// Resolves `.` and `..` and drops spare slashes. The starting folder itself is empty.
-fn clean_path(path: &str) -> String {
-    let mut segments: Vec<&str> = Vec::new();
-
-    for segment in path.split('/') {
-        match segment {
-            "" | "." => {}
-            ".." if segments.last().is_some_and(|last| *last != "..") => {
-                segments.pop();
-            }
-            _ => segments.push(segment),
-        }
-    }
-
-    segments.join("/")
-}
-
-fn leaves_package(subfolder: &str) -> bool {
-    subfolder.starts_with("../")
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use crate::format::{
 };
 use crate::rules::Rules;
 use iac_value::{Member, Members, Type};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -18,7 +20,7 @@ static GUESSES: [AtomicU16; 1 << 15] = [const { AtomicU16::new(0) }; 1 << 15];
 
 thread_local! {
     /// By identity, so that the members of each are read once.
-    static EMBEDDED_TYPES: std::cell::RefCell<rustc_hash::FxHashMap<u64, Type>> = Default::default();
+    static EMBEDDED_TYPES: RefCell<FxHashMap<u64, Type>> = Default::default();
 }
 
 /// Encoded schemas. A type that is not yet expanded keeps a copy, so copies are cheap.
@@ -117,7 +119,7 @@ impl<'a> Block<'a> {
         let name_of = |record: &[u8; FIELD_SIZE]| string_at(bytes, word_at(record, 0));
         let is_before = |record: &[u8; FIELD_SIZE]| precedes(name_of(record), name);
 
-        let hash = rustc_hash::FxBuildHasher.hash_one((self.0.offset, name));
+        let hash = FxBuildHasher.hash_one((self.0.offset, name));
         let guess = &GUESSES[hash as usize % GUESSES.len()];
 
         let mut first = usize::from(guess.load(Ordering::Relaxed)).min(records.len());

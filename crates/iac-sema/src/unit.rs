@@ -2,6 +2,7 @@
 
 use crate::files::Files;
 use crate::providers::{ModuleSchemas, ProviderLimits, ProviderSetup, UnitProviders};
+use crate::states::States;
 use crate::tree::{ModuleTree, ScopeId};
 use iac_model::{Module, Nested};
 use iac_value::{CallMemory, Value};
@@ -9,8 +10,6 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-
-use crate::states::States;
 
 /// A module with its called modules, inputs, workspace, backend and providers, and the files that
 /// its functions read.

@@ -18,7 +18,7 @@ mod template_calls;
 pub use comparisons::FutileComparison;
 pub use files::reads_files;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, OBJECT_STEPS};
 use crate::scope::{NoNames, Scope};
 use crate::value::fault::{Fault, Occasion, Problem, Purpose};
 use crate::value::marks::Marks;
@@ -281,7 +281,7 @@ impl<'a> Evaluation<'a> {
     }
 
     fn object(&mut self, items: &[(Expr, Expr)]) -> Outcome {
-        self.budget.spend(crate::budget::OBJECT_STEPS)?;
+        self.budget.spend(OBJECT_STEPS)?;
         let mut entries = Entries::new();
         let mut taint = Taint::default();
         let mut has_sensitive = false;

@@ -23,7 +23,7 @@ pub use functions::matches_pattern;
 pub use functions::traits::{calls_impure, is_impure_call, may_call_impure};
 pub use interruption::{Interrupted, Interruption, checkpoint, contain_panic};
 pub use scope::{FileError, Found, NoNames, Read, Scope};
-pub use signatures::{Function, Parameter, function, functions};
+pub use signatures::{Function, Parameter, function, functions, plain_name};
 pub use value::fault::{Fault, Occasion, Part, Problem, Purpose, TemplatePlace};
 pub use value::marks::Marks;
 pub use value::number::Number;

@@ -2,8 +2,7 @@
 
 use crate::signatures::Function;
 use crate::value::Value;
-use crate::value::outcome::Cause;
-use crate::value::outcome::{Outcome, Stop};
+use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
 use iac_syntax::{Call, Step};
 

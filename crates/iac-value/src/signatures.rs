@@ -43,9 +43,14 @@ pub fn functions() -> &'static [Function] {
     &FUNCTIONS
 }
 
+/// The name of a function without `core::`, which any built-in one may have.
+pub fn plain_name(written: &str) -> &str {
+    written.strip_prefix("core::").unwrap_or(written)
+}
+
 /// The built-in function of this name, which may start with `core::`.
 pub fn function(name: &str) -> Option<&'static Function> {
-    let name = name.strip_prefix("core::").unwrap_or(name);
+    let name = plain_name(name);
     let index = FUNCTIONS
         .binary_search_by(|function| function.name.as_str().cmp(name))
         .ok()?;

@@ -13,6 +13,7 @@ mod digest;
 mod equality;
 pub(crate) mod fault;
 pub(crate) mod marks;
+mod measure;
 mod mismatch;
 pub(crate) mod number;
 pub(crate) mod outcome;
@@ -27,12 +28,13 @@ pub(crate) mod types;
 
 use iac_syntax::MAX_NESTING;
 use marks::Marks;
+use measure::Measure;
 use number::Number;
 use outcome::Cause;
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
-use term::{Standing, Term};
+use term::Term;
 use types::{Member, Type};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
@@ -95,23 +97,6 @@ struct Learnt {
     digest: OnceLock<u64>,
     /// An unknown value that stands for every element.
     element: OnceLock<Box<Value>>,
-}
-
-/// What would otherwise take a deep walk to learn.
-#[derive(Clone, Copy, Default)]
-struct Measure {
-    size: usize,
-    depth: u32,
-    has_unknown: bool,
-    marks: Marks,
-    has_loose: bool,
-    /// Some unknown part has `any` in its type.
-    has_open_type: bool,
-    /// Some unknown part has a term.
-    has_term: bool,
-    /// Some unknown part has none.
-    has_unnamed: bool,
-    standing: Standing,
 }
 
 impl Value {
@@ -409,35 +394,6 @@ impl Value {
     pub(crate) fn depth(&self) -> u32 {
         self.measure().depth
     }
-
-    // Each caller wants one field, and once this is inlined the others are not worked out.
-    #[inline(always)]
-    fn measure(&self) -> Measure {
-        let mut measure = match self.unmarked() {
-            Self::Unknown(unknown) => Measure {
-                has_unknown: true,
-                has_open_type: unknown.ty.has_any(),
-                has_term: unknown.term.is_some(),
-                has_unnamed: unknown.term.is_none(),
-                standing: unknown
-                    .term
-                    .as_ref()
-                    .map_or(Standing::Kept, |term| term.standing),
-                ..Measure::of_type(&unknown.ty)
-            },
-            Self::Null(ty) => Measure::of_type(ty),
-            Self::Bool(_) => Measure::leaf(1),
-            Self::Number(number) => Measure::leaf(if number.is_small() { 1 } else { 10 }),
-            Self::String(text) => Measure::leaf(1 + text.len() / 16),
-            Self::Sequence(sequence) => sequence.measure,
-            Self::Mapping(mapping) => mapping.measure,
-            Self::Sensitive(..) | Self::Loose(_) => unreachable!("marks are never nested so"),
-        };
-
-        measure.marks |= self.marks();
-        measure.has_loose |= self.is_loose();
-        measure
-    }
 }
 
 impl Sequence {
@@ -469,43 +425,5 @@ impl PartialEq for Mapping {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
             || (self.entries == other.entries && self.rest == other.rest && self.ty() == other.ty())
-    }
-}
-
-impl Measure {
-    fn leaf(size: usize) -> Self {
-        Self {
-            size,
-            ..Self::default()
-        }
-    }
-
-    /// For a value that has nothing but its type, so that the limits on values bound types too.
-    #[inline]
-    fn of_type(ty: &Type) -> Self {
-        let summary = ty.summary();
-        Self {
-            depth: summary.depth,
-            ..Self::leaf(1 + summary.nodes / 16)
-        }
-    }
-
-    fn around<'a>(parts: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut whole = Self {
-            depth: 1,
-            ..Self::leaf(1)
-        };
-        for part in parts.into_iter().map(Value::measure) {
-            whole.size = whole.size.saturating_add(part.size);
-            whole.depth = whole.depth.max(part.depth + 1);
-            whole.has_unknown |= part.has_unknown;
-            whole.marks |= part.marks;
-            whole.has_loose |= part.has_loose;
-            whole.has_open_type |= part.has_open_type;
-            whole.has_term |= part.has_term;
-            whole.has_unnamed |= part.has_unnamed;
-            whole.standing = whole.standing.max(part.standing);
-        }
-        whole
     }
 }

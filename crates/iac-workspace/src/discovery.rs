@@ -2,6 +2,7 @@
 
 mod tracked;
 
+use crate::disk::real_path;
 use crate::environment::Environment;
 use crate::folder::{Unreadable, may_dangle};
 use crate::manifest::MANIFEST_FILE;
@@ -212,10 +213,9 @@ impl Walk {
             return self.found;
         }
 
-        let walked: Vec<PathBuf> = paths.iter().flat_map(crate::disk::real_path).collect();
+        let walked: Vec<PathBuf> = paths.iter().flat_map(real_path).collect();
         self.links.retain(|link| {
-            crate::disk::real_path(link)
-                .is_ok_and(|target| walked.iter().any(|path| target.starts_with(path)))
+            real_path(link).is_ok_and(|target| walked.iter().any(|path| target.starts_with(path)))
         });
 
         let is_repeat = |folder: &Path| self.links.iter().any(|link| folder.starts_with(link));

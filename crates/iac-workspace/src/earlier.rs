@@ -2,6 +2,7 @@
 
 use crate::assignment::Assignment;
 use crate::comparison::Comparison;
+use crate::disk::real_path;
 use crate::git::changes::{Changes, Earlier};
 use crate::git::commit::Commit;
 use crate::git::{GitError, Repository};
@@ -9,8 +10,7 @@ use crate::root::Root;
 use crate::workspace::Workspace;
 use iac_graph::preview::{Extent, Preview, Question, State, Version, preview};
 use iac_graph::{Gap, GapReason, GapSubject};
-use iac_model::FileKind;
-use iac_model::Location;
+use iac_model::{FileKind, Location};
 use iac_sema::{Difference, DifferenceKind, History, Unit, normalize_path};
 use iac_terragrunt::UnitConfig;
 use parking_lot::Mutex;
@@ -211,7 +211,7 @@ fn repository_around(folder: &Path, present: &Workspace) -> Result<Repository, G
         .find(|above| !is_made(above))
         .unwrap_or(folder);
 
-    let real_folder = crate::disk::real_path(folder).map_err(|reason| GitError::Unreadable {
+    let real_folder = real_path(folder).map_err(|reason| GitError::Unreadable {
         path: folder.to_owned(),
         reason,
     })?;
@@ -250,7 +250,7 @@ impl History for EarlierVersion {
     fn covers(&self, path: &Path) -> bool {
         // The last parts of the path need not exist.
         for above in path.ancestors() {
-            if let Ok(real) = crate::disk::real_path(above)
+            if let Ok(real) = real_path(above)
                 && let Ok(rest) = path.strip_prefix(above)
             {
                 return normalize_path(&real.join(rest)).starts_with(&self.top);

@@ -1,11 +1,10 @@
 //! Telling whether a folder was invalidated since something was read from it.
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
 /// When each folder was last invalidated, by a clock that ticks at each invalidation.
 #[derive(Default)]

@@ -3,7 +3,9 @@
 pub(crate) mod blob;
 pub(crate) mod changes;
 pub(crate) mod commit;
+mod objects;
 
+use crate::disk::real_path;
 use crate::environment::Environment;
 use std::ffi::OsString;
 use std::io;
@@ -249,7 +251,7 @@ fn locate(command: &mut Command, question: &str) -> Result<PathBuf, GitError> {
     let answer = run(command.args(["rev-parse", question]))?;
     let path = path_from_bytes(answer.strip_suffix(b"\n").unwrap_or(&answer));
 
-    crate::disk::real_path(&path).map_err(|reason| GitError::Unreadable { path, reason })
+    real_path(&path).map_err(|reason| GitError::Unreadable { path, reason })
 }
 
 /// The parts of an answer that was asked for with `-z`.

@@ -1,5 +1,6 @@
 //! Reading the JSON that a user saved from `terraform ... -json > file`.
 
+use crate::source::read_within;
 use iac_schema::Schemas;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -39,15 +40,13 @@ pub enum SchemaError {
 /// Reads a file or a pipe that holds the output of `command`, such as `show -json`.
 ///
 /// What `parse` says of wrong content is shown to the user, so it should not quote values.
-pub fn read_json<T, E: std::fmt::Display>(
+pub fn read_json<T, E: Into<Box<dyn std::error::Error>>>(
     path: &Path,
     command: &'static str,
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<T, JsonFileError> {
     let path = path.to_owned();
-    let bytes = match std::fs::File::open(&path)
-        .and_then(|file| crate::source::read_within(file, MAX_JSON_SIZE))
-    {
+    let bytes = match std::fs::File::open(&path).and_then(|file| read_within(file, MAX_JSON_SIZE)) {
         Ok(bytes) => bytes,
         Err(reason) => return Err(JsonFileError::Unreadable { path, reason }),
     };
@@ -61,10 +60,25 @@ pub fn read_json<T, E: std::fmt::Display>(
         return Err(JsonFileError::Empty { path });
     }
 
-    parse(&text).map_err(|reason| JsonFileError::OtherContent {
+    let failure = match parse(&text) {
+        Ok(parsed) => return Ok(parsed),
+        Err(failure) => failure.into(),
+    };
+
+    let reason = failure.to_string();
+    if failure
+        .source()
+        .is_some_and(|cause| cause.is::<iac_graph::TooLarge>())
+    {
+        return Err(JsonFileError::Unreadable {
+            path,
+            reason: io::Error::other(reason),
+        });
+    }
+    Err(JsonFileError::OtherContent {
         path,
         command,
-        reason: reason.to_string(),
+        reason,
     })
 }
 

@@ -65,6 +65,7 @@ pub use source::{MAX_FILE_SIZE, read_within};
 pub use ties::Tie;
 pub use tracking::Consulted;
 pub use workspace::Workspace;
+pub use workspace::input_sets::MAX_INPUT_SETS;
 pub use workspace::surveys::discover;
 pub use workspace::terragrunt::{Unplanned, received_value};
 pub use workspace::units::PlannedUnit;

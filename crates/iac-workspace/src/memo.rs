@@ -1,16 +1,14 @@
 //! Results that rest on several folders. Each is kept until anything that it consulted changes.
 
-use std::ffi::OsString;
-use std::path::Path;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
-
 use crate::buffers::Buffers;
 use crate::epochs::Epochs;
 use crate::options::Options;
 use crate::tracking::Trail;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
 
 /// One result for each folder.
 pub(crate) struct Memo<T>(Mutex<FxHashMap<OsString, Arc<Kept<T>>>>);

@@ -1,10 +1,8 @@
 //! Where a backend keeps a state, and whether that is the state which a reader names.
 
-use std::path::Path;
-
-use iac_sema::normalize_path;
-
 use crate::text_pattern::{ANY, WORKSPACE, may_be_equal};
+use iac_sema::normalize_path;
+use std::path::Path;
 
 /// The file of a root without a backend.
 pub(crate) const LOCAL_STATE: &str = "terraform.tfstate";

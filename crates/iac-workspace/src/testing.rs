@@ -1,5 +1,6 @@
 //! Folders and repositories for this crate's tests.
 
+use crate::disk::real_path;
 use crate::environment::Environment;
 use crate::workspace::Workspace;
 use std::fs;
@@ -21,7 +22,7 @@ impl Project {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let project = Self {
-            top: crate::disk::real_path(folder.path()).unwrap(),
+            top: real_path(folder.path()).unwrap(),
             _remover: folder,
         };
 

@@ -27,7 +27,7 @@ pub(crate) fn may_be_equal(first: &str, second: &str) -> bool {
         return false;
     }
 
-    if first.len().max(second.len()) > MAX_COMPARED {
+    if first == second || first.len().max(second.len()) > MAX_COMPARED {
         return true;
     }
 

@@ -1,14 +1,12 @@
 //! What the folders of a repository have to do with one another, so that it can be asked backwards:
 //! which units run a module, which include a file, and which root writes a state.
 
+use crate::state_address::StateAddress;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use crate::state_address::StateAddress;
 
 /// What a Terragrunt unit or stack does with a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -5,7 +5,7 @@ mod calls;
 #[cfg(test)]
 mod case_tests;
 mod companions;
-mod input_sets;
+pub(crate) mod input_sets;
 mod other_states;
 mod provider_limits;
 mod providers;

@@ -1,11 +1,11 @@
 //! The release archive.
 
-use crate::process::{command, output, release_binary, repository};
+use crate::process::{built_binary, command, output, repository};
 use anyhow::{Context, Result};
 
-/// Packs a release build for this machine, with the README and the licences, into `target/dist`.
+/// Packs a build with the profile `dist` for this machine, with the README and the licences, into `target/dist`.
 pub(crate) fn build() -> Result<()> {
-    let binary = release_binary(None)?;
+    let binary = built_binary("dist")?;
     let root = repository();
     let host = output(command("rustc", &root).args(["--print", "host-tuple"]))?;
     let name = format!("iac-ls-{}-{}", env!("CARGO_PKG_VERSION"), host.trim());

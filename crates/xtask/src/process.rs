@@ -73,12 +73,24 @@ pub(crate) fn release_binary(named: Option<&Path>) -> Result<PathBuf> {
         return Ok(named.canonicalize()?);
     }
 
+    built_binary("release")
+}
+
+/// Builds the binary with a profile.
+pub(crate) fn built_binary(profile: &str) -> Result<PathBuf> {
     let root = repository();
     let mut build = command(env!("CARGO"), &root);
     build
-        .args(["build", "--release", "--locked", "--package", "iac-ls"])
+        .args([
+            "build",
+            "--profile",
+            profile,
+            "--locked",
+            "--package",
+            "iac-ls",
+        ])
         .stderr(Stdio::inherit());
     output(&mut build)?;
 
-    Ok(root.join(format!("target/release/iac-ls{EXE_SUFFIX}")))
+    Ok(root.join(format!("target/{profile}/iac-ls{EXE_SUFFIX}")))
 }

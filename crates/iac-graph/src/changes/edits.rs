@@ -1,15 +1,13 @@
 //! The nodes that differ between two versions by themselves, before any change is followed.
 
-use std::collections::BTreeSet;
-
-use iac_model::{Kind, Target};
-use iac_sema::{History, Limit, Values};
-use rustc_hash::FxHashMap;
-
 use super::files;
 use super::meaning::{Identity, Meaning, Version, meanings};
 use crate::gap::GapReason;
 use crate::graph::{Graph, Node};
+use iac_model::{Kind, Target};
+use iac_sema::{History, Limit, Values};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 pub(super) struct Edits {
     /// Of the new version.

@@ -1,18 +1,16 @@
 //! Which outputs of a root may have other values after a change.
 
-use std::collections::BTreeSet;
-
-use iac_model::{DeclarationId, Kind};
-use iac_sema::{History, ScopeId};
-use petgraph::Direction::Incoming;
-use petgraph::visit::EdgeRef;
-use smol_str::SmolStr;
-
 use super::blind_spots;
 use super::edits::Edits;
 use super::meaning::Version;
 use crate::gap::GapReason;
 use crate::graph::{Graph, Link, Node};
+use iac_model::{DeclarationId, Kind};
+use iac_sema::{History, ScopeId};
+use petgraph::Direction::Incoming;
+use petgraph::visit::EdgeRef;
+use smol_str::SmolStr;
+use std::collections::BTreeSet;
 
 /// The outputs of the root that may differ, or that are gone. `None` if any may.
 ///

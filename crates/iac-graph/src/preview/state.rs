@@ -1,5 +1,6 @@
 //! The real objects, from a state file or from `show -json` of one.
 
+use crate::json_size::{TooLarge, check_size};
 use iac_model::{Engine, Key, Target};
 use iac_value::{Marks, Type, Value};
 use serde_json::Value as Json;
@@ -25,14 +26,14 @@ pub enum StateError {
     OtherFormat,
     #[error("a resource in it has no valid address")]
     BadAddress,
-    #[error(transparent)]
-    TooLarge(#[from] crate::json_size::TooLarge),
+    #[error("{0}")]
+    TooLarge(#[from] TooLarge),
 }
 
 impl State {
     /// Reads either form.
     pub fn parse(text: &str) -> Result<Self, StateError> {
-        crate::json_size::check_size(text)?;
+        check_size(text)?;
 
         let json: Json =
             serde_json::from_str(text).map_err(|error| StateError::NotJson(error.line()))?;

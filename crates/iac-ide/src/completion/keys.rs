@@ -1,13 +1,12 @@
 //! In an object that is given for something with a type: the attributes that it does not have yet.
 
-use iac_value::Type;
-
 use super::fit::type_within;
 use super::item::{Item, ItemKind};
 use crate::cursor::{PLACEHOLDER, with_text};
 use crate::document::Document;
 use iac_model::Site;
 use iac_syntax::{Expr, is_identifier};
+use iac_value::Type;
 
 const MAX_TYPE_LENGTH: usize = 80;
 

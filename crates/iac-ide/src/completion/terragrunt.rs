@@ -1,16 +1,15 @@
 //! In Terragrunt's own files: its blocks, the inputs of the unit's module, the outputs of its
 //! dependencies, and its names and functions.
 
-use iac_model::{Declaration, Kind, Module, Site};
-use iac_syntax::{Expr, Next, is_identifier};
-use iac_terragrunt::{FIRST_WORDS, Role, role_at};
-use iac_value::{Member, Type};
-
 use super::item::{Item, ItemKind, Rank};
 use super::{Completions, Typing, bodies, keys, module_paths, references};
 use crate::cursor::{PLACEHOLDER, Shapes};
 use crate::document::Document;
 use crate::members::Path;
+use iac_model::{Declaration, Kind, Module, Site};
+use iac_syntax::{Expr, Next, is_identifier};
+use iac_terragrunt::{FIRST_WORDS, Role, role_at};
+use iac_value::{Member, Type};
 
 const MAX_TYPE_LENGTH: usize = 80;
 

@@ -1,11 +1,5 @@
 //! In Terragrunt's own files: what a block, an argument, a function or a name stands for.
 
-use iac_model::{Declaration, Kind, Site, Slot};
-use iac_sema::relative_path;
-use iac_syntax::Span;
-use iac_value::{Type, Value};
-use iac_workspace::is_credential;
-
 use super::names::{describe_field, function};
 use super::value::{MAX_VALUE_LENGTH, show_value};
 use crate::cursor::Shapes;
@@ -13,6 +7,11 @@ use crate::document::Document;
 use crate::markup::Markup;
 use crate::occurrences::symbols_at;
 use crate::terragrunt::path_up_to;
+use iac_model::{Declaration, Kind, Site, Slot};
+use iac_sema::relative_path;
+use iac_syntax::Span;
+use iac_value::{Type, Value};
+use iac_workspace::is_credential;
 
 const MAX_OUTPUTS_NAMED: usize = 20;
 

@@ -1,14 +1,12 @@
 //! The names that one root writes for the variables and outputs of another: the inputs, mocks and
 //! reads of a Terragrunt unit, and the outputs of a `terraform_remote_state`.
 
-use std::sync::Arc;
-
+use crate::document::Document;
 use iac_model::{Address, Kind, Location, Module};
 use iac_sema::state_uses;
 use iac_syntax::Span;
 use iac_terragrunt::UnitConfig;
-
-use crate::document::Document;
+use std::sync::Arc;
 
 /// A name in a file, with the module that declares it.
 pub(super) type Named = (Span, Arc<Module>, Address);

@@ -1,13 +1,12 @@
 //! What a rename means for other roots: a name that they write may stand for several modules' own.
 
+use super::doubts::{Doubt, Reason};
+use crate::document::Document;
+use crate::occurrences::{Symbol, readers_of_output, symbols_at};
 use iac_edit::Change;
 use iac_model::{Kind, Location, Site};
 use iac_terragrunt::{Role, role_at};
 use iac_workspace::Workspace;
-
-use super::doubts::{Doubt, Reason};
-use crate::document::Document;
-use crate::occurrences::{Symbol, readers_of_output, symbols_at};
 
 /// Why an occurrence in a Terragrunt file cannot simply get the new name, if it cannot.
 pub(super) fn doubt_about(document: Document, symbol: &Symbol, place: &Location) -> Option<Reason> {

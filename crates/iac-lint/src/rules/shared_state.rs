@@ -1,10 +1,9 @@
 //! `shared-state`.
 
-use iac_sema::relative_path;
-
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
+use iac_sema::relative_path;
 
 static RULE: Rule = Rule {
     code: "shared-state",

@@ -1,11 +1,10 @@
 //! `unknown-state-output`.
 
-use iac_model::{Declaration, Exposure, Kind};
-use iac_sema::{ScopeId, StateUse, States, relative_path, state_uses};
-
 use crate::context::Context;
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{Declaration, Exposure, Kind};
+use iac_sema::{ScopeId, StateUse, States, relative_path, state_uses};
 
 static RULE: Rule = Rule {
     code: "unknown-state-output",

@@ -1,6 +1,5 @@
-use expect_test::expect;
-
 use crate::testing::check;
+use expect_test::expect;
 
 const MODULES: &str = r#"
 #- network/main.tf

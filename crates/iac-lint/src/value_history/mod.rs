@@ -20,11 +20,33 @@ pub(crate) struct History {
     pub(crate) tree: Arc<ModuleTree>,
     pub(crate) input_sets: Vec<Inputs>,
     pub(crate) files: Answers,
+    pub(crate) other_states: OtherStates,
     /// The blocks in which anything was refused, by the prefix of their module.
     pub(crate) eventful: Eventful,
 }
 
 pub(crate) type Eventful = FxHashMap<String, FxHashSet<Address>>;
+
+/// What is read of other roots, which may change while nothing here does.
+#[derive(PartialEq)]
+pub(crate) struct OtherStates(Vec<(iac_sema::StateRead, Option<iac_value::Type>)>);
+
+impl OtherStates {
+    pub(crate) fn of(unit: &iac_sema::Unit) -> Self {
+        let mut reads = Vec::new();
+
+        if let Some(states) = unit.states() {
+            for read in states.reads() {
+                let outputs = read
+                    .writer
+                    .as_ref()
+                    .and_then(|writer| states.outputs(writer));
+                reads.push((read.clone(), outputs));
+            }
+        }
+        Self(reads)
+    }
+}
 
 /// The blocks that have to be checked again.
 pub(crate) struct Stale<'a> {
@@ -39,9 +61,13 @@ impl History {
         &'a self,
         tree: &'a ModuleTree,
         input_sets: &[Inputs],
+        other_states: &OtherStates,
         files: &RecordedFiles,
     ) -> Option<Stale<'a>> {
-        if self.input_sets != input_sets || !calls_the_same(&self.tree, tree) {
+        if self.input_sets != input_sets
+            || self.other_states != *other_states
+            || !calls_the_same(&self.tree, tree)
+        {
             return None;
         }
 

@@ -1,12 +1,11 @@
 //! Blocks and their dependencies as DOT or Mermaid, grouped by module.
 
+use crate::escapes::{escape_dot, escape_mermaid};
 use iac_graph::{Affected, ClosedModule};
 use iac_model::Kind;
 use iac_wording::{GapText, instance_summary};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Result, Write};
-
-use crate::escapes::{escape_dot, escape_mermaid};
 
 const MAX_GAPS_SHOWN: usize = 10;
 

@@ -1,17 +1,15 @@
 //! `iac-ls roots`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Result, ensure};
-use iac_model::plural;
-use iac_workspace::{EarlierVersion, Effects, ListedRoot, Options, Reach, Workspace, list_roots};
-
 use super::arguments::{AnswerFormat, RootsOptions};
 use super::paths::{discover, require_valid_settings};
 use super::status::Status;
 use super::terminal::{BOLD, DIM, PLAIN, Terminal, complain, inform};
 use crate::overview::{Overview, Row};
+use anyhow::{Result, ensure};
+use iac_model::plural;
+use iac_workspace::{EarlierVersion, Effects, ListedRoot, Options, Reach, Workspace, list_roots};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 /// Doubts beyond these are only counted. The JSON has all.
 const MAX_DOUBTS_SHOWN: usize = 10;

@@ -4,6 +4,7 @@ use iac_lint::{Diagnostic, Fix};
 use iac_model::{Location, Source};
 use iac_syntax::Span;
 use iac_workspace::{SensitiveFinder, SensitiveSpans};
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ const PLACEHOLDER: &str = "(sensitive)";
 pub(super) struct Secrets {
     by_source: BySource,
     /// What this and its siblings have found. Thousands of roots may point into one module.
-    shared: Arc<parking_lot::Mutex<BySource>>,
+    shared: Arc<Mutex<BySource>>,
 }
 
 /// By the address of a text, which is held so that no other can take that address.

@@ -6,8 +6,6 @@
 mod links;
 mod trees;
 
-use trees::Trees;
-
 use super::errors::Warning;
 use super::events::Event;
 use super::session::Session;
@@ -17,6 +15,7 @@ use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
+use trees::Trees;
 
 /// Windows cannot rename a folder above a watched one, and macOS starts all watches anew for each
 /// that is added. Both watch a whole tree at no cost, which Linux cannot.

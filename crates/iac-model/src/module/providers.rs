@@ -4,7 +4,6 @@ use super::{Declaration, Module};
 use crate::address::Address;
 use crate::body::Nested;
 use crate::kind::Kind;
-
 use crate::requirement::{Pin, Requirement, implied_source};
 use crate::section::Section;
 use crate::slot::Slot;

@@ -1,15 +1,13 @@
 //! References, with what their module knows of them.
 
 use super::{Declaration, DeclarationId, DefinitionId, Module, Repetition};
+use crate::address::Address;
 use crate::file::{Located, SourceFile};
 use crate::guards::Guards;
 use crate::kind::Kind;
-use crate::reference::{Access, AccessKind, Reference};
+use crate::reference::{Access, AccessKind, Reference, Role};
 use crate::source::Location;
 use std::sync::Arc;
-
-use crate::address::Address;
-use crate::reference::Role;
 
 /// A reference in its module: it knows its declaration, the steps left over and its guards.
 #[derive(Clone, Copy)]

@@ -3,7 +3,6 @@
 use super::limits::Limit;
 use iac_model::{Constraint, Version};
 use iac_schema::{Provider, Schemas};
-
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;

@@ -8,7 +8,7 @@ use iac_schema::{Block, Provider, Schemas};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What a unit knows of its providers beyond its configuration. Two are equal while they hold the
 /// very same schemas, and the same lock file and limits.
@@ -36,8 +36,10 @@ pub struct ModuleSchemas {
     /// By local name.
     choices: Mutex<FxHashMap<SmolStr, Choice>>,
     /// By declaration, its schema in the primary release.
-    primary_blocks: Box<[std::sync::OnceLock<Option<(Block<'static>, Trust)>>]>,
+    primary_blocks: Box<[OnceLock<Option<EmbeddedBlock>>]>,
 }
+
+type EmbeddedBlock = (Block<'static>, Trust);
 
 #[derive(Clone)]
 struct Choice {

@@ -1,9 +1,9 @@
 //! The values of variables, locals and outputs.
 
-use super::{InstanceId, Values, View, address_of, unknown};
+use super::{InstanceId, Limit, Values, View, address_of, unknown};
 use crate::tree::Call;
 use iac_model::{Declaration, Kind, Slot};
-use iac_value::{Cause, Marks, Type, Value};
+use iac_value::{Cause, MAX_VALUE_SIZE, Marks, Outcome, Stop, Type, Value};
 
 /// What the instances of a module have in common for one declaration.
 pub(super) struct Shared {
@@ -103,7 +103,7 @@ impl Values<'_> {
             let converted = match &shared.ty {
                 Some(ty) => match self.convert(&value, ty) {
                     Ok(converted) => converted,
-                    Err(iac_value::Stop::OverBudget) => Value::unknown(ty.clone(), Cause::Limit),
+                    Err(Stop::OverBudget) => Value::unknown(ty.clone(), Cause::Limit),
                     Err(_) => misfit(ty.clone()),
                 },
                 None => misfit(Type::Any),
@@ -117,21 +117,21 @@ impl Values<'_> {
     }
 
     /// Converts within the budget. The defaults of a type can make a value far larger.
-    pub(super) fn convert(&self, value: &Value, wanted: &Type) -> iac_value::Outcome {
+    pub(super) fn convert(&self, value: &Value, wanted: &Type) -> Outcome {
         let outcome = self.budget.spend(0).and_then(|()| value.convert(wanted));
 
         let is_limited = |value: &Value| value.cause() == Some(&Cause::Limit);
         match &outcome {
             Ok(converted) if converted.identity() == value.identity() => {}
             Ok(converted) if is_limited(converted) && !is_limited(value) => {
-                self.pass_limit(super::Limit::Evaluation)
+                self.pass_limit(Limit::Evaluation)
             }
             Ok(converted) => {
                 self.spend(converted.size().saturating_sub(value.size()));
             }
-            Err(iac_value::Stop::OverBudget) => {
-                self.spend(iac_value::MAX_VALUE_SIZE);
-                self.pass_limit(super::Limit::Evaluation);
+            Err(Stop::OverBudget) => {
+                self.spend(MAX_VALUE_SIZE);
+                self.pass_limit(Limit::Evaluation);
             }
             Err(_) => {}
         }

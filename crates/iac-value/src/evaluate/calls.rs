@@ -14,8 +14,7 @@ use iac_syntax::{Call, Expr};
 
 impl Evaluation<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Outcome {
-        let written = &call.name.text;
-        let name = written.strip_prefix("core::").unwrap_or(written);
+        let name = crate::signatures::plain_name(&call.name.text);
 
         let outcome = self.call_named(name, call);
         outcome.map_err(|stop| stop.needed_for(Purpose::Call(name.into())))

@@ -14,7 +14,7 @@ use iac_syntax::Call;
 
 /// Whether the function with this name reads files, or their names.
 pub fn reads_files(function: &str) -> bool {
-    let function = function.strip_prefix("core::").unwrap_or(function);
+    let function = crate::signatures::plain_name(function);
     function.starts_with("file") || function == "templatefile"
 }
 

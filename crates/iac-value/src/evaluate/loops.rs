@@ -1,6 +1,7 @@
 //! `for` expressions, and the iteration that they share with templates.
 
 use super::{Evaluation, Taint};
+use crate::budget::OBJECT_STEPS;
 use crate::value::Value;
 use crate::value::fault::{Fault, Occasion, Problem, Purpose};
 use crate::value::outcome::{Cause, Outcome, Stop};
@@ -28,7 +29,7 @@ impl Evaluation<'_> {
         let collection = self.value(&clause.head.collection)?;
         self.replace_last_input(collection.keys_or_whole());
         if clause.key.is_some() {
-            self.budget.spend(crate::budget::OBJECT_STEPS)?;
+            self.budget.spend(OBJECT_STEPS)?;
         }
 
         let mut collected = Collected::default();

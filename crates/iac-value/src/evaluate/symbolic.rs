@@ -189,10 +189,7 @@ fn term(id: u64, standing: Standing, form: Form) -> Arc<Term> {
 }
 
 fn function_name(call: &Call) -> &str {
-    call.name
-        .text
-        .strip_prefix("core::")
-        .unwrap_or(&call.name.text)
+    crate::signatures::plain_name(&call.name.text)
 }
 
 fn has_mixed_unknowns(inputs: &[&Value]) -> bool {

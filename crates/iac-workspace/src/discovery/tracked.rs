@@ -1,5 +1,6 @@
 //! The files of our kinds that git tracks. Without git, or outside a repository, there are none.
 
+use crate::disk::real_path;
 use crate::git::{Mode, Repository};
 use iac_model::FileKind;
 use rustc_hash::FxHashMap;
@@ -22,7 +23,7 @@ impl TrackedFiles {
     /// Asks the repositories that these folders are in.
     pub(super) fn around(folders: &[&Path]) -> Self {
         let mut tracked = Self::default();
-        for folder in folders.iter().flat_map(crate::disk::real_path) {
+        for folder in folders.iter().flat_map(real_path) {
             if let Some(top) = top_of(&folder) {
                 tracked.listing(top);
             }
@@ -33,7 +34,7 @@ impl TrackedFiles {
     /// The files below a folder, those of submodules included, relative to it.
     pub(super) fn below(&mut self, folder: &Path) -> Vec<PathBuf> {
         let mut found = Vec::new();
-        let Ok(folder) = crate::disk::real_path(folder) else {
+        let Ok(folder) = real_path(folder) else {
             return found;
         };
 

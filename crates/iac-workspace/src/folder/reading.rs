@@ -3,7 +3,7 @@
 use super::{Folder, Link, LinkTarget, Unreadable, may_dangle};
 use crate::buffers::Buffers;
 use crate::epochs::Epochs;
-use crate::source::{EntryKind, FileSource, check_size, is_absence};
+use crate::source::{EntryKind, FileSource, check_size, folded, is_absence};
 use iac_model::{AutomaticVariables, FileKind, Source, SourceFile};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -83,9 +83,7 @@ impl<'a> Reading<'a> {
         }
 
         let mut names = origins.keys();
-        if let Some(listed) = names
-            .find(|listed| crate::source::folded(listed) == crate::source::folded(name))
-            .cloned()
+        if let Some(listed) = names.find(|listed| folded(listed) == folded(name)).cloned()
             && self.source.resolve(&self.path.join(name)).is_ok()
         {
             origins.remove(&listed);

@@ -2,8 +2,10 @@
 //!
 //! Only git's plumbing is used. `git diff` obeys many settings, and writes to the index.
 
-use super::blob::{Blob, Form, hash_files, link_targets};
+use super::blob::{Blob, Form, NAMES_PER_COMMAND, hash_files};
+use super::objects::{Batch, link_targets};
 use super::{GitError, IndexEntry, Mode, Repository, path_from_bytes, records, run};
+use crate::disk::real_path;
 use crate::environment::Environment;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -156,7 +158,7 @@ impl Changes {
             .iter()
             .filter(|(name, _, form)| is_batched(name, *form));
         let objects = batched.map(|(_, old, _)| old.object.clone()).collect();
-        let batch = Arc::new(super::blob::Batch::new(repository.clone(), objects));
+        let batch = Arc::new(Batch::new(repository.clone(), objects));
 
         for (name, old, form) in files {
             let blob = Blob {
@@ -247,7 +249,7 @@ fn may_convert(repository: &Repository, files: &[(&Path, &Suspect)]) -> bool {
         return true;
     }
 
-    files.chunks(super::blob::NAMES_PER_COMMAND).any(|files| {
+    files.chunks(NAMES_PER_COMMAND).any(|files| {
         let mut attributes = repository.command(&["check-attr", "--all", "--"]);
         attributes.args(files.iter().map(|(name, _)| name));
         !run(&mut attributes).is_ok_and(|answer| answer.is_empty())
@@ -322,5 +324,5 @@ fn add_untracked(suspects: &mut Suspects, repository: &Repository) -> Result<(),
 
 /// Whether `path` exists, with no link on the way to it.
 fn is_real(path: &Path) -> bool {
-    crate::disk::real_path(path).is_ok_and(|real| real == path)
+    real_path(path).is_ok_and(|real| real == path)
 }

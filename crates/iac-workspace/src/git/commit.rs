@@ -3,7 +3,7 @@
 //! What git does not know of, such as installed modules and ignored files, stays as it is now.
 
 use super::changes::{Changes, Earlier};
-use crate::disk::Disk;
+use crate::disk::{Disk, real_path};
 use crate::source::{Entry, EntryKind, FileSource, Resolved, not_a_regular_file};
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -74,7 +74,7 @@ impl Commit {
     pub(crate) fn new(changes: Changes, root: &Path) -> Self {
         let mut aliases = Vec::new();
         for spelling in root.ancestors() {
-            if let Ok(real) = crate::disk::real_path(spelling)
+            if let Ok(real) = real_path(spelling)
                 && real != spelling
             {
                 let spelling = spelling.to_owned();

@@ -1,8 +1,9 @@
 //! The roots that a change reaches: directly, and then through the outputs that they read.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
+use super::changed::Change;
+use super::listing::{Doubt, ListedRoot, units_at};
+use crate::earlier::EarlierVersion;
+use crate::workspace::Workspace;
 use iac_graph::{Version, changed_outputs};
 use iac_model::{DeclarationId, FileKind, Kind};
 use iac_sema::{ScopeId, States, Unit, Values, state_uses};
@@ -10,11 +11,8 @@ use iac_terragrunt::UnitConfig;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-
-use super::changed::Change;
-use super::listing::{Doubt, ListedRoot, units_at};
-use crate::earlier::EarlierVersion;
-use crate::workspace::Workspace;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 /// What a change does to a repository.
 #[derive(Default)]

@@ -1,20 +1,18 @@
 //! Whether a change is to anything that a root is made from, or reads.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
+use super::listing::ListedRoot;
+use crate::earlier::EarlierVersion;
+use crate::root::Root;
+use crate::workspace::Workspace;
+use crate::workspace::backends::is_backend_file;
 use iac_graph::FileReach;
 use iac_model::{AutomaticVariables, FileKind, Kind, Module, Slot};
 use iac_sema::{Blind, Difference, DifferenceKind, History, ModuleTree, normalize_path};
 use iac_terragrunt::UnitConfig;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
-
-use super::listing::ListedRoot;
-use crate::earlier::EarlierVersion;
-use crate::root::Root;
-use crate::workspace::Workspace;
-use crate::workspace::backends::is_backend_file;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 /// A change, sorted by who may be reading each file.
 pub(super) struct Change<'a> {

@@ -1,17 +1,15 @@
 //! The roots and units of a repository, each after those that it reads.
 
-use std::path::{Path, PathBuf};
-
+use crate::ties::Tie;
+use crate::workspace::Workspace;
+use crate::workspace::terragrunt::Unplanned;
 use iac_model::Location;
 use iac_sema::States;
 use iac_terragrunt::UnitConfig;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-
-use crate::ties::Tie;
-use crate::workspace::Workspace;
-use crate::workspace::terragrunt::Unplanned;
+use std::path::{Path, PathBuf};
 
 /// A folder in which one runs a plan.
 pub struct ListedRoot {

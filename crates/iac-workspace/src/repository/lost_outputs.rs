@@ -1,13 +1,11 @@
 //! Who reads the outputs of a root: other roots through its state, and units that depend on it.
 
-use std::path::{Path, PathBuf};
-
+use crate::ties::Tie;
+use crate::workspace::Workspace;
 use iac_model::{Kind, Location, Module};
 use iac_sema::state_uses;
 use smol_str::SmolStr;
-
-use crate::ties::Tie;
-use crate::workspace::Workspace;
+use std::path::{Path, PathBuf};
 
 /// A place at which one root reads the outputs of another.
 #[derive(Clone)]

@@ -1,18 +1,16 @@
 //! The states that the roots of a repository write.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use iac_model::{Engine, FileKind, Location, Module, Nested, Section, SourceFile};
-use iac_syntax::Body;
-use iac_terragrunt::UnitConfig;
-use iac_value::Value;
-
 use super::Workspace;
 use crate::source::EntryKind;
 use crate::state_address::{Setting, StateAddress};
 use crate::text_pattern::{self, ANY};
 use crate::ties::Tie;
+use iac_model::{Engine, FileKind, Location, Module, Nested, Section, SourceFile};
+use iac_syntax::Body;
+use iac_terragrunt::UnitConfig;
+use iac_value::Value;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 impl Workspace {
     /// Where a root says that its state is kept.

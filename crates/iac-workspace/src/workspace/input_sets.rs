@@ -10,6 +10,9 @@ use iac_value::{Cause, Type, Value};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Of a root's sets of inputs, how many are tried.
+pub const MAX_INPUT_SETS: usize = 64;
+
 /// How many folders above a module are searched for a caller that nobody has indexed.
 const CALLER_DISTANCE: usize = 2;
 

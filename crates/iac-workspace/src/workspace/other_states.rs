@@ -1,19 +1,16 @@
 //! Joining each `terraform_remote_state` to the root that writes its state.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-
+use super::Workspace;
+use super::backends::setting_of_value;
+use super::input_sets::MAX_INPUT_SETS;
+use crate::state_address::{Fit, StateAddress};
+use crate::text_pattern::{self, ANY};
+use crate::ties::Ties;
 use iac_model::Declaration;
 use iac_sema::{Frame, Inputs, InstanceId, StateRead, States, Symbols, Unit, Values};
 use iac_value::{Standing, Type, Value};
-
-use super::Workspace;
-use super::backends::setting_of_value;
-use crate::state_address::{Fit, StateAddress};
-use crate::text_pattern::{self, ANY};
-
-/// Of a root's sets of inputs, how many are tried.
-const MAX_INPUT_SETS: usize = 64;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 /// The reads of one unit. They are worked out when first needed.
 struct OtherStates {
@@ -80,7 +77,7 @@ impl Workspace {
         &self,
         state: &StateAddress,
         reader: &Path,
-        among: impl FnOnce(&crate::ties::Ties) -> Vec<&PathBuf>,
+        among: impl FnOnce(&Ties) -> Vec<&PathBuf>,
     ) -> Vec<(Fit, PathBuf)> {
         let ties = self.cache.ties.lock();
 

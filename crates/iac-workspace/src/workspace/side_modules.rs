@@ -1,13 +1,11 @@
 //! The modules that stand beside a folder's configuration: a Stack's components, its deployments,
 //! and the configuration with its query files.
 
-use std::path::Path;
-use std::sync::Arc;
-
+use super::Workspace;
 use iac_model::{Declaration, FileKind, Module, Section};
 use iac_sema::{Inputs, ModuleTree, Unavailable, Unit};
-
-use super::Workspace;
+use std::path::Path;
+use std::sync::Arc;
 
 impl Workspace {
     /// Those that a folder has files for.

@@ -3,16 +3,14 @@
 //! Only a question that needs it has the repository walked: who generates a name that a module
 //! lacks, who includes a file, or who writes a state.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use iac_model::FileKind;
-use iac_terragrunt::{Source, UnitConfig};
-
 use super::Workspace;
 use crate::discovery::{self, Discovery};
 use crate::survey::Survey;
 use crate::ties::{Record, Tie};
+use iac_model::FileKind;
+use iac_terragrunt::{Source, UnitConfig};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Walks absolute paths, honouring `exclude` settings, and `.gitignore` for what git does not track.
 pub fn discover(workspace: &Workspace, paths: &[PathBuf]) -> Discovery {

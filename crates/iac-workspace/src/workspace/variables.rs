@@ -1,13 +1,12 @@
 //! The places that a root's variables get their values from, in the order that Terraform has.
 
-use iac_terragrunt::UnitConfig;
-
 use super::Workspace;
 use crate::assignment::{Assignment, assignments_in};
 use crate::disk::read_source;
 use crate::inputs::{Gathering, InputOrigin, InputProblemKind};
 use iac_model::{AutomaticVariables, FileKind, Kind, Module, Section, Source, SourceFile};
 use iac_sema::{WorkspaceOrigin, normalize_path};
+use iac_terragrunt::UnitConfig;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

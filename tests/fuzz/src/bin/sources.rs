@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     if let Some(package) = iac_model::Package::parse(text) {
         package.transport();
-        assert_ne!(package.subfolder.split('/').next(), Some(".."));
+        // The engines take a bare `..` for a source, so that is refused only by a fetch.
+        assert!(!package.subfolder.starts_with("../"));
     }
 });

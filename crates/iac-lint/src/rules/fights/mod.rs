@@ -19,16 +19,18 @@ mod tests;
 
 pub(crate) use page::claims_section;
 
-use super::values::MAX_INPUT_SETS;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::{Check, register};
 use crate::rule::Reach;
+use crate::rules::not_analysed;
+use crate::rules::values::MAX_STEPS_OF_CHECK;
 use candidates::Entrants;
 use claims::Reader;
 use family::{Family, Verdict};
 use iac_model::{Declaration, DeclarationId};
 use iac_sema::{Inputs, ScopeId, Values};
+use iac_workspace::MAX_INPUT_SETS;
 use iac_workspace::Workspace;
 use matching::{Fight, Standard};
 use objects::Objects;
@@ -145,14 +147,14 @@ impl<'a> Runs<'_, 'a> {
             }
         }
         self.steps_spent += values.steps_spent();
-        if values.is_exhausted() || self.steps_spent > crate::rules::values::MAX_STEPS_OF_CHECK {
+        if values.is_exhausted() || self.steps_spent > MAX_STEPS_OF_CHECK {
             if let Some(entrant) = contests.iter().find_map(|entrants| entrants.blocks.first()) {
                 let calls = values.tree.calls_to(entrant.scope);
                 let own = calls.first().map_or(entrant.block, |call| call.block);
 
                 let message = "Working out the values takes too long, so some fights may be missed";
                 self.cx
-                    .warning(&crate::rules::not_analysed::RULE, own.location(), message);
+                    .warning(&not_analysed::RULE, own.location(), message);
             }
             return false;
         }

@@ -1,14 +1,12 @@
 //! `unknown-dependency-output`.
 
-use std::sync::Arc;
-
-use iac_model::{Declaration, Exposure, Kind, Module};
-use iac_sema::relative_path;
-use iac_terragrunt::{Dependency, UnitConfig};
-
 use crate::context::Context;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{Declaration, Exposure, Kind, Module};
+use iac_sema::relative_path;
+use iac_terragrunt::{Dependency, UnitConfig};
+use std::sync::Arc;
 
 pub(super) static RULE: Rule = Rule {
     code: "unknown-dependency-output",

@@ -1,10 +1,9 @@
 //! A fault in an expression of a Terragrunt file, in words.
 
-use iac_model::Location;
-use iac_value::{Fault, Problem, Purpose};
-
 use crate::describe::{code_or, shortfall, two_types};
 use crate::rules::values::role_of_fault;
+use iac_model::Location;
+use iac_value::{Fault, Problem, Purpose};
 
 pub(super) fn describe(fault: &Fault, location: &Location) -> String {
     let named = |span, other| {

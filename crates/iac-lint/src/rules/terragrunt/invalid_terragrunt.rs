@@ -1,17 +1,15 @@
 //! `invalid-terragrunt`.
 
-use std::sync::Arc;
-
-use iac_model::{FileKind, SourceFile};
-use iac_schema::Block as Shape;
-use iac_syntax::{Block, Body, Item};
-use iac_terragrunt::{FIRST_WORDS, Problem, ProblemKind, functions, schema_of};
-
 use super::{faults, missing_path};
 use crate::context::Context;
 use crate::describe::few_names;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{FileKind, SourceFile};
+use iac_schema::Block as Shape;
+use iac_syntax::{Block, Body, Item};
+use iac_terragrunt::{FIRST_WORDS, Problem, ProblemKind, functions, schema_of};
+use std::sync::Arc;
 
 pub(super) static RULE: Rule = Rule {
     code: "invalid-terragrunt",

@@ -1,15 +1,13 @@
 //! `missing-path`.
 
-use std::path::Path;
-
+use crate::context::Context;
+use crate::registry::register;
+use crate::rule::{Reach, Rule, Severity};
 use iac_model::Location;
 use iac_sema::relative_path;
 use iac_terragrunt::{Dependency, ModuleSource, Problem, Source, StackConfig, UnitConfig};
 use iac_value::Value;
-
-use crate::context::Context;
-use crate::registry::register;
-use crate::rule::{Reach, Rule, Severity};
+use std::path::Path;
 
 pub(super) static RULE: Rule = Rule {
     code: "missing-path",

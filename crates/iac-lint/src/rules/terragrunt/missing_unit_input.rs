@@ -1,13 +1,12 @@
 //! `missing-unit-input`.
 
-use iac_model::{Declaration, FileKind, Kind, Slot};
-use iac_sema::Inputs;
-use iac_terragrunt::UnitConfig;
-
 use crate::context::Context;
 use crate::describe::few_names;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{Declaration, FileKind, Kind, Slot};
+use iac_sema::Inputs;
+use iac_terragrunt::UnitConfig;
 
 static RULE: Rule = Rule {
     code: "missing-unit-input",

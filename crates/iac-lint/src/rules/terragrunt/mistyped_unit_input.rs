@@ -1,18 +1,17 @@
 //! `mistyped-unit-input`.
 
-use iac_model::{Declaration, Kind, Located, Site, Slot};
-use iac_sema::{Inputs, dropped_keys};
-use iac_syntax::Expr;
-use iac_terragrunt::{Entry, UnitConfig};
-use iac_value::{Fault, Problem, Stop, Type};
-use iac_workspace::received_value;
-
 use crate::context::Context;
 use crate::describe::{a_type, shortfall, steps};
 use crate::diagnostic::Diagnostic;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::values::{dropped_key_finding, misfit_finding};
+use iac_model::{Declaration, Kind, Located, Site, Slot};
+use iac_sema::{Inputs, dropped_keys};
+use iac_syntax::Expr;
+use iac_terragrunt::{Entry, UnitConfig};
+use iac_value::{Fault, Problem, Stop, Type};
+use iac_workspace::received_value;
 
 static RULE: Rule = Rule {
     code: "mistyped-unit-input",

@@ -1,15 +1,14 @@
 //! `mock-mismatch`.
 
-use iac_model::{Declaration, Exposure, Kind, Module};
-use iac_sema::relative_path;
-use iac_terragrunt::{Dependency, UnitConfig};
-use iac_value::Type;
-
 use super::dependency_outputs::{has_output, module_behind};
 use crate::context::Context;
 use crate::describe::a_type;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{Declaration, Exposure, Kind, Module};
+use iac_sema::relative_path;
+use iac_terragrunt::{Dependency, UnitConfig};
+use iac_value::Type;
 
 pub(super) static RULE: Rule = Rule {
     code: "mock-mismatch",

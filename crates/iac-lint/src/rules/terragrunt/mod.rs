@@ -12,15 +12,13 @@ mod tests;
 mod unit_cycle;
 mod unknown_unit_input;
 
-use std::path::Path;
-
-use iac_model::FileKind;
-use iac_terragrunt::UnitConfig;
-use iac_workspace::{Tie, Unplanned};
-
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::{Check, register};
+use iac_model::FileKind;
+use iac_terragrunt::UnitConfig;
+use iac_workspace::{Tie, Unplanned};
+use std::path::Path;
 
 register!(check: Check::Unit(check));
 

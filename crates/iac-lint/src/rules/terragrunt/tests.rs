@@ -1,8 +1,7 @@
 //! The top folder of each fixture is the unit that is checked.
 
-use expect_test::expect;
-
 use crate::testing::check;
+use expect_test::expect;
 
 #[test]
 fn generated_files_declare_names_and_have_findings_where_they_are_written() {

@@ -1,11 +1,10 @@
 //! `unit-cycle`.
 
-use iac_sema::relative_path;
-use iac_terragrunt::UnitConfig;
-
 use crate::context::Context;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_sema::relative_path;
+use iac_terragrunt::UnitConfig;
 
 static RULE: Rule = Rule {
     code: "unit-cycle",

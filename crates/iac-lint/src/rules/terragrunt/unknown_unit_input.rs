@@ -1,12 +1,11 @@
 //! `unknown-unit-input`.
 
-use iac_model::{Declaration, Kind};
-use iac_terragrunt::UnitConfig;
-use iac_workspace::Tie;
-
 use crate::context::Context;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::{Declaration, Kind};
+use iac_terragrunt::UnitConfig;
+use iac_workspace::Tie;
 
 static RULE: Rule = Rule {
     code: "unknown-unit-input",

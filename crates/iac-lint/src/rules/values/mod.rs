@@ -31,7 +31,7 @@ mod verdict;
 mod wording;
 
 pub(super) use dropped_key::finding as dropped_key_finding;
-pub(super) use runs::MAX_INPUT_SETS;
+
 pub(super) use type_mismatch::{misfit_finding, role as role_of_fault};
 pub(super) use verdict::MAX_STEPS_OF_CHECK;
 

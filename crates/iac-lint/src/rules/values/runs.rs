@@ -5,15 +5,12 @@ use super::verdict::{Judge, SURE};
 use super::{placement, wording};
 use crate::context::Context;
 use crate::rules::not_analysed;
-use crate::value_history::{Eventful, History, Readers, RecordedFiles};
+use crate::value_history::{Eventful, History, OtherStates, Readers, RecordedFiles};
 use iac_model::{Declaration, Kind, Slot};
 use iac_sema::{Inputs, ScopeId, Values};
-
+use iac_workspace::MAX_INPUT_SETS;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-/// Of variable files that are each tried.
-pub(crate) const MAX_INPUT_SETS: usize = 64;
 
 /// One check of a folder's values.
 struct Runs<'c, 'a, 'j> {
@@ -38,11 +35,12 @@ pub(super) fn check(cx: &mut Context) {
     let open = cx.unit.with(Inputs::default(), files.clone());
     let input_sets = input_sets(cx);
 
+    let other_states = OtherStates::of(cx.unit);
     let tree = cx.tree;
     let history = cx.value_history.clone();
     let stale = history
         .as_ref()
-        .and_then(|history| history.stale(tree, &input_sets, &files));
+        .and_then(|history| history.stale(tree, &input_sets, &other_states, &files));
     let is_stale =
         |scope, block: Declaration| stale.as_ref().is_none_or(|stale| stale.has(scope, block));
 
@@ -96,6 +94,7 @@ pub(super) fn check(cx: &mut Context) {
         tree: tree.clone(),
         input_sets,
         files: files.answers().clone(),
+        other_states,
         eventful,
     };
     cx.value_history = (!has_left_out_blocks).then(|| Arc::new(history));

@@ -3,6 +3,7 @@
 use super::is_about_settings;
 use super::outcome::{Outcome, Rewrite};
 use crate::cli::arguments::{CheckOptions, ReportFormat};
+use crate::cli::secrets::Secrets;
 use iac_lint::{Diagnostic, Severity, check_choices, fixable_count, settle};
 use iac_model::Source;
 use iac_workspace::{SensitiveFinder, Workspace, replace_file};
@@ -25,7 +26,7 @@ pub(super) fn check_folder(
     folder: &Path,
     names: &BTreeSet<OsString>,
     options: &CheckOptions,
-    secrets: &crate::cli::secrets::Secrets,
+    secrets: &Secrets,
 ) -> Outcome {
     let job = Job {
         workspace,

@@ -1,14 +1,12 @@
 //! `iac-ls/roots`, for the graph of roots.
 
-use std::path::Path;
-
+use super::Request;
+use crate::overview::Overview;
 use iac_sema::relative_path;
 use iac_workspace::{ListedRoot, list_roots};
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-use super::Request;
-use crate::overview::Overview;
+use std::path::Path;
 
 /// The request has no parameters so far.
 #[derive(Deserialize)]

@@ -4,6 +4,7 @@
 //! there are none, it is evaluated once for any of them, and what is found is not sure to be met.
 
 mod arguments;
+mod breach;
 mod conditions;
 mod entry;
 mod fit;
@@ -13,9 +14,9 @@ mod references;
 mod repetition;
 mod walk;
 
+pub use breach::{Breach, BreachKind};
 pub use fit::{DroppedKey, dropped_keys, written_part};
 pub(super) use mistake::Mistake;
-pub use provider_rules::{Breach, BreachKind};
 
 use super::{InstanceId, Values};
 use crate::tree::ScopeId;

@@ -1,40 +1,15 @@
 //! What a provider refuses beyond its schema, applied to the values that a block has.
 
 use super::Reason;
+use super::breach::{Breach, BreachKind};
 use super::entry::{Entry, Presence, name_of};
 use super::walk::{Setting, Spot, Walk};
 use iac_model::Located;
-use iac_schema::{Block, Bounds, Field, Nesting, Rules, ValueRule};
+use iac_schema::{Block, Bounds, Field, Nesting, Rules};
 use iac_syntax::{Expr, Span};
 use iac_value::{Marks, Type, Value};
 use smol_str::SmolStr;
 use std::sync::Arc;
-
-/// A rule of the provider's that a block breaks.
-#[derive(Clone, Debug)]
-pub struct Breach {
-    /// The argument or nested block that the rule is about.
-    pub name: SmolStr,
-    pub kind: BreachKind,
-}
-
-/// How it is broken.
-#[derive(Clone, Debug, PartialEq)]
-pub enum BreachKind {
-    /// With the value, unless that is sensitive.
-    Value(ValueRule, Option<SmolStr>),
-    Count {
-        found: usize,
-        bounds: Bounds,
-        is_block: bool,
-    },
-    /// This other one is set too.
-    Conflict(SmolStr),
-    /// These others are not set.
-    Needs(Vec<SmolStr>),
-    /// None of these is set.
-    NoneOf(Vec<SmolStr>),
-}
 
 /// The parts of a body that its rules are about.
 struct Body<'b, 'a> {

@@ -1,14 +1,14 @@
 //! The way through a declaration: its instances, its nested blocks and their repetitions.
 
 use super::entry::{Entry, Presence, name_of};
-use super::{Reason, Refusal, Visit};
+use super::{Mistake, Reason, Refusal, Visit};
 use crate::tree::ScopeId;
 use crate::values::{Frame, Values};
-use iac_model::SourceFile;
-use iac_model::{BodyItem, Declaration, Kind, Located, Meaning, Nested, Section, Slot};
+use iac_model::{BodyItem, Declaration, Kind, Located, Meaning, Nested, Section, Slot, SourceFile};
 use iac_schema::Block;
 use iac_syntax::{Attribute, Span};
 use iac_value::{Fault, Inspection, Occasion, Value};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// What checking a body costs, apart from its expressions.
@@ -21,7 +21,7 @@ pub(super) struct Walk<'v, 'a> {
     pub(super) block: Declaration<'a>,
     pub(super) found: Vec<Refusal<'a>>,
     /// The place of each in `found`.
-    places: rustc_hash::FxHashMap<super::Mistake, usize>,
+    places: FxHashMap<Mistake, usize>,
     includes_doubts: bool,
 }
 
@@ -381,7 +381,7 @@ impl<'v, 'a> Walk<'v, 'a> {
     pub(super) fn keep(&mut self, refusal: Refusal<'a>) {
         let place = *self
             .places
-            .entry(super::Mistake::of(&refusal))
+            .entry(Mistake::of(&refusal))
             .or_insert(self.found.len());
 
         match self.found.get_mut(place) {
@@ -393,6 +393,6 @@ impl<'v, 'a> Walk<'v, 'a> {
 
     pub(super) fn forget(&mut self, is_unwanted: impl Fn(&Refusal) -> bool) {
         self.found.retain(|known| !is_unwanted(known));
-        self.places = self.found.iter().map(super::Mistake::of).zip(0..).collect();
+        self.places = self.found.iter().map(Mistake::of).zip(0..).collect();
     }
 }

@@ -1,15 +1,13 @@
 //! The module that Terragrunt puts together for a unit, and what a module gets from its units.
 
+use crate::ties::Tie;
+use crate::workspace::Workspace;
+use iac_model::{Address, Engine, FileKind, Module, SourceFile, UnreadableFile};
+use iac_terragrunt::{ModuleSource, UnitConfig};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
-
-use iac_model::{Address, Engine, FileKind, Module, SourceFile, UnreadableFile};
-use iac_terragrunt::{ModuleSource, UnitConfig};
-
-use crate::ties::Tie;
-use crate::workspace::Workspace;
 
 /// Of the units that run one module, how many are searched for what it lacks.
 const MAX_LENDERS: usize = 200;

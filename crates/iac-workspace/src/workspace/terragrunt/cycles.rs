@@ -1,14 +1,12 @@
 //! Units that wait for one another.
 
+use crate::ties::{Knot, Tie};
+use crate::workspace::Workspace;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashMap;
-
-use crate::ties::{Knot, Tie};
-use crate::workspace::Workspace;
 
 impl Workspace {
     /// The shortest way from `first`, which `unit` needs, back to `unit`. It has both ends.

@@ -1,15 +1,13 @@
 //! The files that the functions of a module find when Terragrunt runs it.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
+use crate::workspace::Workspace;
 use iac_model::Module;
 use iac_sema::{Files, normalize_path, relative_path};
 use iac_terragrunt::UnitConfig;
 use iac_value::FileError;
-
-use crate::workspace::Workspace;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Terragrunt copies a unit's folder over its module's, and then generates files there.
 pub(in crate::workspace) struct RunFiles {

@@ -1,20 +1,16 @@
 //! The files and the environment, as Terragrunt's functions see them.
 
-use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
+use crate::module_cache::Request;
+use crate::secret_names::is_credential;
+use crate::source::{EntryKind, folded, is_absence};
+use crate::workspace::Workspace;
 use iac_model::{FileKind, SourceFile};
 use iac_sema::{Files, normalize_path, relative_path};
 use iac_terragrunt::Host;
 use iac_value::{FileError, Type, Value};
-
-use crate::module_cache::Request;
-use crate::secret_names::is_credential;
-use crate::source::{EntryKind, is_absence};
-use crate::workspace::Workspace;
-
-use crate::source::folded;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What is known of the outputs of dependencies.
 #[derive(Clone, Copy)]

@@ -1,17 +1,15 @@
 //! The values that Terragrunt gives to the variables of a unit's module.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
-use iac_model::{AutomaticVariables, Declaration, FileKind, Kind};
-use iac_sema::normalize_path;
-use iac_terragrunt::{ExtraArguments, Generated, UnitConfig};
-use iac_value::{Type, Value};
-
 use crate::assignment::{Assignment, assignments_among, assignments_in};
 use crate::inputs::{Gathering, InputProblemKind, takes_plain_text};
 use crate::text_pattern::{self, ANY};
 use crate::workspace::Workspace;
+use iac_model::{AutomaticVariables, Declaration, FileKind, Kind};
+use iac_sema::normalize_path;
+use iac_terragrunt::{ExtraArguments, Generated, UnitConfig};
+use iac_value::{Type, Value};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 /// What a variable makes of an input, which travels as text in `TF_VAR_name`. `None` if the input
 /// is a string that the variable must read as HCL, and cannot.

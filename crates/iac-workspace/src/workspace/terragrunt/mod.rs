@@ -6,11 +6,10 @@ mod files;
 mod host;
 mod inputs;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use iac_model::FileKind;
 use iac_terragrunt::{Evaluation, STACK_FOLDER, StackConfig, UnitConfig};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(super) use files::RunFiles;
 use host::{Outputs, WorkspaceHost};
