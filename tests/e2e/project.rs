@@ -240,7 +240,8 @@ pub(crate) fn finish(command: &mut Command) -> Run {
 pub(crate) fn fixture(name: &str) -> PathBuf {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let repository = package.ancestors().nth(2).unwrap();
-    repository.join("fixtures").join(name)
+    // A test that is built on Linux for Windows has no drive in that path.
+    std::path::absolute(repository.join("fixtures").join(name)).unwrap()
 }
 
 /// One string member of each object in a list.

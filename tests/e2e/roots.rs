@@ -1,6 +1,6 @@
 //! `iac-ls roots`, and roots that are joined by their states.
 
-use crate::project::{Project, assert_contains, assert_lacks, strings};
+use crate::project::{Project, assert_contains, strings};
 use serde_json::json;
 
 const MAIL: &str = "live/workers/.terragrunt-stack/mail";
@@ -68,6 +68,8 @@ fn lists_each_root_after_those_that_it_reads() {
     );
 }
 
+/// Windows has no such names.
+#[cfg(unix)]
 #[test]
 fn pictures_keep_a_name_as_text() {
     let project = Project::new(&[
@@ -80,7 +82,7 @@ fn pictures_keep_a_name_as_text() {
 
     let mermaid = project.run(&["roots", "--format", "mermaid"]).out;
     assert_contains(&mermaid, "n1 --> n0");
-    assert_lacks(&mermaid, "<b>");
+    crate::project::assert_lacks(&mermaid, "<b>");
     assert_contains(&project.run(&["roots", "--format", "dot"]).out, "n1 -> n0");
 }
 
