@@ -6,11 +6,11 @@ use crate::format::{
 };
 use crate::rules::Rules;
 use iac_value::{Member, Members, Type};
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::cell::RefCell;
 use std::hash::BuildHasher;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::{Arc, LazyLock};
 
 const BLOCK_HEAD_SIZE: usize = 16;
 const FIELD_SIZE: usize = 20;
@@ -18,10 +18,8 @@ const FIELD_SIZE: usize = 20;
 /// By a hash of a block and a name, where the last such search ended. A guess is always checked.
 static GUESSES: [AtomicU16; 1 << 15] = [const { AtomicU16::new(0) }; 1 << 15];
 
-thread_local! {
-    /// By identity, so that the members of each are read once.
-    static EMBEDDED_TYPES: RefCell<FxHashMap<u64, Type>> = Default::default();
-}
+/// By identity, so that the members of each are read once.
+static EMBEDDED_TYPES: LazyLock<Mutex<FxHashMap<u64, Type>>> = LazyLock::new(Mutex::default);
 
 /// Encoded schemas. A type that is not yet expanded keeps a copy, so copies are cheap.
 #[derive(Clone)]
@@ -184,7 +182,10 @@ impl<'a> Block<'a> {
 
         match encoded {
             Encoded::Static(_) => EMBEDDED_TYPES
-                .with_borrow_mut(|types| types.entry(identity).or_insert_with(new_type).clone()),
+                .lock()
+                .entry(identity)
+                .or_insert_with(new_type)
+                .clone(),
             Encoded::Shared(_) => new_type(),
         }
     }

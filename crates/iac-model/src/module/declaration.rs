@@ -79,14 +79,7 @@ impl<'a> Declaration<'a> {
 
     /// The type constraint of a variable or an output, if it has a valid one.
     pub fn declared_type(self) -> Option<Type> {
-        let parse =
-            |block: Declaration| Some((block.id, Type::parse(block.expression(Slot::Type)?)?));
-
-        let module = self.module;
-        let all = module
-            .declared_types
-            .get_or_init(|| module.declarations().filter_map(parse).collect());
-        all.get(&self.id).cloned()
+        Type::parse(self.expression(Slot::Type)?)
     }
 
     /// Whether a variable's or output's value must not be shown. In doubt, it must not.

@@ -19,7 +19,7 @@ use crate::file_kind::FileKind;
 use crate::kind::Kind;
 use crate::requirement::{Requirement, requirements};
 use crate::section::Section;
-use iac_value::Type;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 use std::path::PathBuf;
@@ -51,7 +51,6 @@ pub struct Module {
     words_in_damage: OnceLock<FxHashSet<SmolStr>>,
     used_providers: OnceLock<FxHashSet<Address>>,
     undeclared: OnceLock<Vec<Address>>,
-    declared_types: OnceLock<FxHashMap<DeclarationId, Type>>,
 }
 
 /// A configuration file, or the folder itself, that could not be read.
@@ -108,7 +107,7 @@ impl Module {
             words_in_damage: OnceLock::new(),
             used_providers: OnceLock::new(),
             undeclared: OnceLock::new(),
-            declared_types: OnceLock::new(),
+
             unknown_files: Vec::new(),
             unit_folder: None,
         };

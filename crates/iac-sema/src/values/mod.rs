@@ -78,6 +78,8 @@ pub struct Values<'a> {
     /// By the caller's instance and the called scope.
     stand_ins: RefCell<FxHashMap<(InstanceId, ScopeId), InstanceId>>,
     shared: RefCell<FxHashMap<(ScopeId, DeclarationId), Shared>>,
+    /// By the address of the module, which many scopes may share.
+    declared_types: RefCell<FxHashMap<(usize, DeclarationId), Option<Type>>>,
     instances_left: Cell<usize>,
     passed_limit: Cell<Option<Limit>>,
     used_workspace: Cell<bool>,
@@ -130,6 +132,7 @@ impl<'a> Values<'a> {
             sureness: RefCell::default(),
             stand_ins: RefCell::default(),
             shared: RefCell::default(),
+            declared_types: RefCell::default(),
             instances_left: Cell::new(10 * MAX_INSTANCES),
             passed_limit: Cell::default(),
             used_workspace: Cell::default(),

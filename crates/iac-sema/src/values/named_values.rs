@@ -116,6 +116,20 @@ impl Values<'_> {
         })
     }
 
+    /// As [`Declaration::declared_type`], read once in a run.
+    pub(super) fn declared_type(&self, declaration: Declaration) -> Option<Type> {
+        let key = (
+            std::ptr::from_ref(declaration.module).addr(),
+            declaration.id,
+        );
+
+        let mut types = self.declared_types.borrow_mut();
+        types
+            .entry(key)
+            .or_insert_with(|| declaration.declared_type())
+            .clone()
+    }
+
     /// Converts within the budget. The defaults of a type can make a value far larger.
     pub(super) fn convert(&self, value: &Value, wanted: &Type) -> Outcome {
         let outcome = self.budget.spend(0).and_then(|()| value.convert(wanted));
@@ -150,7 +164,7 @@ impl Values<'_> {
             .entry((self.scope(module), declaration.id))
             .or_insert_with(|| Shared {
                 ty: match declaration.get(Slot::Type) {
-                    Some(_) => declaration.declared_type(),
+                    Some(_) => self.declared_type(declaration),
                     None => Some(Type::Any),
                 },
                 default: declaration

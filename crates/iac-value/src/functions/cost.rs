@@ -5,7 +5,7 @@ use super::patterns;
 use crate::budget::{Budget, OBJECT_STEPS};
 use crate::value::Value;
 use crate::value::outcome::Outcome;
-use crate::value::size_limit::{MAX_VALUE_SIZE, afford};
+use crate::value::size_limit::afford;
 
 pub(super) fn pay(name: &str, arguments: &[Value], budget: &Budget) -> Outcome<()> {
     let text = |index: usize| {
@@ -22,7 +22,6 @@ pub(super) fn pay(name: &str, arguments: &[Value], budget: &Budget) -> Outcome<(
             Some(pattern) => patterns::pay(pattern, text(0), budget),
             None => Ok(()),
         },
-        "rsadecrypt" => budget.spend(MAX_VALUE_SIZE),
         "split" => afford(text(1).matches(text(0)).count()),
         // Each factor has every row copied.
         "setproduct" => budget.spend(arguments.len().pow(2) / 16),

@@ -7,9 +7,6 @@ use crate::value::size_limit::MAX_VALUE_SIZE;
 use crate::value::types::{Member, Type};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-use rsa::pkcs1::DecodeRsaPrivateKey;
-use rsa::pkcs8::DecodePrivateKey;
-use rsa::{Pkcs1v15Encrypt, RsaPrivateKey};
 use smol_str::SmolStr;
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -31,7 +28,6 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         "csvdecode" => decode_csv(&text(0)?)?,
         "jsondecode" => json::decode(&text(0)?)?,
         "jsonencode" => Value::string(json::encode(&arguments[0])?),
-        "rsadecrypt" => utf8(decrypt(&bytes()?, &text(1)?)?)?,
         "textdecodebase64" => Value::string(charsets::decode(&bytes()?, &text(1)?)?),
         "textencodebase64" => Value::string(BASE64.encode(charsets::encode(&text(0)?, &text(1)?)?)),
         "urldecode" => decode_url(&text(0)?)?,
@@ -73,16 +69,6 @@ fn gunzip(bytes: &[u8]) -> Outcome<Vec<u8>> {
         Ok(_) if !bytes.is_empty() => Ok(unpacked),
         _ => Err(Stop::bad_argument("the bytes are not gzip")),
     }
-}
-
-fn decrypt(bytes: &[u8], pem: &str) -> Outcome<Vec<u8>> {
-    // Terraform also reads the keys of OpenSSH, and is lenient about the layout.
-    let key = RsaPrivateKey::from_pkcs1_pem(pem).ok();
-    let key = key.or_else(|| RsaPrivateKey::from_pkcs8_pem(pem).ok());
-    let key = key.ok_or_else(|| Stop::not_computed("rsadecrypt"))?;
-
-    let outcome = key.decrypt(Pkcs1v15Encrypt, bytes);
-    outcome.map_err(|_| Stop::bad_argument("the key does not decrypt the text"))
 }
 
 fn decode_url(text: &str) -> Outcome {

@@ -90,7 +90,7 @@ impl<'a> Walk<'_, 'a> {
             variable.flag(Slot::Nullable) == Some(false) && variable.get(Slot::Default).is_none();
         if needs_value && value.is_null() {
             self.refuse(spot, Reason::Null);
-        } else if let Some(ty) = variable.declared_type()
+        } else if let Some(ty) = self.values.declared_type(variable)
             && self.fit(spot, &value, &ty)
         {
             for key in dropped_keys(&value, &ty) {
