@@ -52,6 +52,15 @@ impl Project {
         project
     }
 
+    /// A copy of `fixtures/terragrunt` for the real Terragrunt, which fails in a folder whose name
+    /// has brackets.
+    pub(crate) fn for_real_terragrunt() -> Self {
+        let project = Self(tempfile::Builder::new().prefix("plain").tempdir().unwrap());
+        project.copy_into("terragrunt", "");
+        project.commit(".");
+        project
+    }
+
     /// A copy of `fixtures/demo`.
     pub(crate) fn demo() -> Self {
         Self::copy_of("demo")

@@ -241,8 +241,7 @@ fn graph(units: &Value) -> BTreeMap<String, Value> {
 #[test]
 #[ignore = "needs terragrunt and terraform"]
 fn units_and_dependencies_are_those_that_terragrunt_finds() {
-    let project = Project::terragrunt();
-    project.commit(".");
+    let project = Project::for_real_terragrunt();
     let before = project.run(&["roots", "--format", "json"]).json();
 
     project.tool(
@@ -260,8 +259,7 @@ fn units_and_dependencies_are_those_that_terragrunt_finds() {
 #[test]
 #[ignore = "needs terragrunt and terraform"]
 fn the_command_of_a_target_plans_what_was_listed() {
-    let project = Project::terragrunt();
-    project.commit(".");
+    let project = Project::for_real_terragrunt();
     let answer = project.target(&["-C", "live/network", "terraform_data.subnet"]);
 
     let command = format!(
@@ -275,6 +273,7 @@ fn the_command_of_a_target_plans_what_was_listed() {
             .args(["-c", &command]),
     );
 
+    assert_eq!(run.code, 0, "{}", run.err);
     assert_contains(&run.out, "3 to add");
     assert_contains(&run.out, "\"shop-prod\"");
     assert_lacks(&run.out, "terraform_data.logs");
