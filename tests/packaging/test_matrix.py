@@ -4,6 +4,7 @@ import json
 import shutil
 
 import yaml
+
 from project import REPOSITORY, Outcome, ProjectTest, documented_yaml
 
 HEADING = "Planning only what a change affects"
