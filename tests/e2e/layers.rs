@@ -48,6 +48,18 @@ fn a_cycle_is_found_and_its_files_are_named() {
 }
 
 #[test]
+fn a_path_without_a_use_counts() {
+    check(
+        &[
+            ("lib.rs", "mod a;\nmod b;"),
+            ("a.rs", "use crate::b::B;"),
+            ("b.rs", "fn f() { crate::a::g(); }"),
+        ],
+        &["a.rs imports b.rs", "b.rs imports a.rs"],
+    );
+}
+
+#[test]
 fn a_nested_import_counts_for_the_ancestor_among_the_siblings() {
     check(
         &[
@@ -283,12 +295,30 @@ fn load_module(read: ReadFile, path: ModulePath, modules: &mut Modules) {
         flatten_use_tree(&tree, &mut imports);
     }
 
+    imports.extend(inline_paths(&code));
+
     let module = Module {
         file,
         code,
         imports,
     };
     modules.insert(path, module);
+}
+
+/// The paths such as `crate::a::f` that are written where they are used. They bring no name into scope.
+fn inline_paths(code: &str) -> Vec<Import> {
+    let is_of_path = |character: char| character.is_alphanumeric() || "_:".contains(character);
+
+    let mut found = Vec::new();
+    for word in code.split(|character| !is_of_path(character)) {
+        if word.starts_with("crate::") || word.starts_with("super::") {
+            found.push(Import {
+                path: word.split("::").map(str::to_owned).collect(),
+                name: String::new(),
+            });
+        }
+    }
+    found
 }
 
 /// The name and text of a module's file.

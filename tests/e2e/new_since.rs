@@ -97,3 +97,12 @@ fn sarif_keeps_to_the_limit_of_results_and_keeps_the_errors() {
     assert_eq!((levels.len(), levels[0].as_str()), (25_000, "error"));
     assert_contains(&run.err, "Only the 25000 gravest of 25001 findings");
 }
+
+#[test]
+fn a_file_name_with_a_space_in_a_message_makes_no_finding_new() {
+    let twice = "variable \"a\" {}\nvariable \"a\" {}\n";
+    let project = Project::committed(&[("main.tf", twice)]);
+
+    std::fs::rename(project.path("main.tf"), project.path("my main.tf")).unwrap();
+    assert_eq!(new_errors(&project), [""; 0]);
+}

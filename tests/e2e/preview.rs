@@ -418,3 +418,58 @@ resource "terraform_data" "reader" { triggers_replace = data.null_data_source.la
     let reader = "replace module.site[\"b\"].module.second.terraform_data.reader".to_owned();
     assert!(changes(&after_edit(&files, "\"a\", ", "")).contains(&reader));
 }
+
+#[test]
+fn a_rename_of_many_instances_is_offered_one_move_and_never_a_removal() {
+    let block = |name: &str, repetition: &str| {
+        format!("resource \"terraform_data\" \"{name}\" {{ {repetition} }}\n")
+    };
+    let project = Project::committed(&[("main.tf", &block("a", "count = 1000"))]);
+
+    project.write("main.tf", block("b", "count = 1000"));
+    let out = project.run(&["preview"]).out;
+    assert_contains(&out, "to   = terraform_data.b\n");
+    assert_lacks(&out, "incomplete");
+
+    project.write(
+        "main.tf",
+        block("b", "for_each = toset([for n in range(1000) : \"k${n}\"])"),
+    );
+    let out = project.run(&["preview"]).out;
+    assert_lacks(&out, "removed {");
+    assert_contains(&out, "to tell which were only renamed");
+}
+
+#[test]
+fn a_deleted_root_does_not_pass_and_a_deleted_module_is_no_root() {
+    let resource = "resource \"terraform_data\" \"a\" {}\n";
+    let call = "module \"shared\" { source = \"../shared\" }\n";
+    let project = Project::committed(&[
+        ("a/main.tf", resource),
+        ("b/main.tf", call),
+        ("shared/main.tf", resource),
+    ]);
+
+    std::fs::remove_dir_all(project.path("a")).unwrap();
+    assert_eq!(project.run(&["preview", "--fail-on", "destroy"]).code, 1);
+
+    for folder in ["b", "shared"] {
+        std::fs::remove_dir_all(project.path(folder)).unwrap();
+    }
+    assert_contains(&project.run(&["preview"]).out, "2 to destroy");
+
+    let roots = project.run(&["roots", "--changed-since", "HEAD", "--format", "json"]);
+    assert_eq!(roots.json()["removed"], json!(["a", "b"]));
+}
+
+#[test]
+fn an_input_that_no_root_can_use_is_refused() {
+    let project = Project::committed(&[("a/main.tf", DATABASE), ("b/main.tf", COUNTED)]);
+
+    assert_eq!(project.run(&["preview", "--var", "name=x"]).code, 0);
+    assert_eq!(project.run(&["preview", "--var", "nmae=x"]).code, 2);
+    assert_eq!(
+        project.run(&["preview", "--var-file", "none.tfvars"]).code,
+        2
+    );
+}

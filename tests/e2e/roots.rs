@@ -361,3 +361,33 @@ fn units_whose_key_is_the_same_for_all_share_a_state() {
     project.replace("root.hcl", "${path_relative_to_include()}", "all");
     assert_eq!(project.findings(&["live/app"]), ["warning shared-state"]);
 }
+
+#[test]
+fn an_argument_that_only_looks_like_a_module_source_may_lead_to_another_root() {
+    let reader = r#"resource "terraform_data" "name" {}
+locals {
+  source_file = file("../b/${terraform_data.name.output}")
+}
+resource "terraform_data" "copy" { input = local.source_file }
+"#;
+    let project = Project::committed(&[("a/main.tf", reader), ("b/main.tf", ""), ("b/f.py", "")]);
+
+    project.write("b/f.py", "pass");
+    assert_eq!(affected(&project), ["a changed"]);
+}
+
+#[test]
+fn markdown_reaches_only_a_root_that_may_read_it() {
+    let reader = |ending: &str| {
+        format!(
+            "resource \"terraform_data\" \"name\" {{}}\n\
+             resource \"terraform_data\" \"copy\" {{ input = file(\"${{terraform_data.name.output}}.{ending}\") }}\n"
+        )
+    };
+    let project =
+        Project::committed(&[("a/main.tf", &reader("md")), ("b/main.tf", &reader("txt"))]);
+
+    project.write("a/page.md", "new");
+    project.write("b/README.md", "new");
+    assert_eq!(affected(&project), ["a changed"]);
+}

@@ -123,11 +123,13 @@ fn the_engines_still_say_so() {
         return;
     };
 
+    let recorded = recorded();
+    let mut chosen = cases(&recorded);
+    chosen.retain(|case| case.name.starts_with(&prefix));
+    assert!(!chosen.is_empty(), "no case starts with {prefix}");
+
     let mut differences = Vec::new();
-    for case in cases(&recorded())
-        .iter()
-        .filter(|case| case.name.starts_with(&prefix))
-    {
+    for case in &chosen {
         for &(engine, verdict) in &case.verdicts {
             let project = Project::new(&case.files);
             let passes =

@@ -249,3 +249,12 @@ resource "t_a" "not" {}
     assert_eq!(project.run(&["target", "--changed-since", "HEAD"]).code, 0);
     assert_eq!(project.run(&["target", "--changed-since", "nope"]).code, 2);
 }
+
+#[test]
+fn excluding_by_a_pattern_that_matches_nothing_is_no_answer() {
+    let run = Project::demo().run(&["target", "--exclude", "--match", "nope*"]);
+    assert_eq!(
+        run.out,
+        Project::demo().run(&["target", "--match", "nope*"]).out
+    );
+}

@@ -66,7 +66,7 @@ runs:
       uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/iac-ls-cache/modules
-        key: iac-ls-modules-${{ runner.os }}-${{ hashFiles('**/*.tf', '**/*.tofu') }}
+        key: iac-ls-modules-${{ runner.os }}-${{ hashFiles('**/*.tf', '**/*.tofu', '**/*.hcl') }}
         restore-keys: iac-ls-modules-${{ runner.os }}-
     - shell: bash
       env:

@@ -40,9 +40,15 @@ if [ "$FETCH" = true ]; then
   export IAC_LS_CACHE_DIR="$RUNNER_TEMP/iac-ls-cache"
 
   # A branch may have moved since the cache was saved. A module that fails is left to `fail-on-skipped`.
-  status=0
-  "$BINARY" fetch --update ${ENGINE:+"--engine=$ENGINE"} ${PREVIEW_SINCE:+"--since=$PREVIEW_SINCE"} -- "${paths[@]}" || status=$?
-  [ "$status" -le 1 ] || exit "$status"
+  fetch() {
+    local status=0
+    "$BINARY" fetch ${ENGINE:+"--engine=$ENGINE"} "$@" -- "${paths[@]}" || status=$?
+    [ "$status" -le 1 ] || exit "$status"
+  }
+
+  since=${PREVIEW_SINCE:-$NEW_SINCE}
+  fetch --update ${since:+"--since=$since"}
+  [ "${NEW_SINCE:-$since}" = "$since" ] || fetch "--since=$NEW_SINCE"
 fi
 
 worst=0

@@ -23,12 +23,8 @@ impl Syntax {
             return Self::Native;
         }
 
-        Self::Json(match FileKind::of(&source.path) {
-            Some(FileKind::Variables) => JsonDialect::Values,
-            Some(FileKind::Test) => JsonDialect::Test,
-            Some(FileKind::Terragrunt) => JsonDialect::Terragrunt,
-            _ => JsonDialect::Configuration,
-        })
+        let kind = FileKind::of(&source.path).unwrap_or(FileKind::Configuration);
+        Self::Json(iac_model::json_dialect(kind))
     }
 
     pub(crate) fn parse(self, text: &str) -> Tree {

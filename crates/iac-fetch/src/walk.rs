@@ -2,7 +2,7 @@
 
 use crate::error::FetchError;
 use crate::fetcher::Fetcher;
-use iac_model::{Declaration, Engine, Location, ModuleSource, Slot, without_credentials};
+use iac_model::{Declaration, Engine, Location, Slot, without_credentials};
 use iac_workspace::{ModuleCache, Request, Workspace};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -218,10 +218,7 @@ fn wanted_by_calls(
 ) -> Vec<Wanted> {
     let unit = workspace.unit_of_module(module);
     let tree = unit.tree();
-    let is_remote = |call: Declaration| {
-        call.text(Slot::Source)
-            .is_none_or(|source| !ModuleSource::parse(source).is_local())
-    };
+    let is_remote = |call: Declaration| call.local_source().is_none();
 
     let mut all = Vec::new();
     for scope in tree.ids() {

@@ -31,8 +31,12 @@ pub enum GapReason {
     Unreadable(String),
     /// With the reason why we cannot tell what Terragrunt supplies.
     UnknownFile(String),
-    /// The module of a unit is not at hand: with the reason, or else in the earlier version.
-    UnknownSource(Option<&'static str>),
+    /// The module of a unit is not at hand.
+    UnknownSource(MissingSource),
+    /// That of its earlier version is not.
+    EarlierSource,
+    /// So many objects of this type come and go that not all were compared to find renames.
+    TooManyToMatch(smol_str::SmolStr),
     SyntaxError {
         line: u32,
     },
@@ -82,6 +86,21 @@ pub enum GapReason {
     PlanFailed,
     /// That plan put off this many changes.
     PlanDeferred(usize),
+}
+
+/// Why the files of a Terragrunt unit's module are not at hand.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum MissingSource {
+    #[error("a part of the unit's configuration is missing or cannot be worked out")]
+    UnknownPart,
+    #[error("the folder of the unit's source does not exist")]
+    NoFolder,
+    #[error("the unit's source is not at hand; run `iac-ls fetch`")]
+    NotFetched,
+    #[error("only Terragrunt can get the unit's source")]
+    NotFetchable,
+    #[error("the unit's source cannot be worked out")]
+    Unknown,
 }
 
 impl GapSubject {

@@ -14,7 +14,7 @@ mod targeting;
 
 pub use changes::{Changes, FileReach, Version, changed_outputs, changed_targets, file_reach};
 pub use cycles::{Cycle, cycles};
-pub use gap::{Gap, GapReason, GapSubject};
+pub use gap::{Gap, GapReason, GapSubject, MissingSource};
 pub use graph::{Graph, Hop, Node};
 pub use json_size::TooLarge;
 pub use petgraph::Direction;

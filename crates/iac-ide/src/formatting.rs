@@ -1,12 +1,9 @@
 //! Formatting as edits of single lines.
 
+use crate::line_diff::line_diff;
 use iac_model::SourceFile;
 use iac_syntax::{Edit, Span, apply_edits};
-use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
-use std::time::{Duration, Instant};
-
-/// After this the diff gets coarser, but stays right.
-const DIFF_TIME: Duration = Duration::from_millis(200);
+use similar::DiffOp;
 
 /// The edits that format the lines which meet `within`. A file that does not parse gets none.
 pub fn format(file: &SourceFile, formatter: iac_syntax::Formatter, within: Span) -> Vec<Edit> {
@@ -79,8 +76,10 @@ fn pair_lines(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     let old: Vec<String> = old.iter().map(squeeze).collect();
     let new: Vec<String> = new.iter().map(squeeze).collect();
 
-    let deadline = Instant::now() + DIFF_TIME;
-    capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline))
+    line_diff(
+        &Vec::from_iter(old.iter().map(String::as_str)),
+        &Vec::from_iter(new.iter().map(String::as_str)),
+    )
 }
 
 #[cfg(test)]

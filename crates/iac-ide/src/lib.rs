@@ -2,15 +2,18 @@
 //! knows LSP.
 
 pub mod actions;
+pub mod alternatives;
 pub mod call_hierarchy;
 pub mod completion;
 pub mod context;
 mod cursor;
 mod document;
+pub mod entry_files;
 pub mod folding;
 pub mod formatting;
 pub mod hover;
 pub mod inlay_hints;
+mod line_diff;
 pub mod links;
 pub mod markup;
 mod matching;

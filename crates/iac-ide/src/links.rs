@@ -1,9 +1,8 @@
 //! Links from types to their provider's documentation, and from sources to their modules.
 
 use crate::document::Document;
-use iac_model::{
-    Declaration, Definition, Kind, Module, ModuleSource, RegistryAddress, Slot, SourceFile,
-};
+use crate::entry_files::entry_file;
+use iac_model::{Declaration, Definition, Kind, ModuleSource, RegistryAddress, Slot};
 use iac_sema::{ModuleSchemas, ScopeId};
 use iac_syntax::{Span, is_identifier};
 use std::path::PathBuf;
@@ -52,7 +51,7 @@ pub fn links(document: Document) -> Vec<Link> {
 }
 
 fn terragrunt_links(document: Document) -> Vec<Link> {
-    let mut links = Vec::new();
+    let mut paths = Vec::new();
 
     for argument in document
         .file
@@ -66,39 +65,20 @@ fn terragrunt_links(document: Document) -> Vec<Link> {
             continue;
         }
 
-        for path in argument
-            .value
-            .as_tuple()
-            .unwrap_or(std::slice::from_ref(&argument.value))
-        {
-            if let Some(file) = crate::terragrunt::file_named(document, path) {
-                links.push(Link {
-                    span: path.span,
-                    destination: Destination::File(file.path().to_owned()),
-                });
-            }
-        }
+        paths.extend(
+            argument
+                .value
+                .as_tuple()
+                .unwrap_or(std::slice::from_ref(&argument.value)),
+        );
     }
 
+    let mut links = Vec::new();
+    for (span, file) in crate::terragrunt::files_named(document, &paths) {
+        let destination = Destination::File(file.path().to_owned());
+        links.push(Link { span, destination });
+    }
     links
-}
-
-/// The file to open for a root or a unit.
-pub fn main_file(
-    workspace: &iac_workspace::Workspace,
-    root: &std::path::Path,
-) -> Option<std::sync::Arc<SourceFile>> {
-    match workspace.unit_config(root) {
-        Some(unit) => Some(unit.file.clone()),
-        None => entry_file(&workspace.plain_module(root)).cloned(),
-    }
-}
-
-/// The file to open for a module.
-pub(crate) fn entry_file(module: &Module) -> Option<&std::sync::Arc<SourceFile>> {
-    let mut files = module.files.iter();
-    let main = files.find(|file| file.source.name().starts_with("main."));
-    main.or(module.files.first())
 }
 
 fn source_link(document: Document, definition: &Definition, call: Declaration) -> Option<Link> {

@@ -9,7 +9,7 @@ pub(crate) fn has_letters(typed: &str, label: &str) -> bool {
     typed
         .chars()
         .filter(|character| character.is_alphanumeric())
-        .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+        .all(|wanted| letters.any(|letter| letter.to_lowercase().eq(wanted.to_lowercase())))
 }
 
 /// Whether the label starts with the typed text, in any case.
@@ -38,4 +38,14 @@ pub(crate) fn closeness(typed: &str, label: &str) -> impl Ord + use<> {
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_is_ignored_in_any_script() {
+        assert!(has_letters("übergabe", "var.Übergabe"));
+    }
 }

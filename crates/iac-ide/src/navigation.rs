@@ -1,7 +1,7 @@
 //! Definitions, references and highlights.
 
 use crate::document::Document;
-use crate::links::entry_file;
+use crate::entry_files::entry_file;
 use crate::occurrences::flow::{self, Certainty};
 use crate::occurrences::{Usage, files_in_reach, occurrences_in, symbol_at};
 use iac_model::{Declaration, Kind, Location, Site, Slot};

@@ -103,25 +103,47 @@ pub(crate) fn destination(document: Document, site: &Site) -> Option<Location> {
         .flat_map(|(expr, call)| [Some(*expr), call.arguments.first()])
         .flatten();
 
-    let file = whole
-        .copied()
-        .into_iter()
-        .chain(read)
-        .find_map(|expr| file_named(document, expr))?;
+    let exprs: Vec<&Expr> = whole.copied().into_iter().chain(read).collect();
+
+    let (_, file) = files_named(document, &exprs).next()?;
     Some(file.at(Span::default()))
 }
 
-/// The file that an expression names: itself, a unit's, or the first of a module.
-pub(crate) fn file_named(document: Document, expr: &Expr) -> Option<Arc<SourceFile>> {
+/// The expressions that name a file, each by its span and with that file.
+pub(crate) fn files_named(
+    document: Document,
+    exprs: &[&Expr],
+) -> impl Iterator<Item = (Span, Arc<SourceFile>)> {
+    let mut paths = Vec::new();
+
+    if !exprs.is_empty() {
+        document.evaluate(|evaluation, file| {
+            for expr in exprs {
+                paths.extend(
+                    evaluation
+                        .source(file, expr)
+                        .folder
+                        .map(|path| (expr.span, path)),
+                );
+            }
+            Some(())
+        });
+    }
+    paths
+        .into_iter()
+        .filter_map(move |(span, path)| Some((span, file_at(document, path)?)))
+}
+
+/// The file at a path, or else that of the unit there, or the first of the module.
+fn file_at(document: Document, path: PathBuf) -> Option<Arc<SourceFile>> {
     let workspace = document.workspace;
-    let path = document.evaluate(|evaluation, file| evaluation.source(file, expr).folder)?;
     if let Some(file) = workspace.file(&path) {
         return Some(file);
     }
 
     let own = |folder: &Path| workspace.unit_config(folder).map(|unit| unit.file.clone());
     let of_stack = || workspace.stack_config(&path)?.file;
-    let of_module = || crate::links::entry_file(&workspace.plain_module(&path)).cloned();
+    let of_module = || crate::entry_files::entry_file(&workspace.plain_module(&path)).cloned();
 
     own(&path)
         .filter(|file| file.path() != document.file.path())

@@ -148,7 +148,8 @@ impl<'a> Context<'a> {
         self.tree.module(self.tree.child(ScopeId::ROOT, call.id)?)
     }
 
-    /// The candidate that `word` is likely a misspelling of.
+    /// The user's own name that `word` is likely a misspelling of. It gives up after many searches,
+    /// so no verdict may rest on it. For a fixed vocabulary, there is [`iac_model::closest`].
     pub(crate) fn closest<'w>(
         &mut self,
         word: &str,

@@ -66,15 +66,24 @@ pub(crate) fn code_or(text: &str, other: &str) -> String {
 
 /// As in "`a`, `b` and `c`", unless there are none or too many.
 pub(crate) fn few_names(names: &[&str]) -> Option<String> {
-    let (last, others) = names.split_last()?;
-    if names.len() > MAX_NAMES_SHOWN {
+    if names.is_empty() || names.len() > MAX_NAMES_SHOWN {
         return None;
     }
+    Some(listed(names, "and"))
+}
 
-    if others.is_empty() {
-        return Some(format!("`{last}`"));
+/// Such as "`a`, `b` or `c`".
+pub(crate) fn listed(names: &[impl AsRef<str>], conjunction: &str) -> String {
+    let quoted: Vec<String> = names
+        .iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
+    match quoted.split_last() {
+        Some((last, others)) if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.join(", "))
+        }
+        _ => quoted.concat(),
     }
-    Some(format!("`{}` and `{last}`", others.join("`, `")))
 }
 
 /// The steps into a value, as in `.rules[0].port`.
@@ -119,6 +128,26 @@ pub(crate) fn shortfall(fault: &Fault, value: &str) -> String {
         Problem::NotWhole => format!("must be a whole number, but {value} has a fraction"),
         Problem::BadArgument(reason) => format!("cannot be used: {reason}"),
         _ => "cannot be used".to_owned(),
+    }
+}
+
+/// Why a call of `function` fails, where no one argument is to blame.
+pub(crate) fn failed_call(function: &str, fault: &Fault) -> String {
+    match &fault.problem {
+        Problem::BadArgument(reason) => format!("`{function}` fails: {reason}"),
+        Problem::ArgumentCount => format!("`{function}` does not take this many arguments"),
+        Problem::NoSuchKey | Problem::NoSuchAttribute(_) => {
+            format!("`{function}` fails: the key is not there")
+        }
+        Problem::IndexOutOfRange => format!("`{function}` fails: the index is out of range"),
+        Problem::NoCommonType(first, second) => {
+            let (first, second) = two_types(first, second);
+            format!("`{function}` needs values of one type, but gets {first} and {second}")
+        }
+        Problem::WrongKind { wanted, found } => {
+            format!("`{function}` needs {wanted}, but gets {}", a_type(found))
+        }
+        _ => format!("What `{function}` works on {}", shortfall(fault, "a value")),
     }
 }
 

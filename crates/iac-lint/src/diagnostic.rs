@@ -4,6 +4,7 @@ use crate::rule::{Rule, Severity};
 use iac_edit::{Change, EditError};
 use iac_model::Location;
 use iac_syntax::printable;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What a rule found at one place.
@@ -72,6 +73,21 @@ impl Diagnostic {
     /// The fix that `--fix` applies.
     pub fn safe_fix(&self) -> Option<&Fix> {
         self.fixes.iter().find(|fix| fix.is_safe)
+    }
+
+    /// The folder of the file that it is in.
+    pub fn folder(&self) -> &Path {
+        let path = self.location.path();
+        path.parent().unwrap_or(path)
+    }
+
+    /// Takes it out of a module that nobody edits, to the place that has to change instead.
+    pub(crate) fn move_out_to(&mut self, caller: Location) {
+        let inside = std::mem::replace(&mut self.location, caller);
+        self.related.insert(0, (inside, "It fails here".to_owned()));
+
+        self.fixes.clear();
+        (self.origin, self.echo) = (None, None);
     }
 
     /// Adds a related place.

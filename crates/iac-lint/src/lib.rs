@@ -5,12 +5,14 @@
 //! elsewhere. This crate writes no file and knows no output format.
 
 mod add_arguments;
+mod check_budget;
 mod context;
 mod describe;
 mod diagnostic;
 mod fixture;
 mod foreign;
 mod memory;
+mod page;
 mod presence;
 mod provider_types;
 mod provider_wording;
@@ -20,6 +22,7 @@ mod reshape;
 mod rule;
 mod rules;
 mod settle;
+mod shapes;
 mod side_modules;
 mod silencing;
 mod skipped;
@@ -43,7 +46,7 @@ pub use rules::invalid_settings::INVALID_SETTINGS;
 pub use rules::unreadable_file::{UNREADABLE_FILE, unreadable};
 pub use rules::values::of_plan::plan_errors;
 pub use settle::{Obstacle, Settled, Unapplied, fixable_count, settle};
-pub use skipped::{Skipped, SkippedKind, skipped};
+pub use skipped::{Skipped, SkippedKind, module_gap, provider_gap, skipped};
 pub use suppression::suppression;
 pub use tags::{
     IgnoreTagsList, IgnoredKeys, ProviderTags, add_ignore_entry, add_ignore_tags, is_aws,

@@ -1,5 +1,6 @@
 //! A provider's rules in words, for findings and for the editor.
 
+use crate::describe::listed;
 use iac_schema::{Bounds, Rules, TextFormat, ValueRule};
 
 const MAX_VALUES_SHOWN: usize = 24;
@@ -76,20 +77,6 @@ fn of_format(format: TextFormat) -> &'static str {
         TextFormat::NoHostBits => "be the first address of its network",
         TextFormat::Ipv4 => "be of IPv4",
         TextFormat::Ipv6 => "be of IPv6",
-    }
-}
-
-/// Such as "`a`, `b` or `c`".
-pub(crate) fn listed(names: &[impl AsRef<str>], conjunction: &str) -> String {
-    let quoted: Vec<String> = names
-        .iter()
-        .map(|name| format!("`{}`", name.as_ref()))
-        .collect();
-    match quoted.split_last() {
-        Some((last, others)) if !others.is_empty() => {
-            format!("{} {conjunction} {last}", others.join(", "))
-        }
-        _ => quoted.concat(),
     }
 }
 

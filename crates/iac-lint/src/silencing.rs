@@ -5,6 +5,7 @@ use crate::regions::Regions;
 use crate::rule::Severity;
 use crate::suppression::Suppressions;
 use iac_workspace::{Folder, Level, Settings, Workspace};
+use std::collections::BTreeMap;
 
 /// Drops the findings that are silenced or better explained, and sets the severity of the others.
 pub(crate) fn apply(
@@ -24,8 +25,7 @@ pub(crate) fn apply(
         !(rule.gives_way && rule.can_be_silenced && explained.hold(&finding.location))
     });
 
-    let suppressions = Suppressions::of(folder);
-    found.retain(|finding| !is_suppressed(workspace, &suppressions, finding));
+    drop_suppressed(workspace, folder, found);
     found.retain_mut(|finding| match severity_under(settings, finding) {
         Some(severity) => {
             finding.severity = severity;
@@ -43,15 +43,28 @@ pub(crate) fn apply(
 }
 
 /// A finding in another folder is silenced by a comment there, or by one at its origin.
-fn is_suppressed(workspace: &Workspace, own: &Suppressions, finding: &Diagnostic) -> bool {
-    let Some(origin) = &finding.origin else {
-        return own.silence(finding.rule, &finding.location);
-    };
+fn drop_suppressed(workspace: &Workspace, folder: &Folder, found: &mut Vec<Diagnostic>) {
+    let mut other_folders = BTreeMap::new();
+    for finding in found.iter().filter(|finding| finding.origin.is_some()) {
+        let path = finding.folder();
+        if !other_folders.contains_key(path) {
+            other_folders.insert(path.to_owned(), workspace.folder(path));
+        }
+    }
 
-    let path = finding.location.path();
-    let other = workspace.folder(path.parent().unwrap_or(path));
-    own.silence(finding.rule, origin)
-        || Suppressions::of(&other).silence(finding.rule, &finding.location)
+    let own = Suppressions::of(folder);
+    let mut of_others = BTreeMap::new();
+    for (path, other) in &other_folders {
+        of_others.insert(path.as_path(), Suppressions::of(other));
+    }
+
+    found.retain(|finding| match &finding.origin {
+        None => !own.silence(finding.rule, &finding.location),
+        Some(origin) => {
+            !own.silence(finding.rule, origin)
+                && !of_others[finding.folder()].silence(finding.rule, &finding.location)
+        }
+    });
 }
 
 fn explained_by<'a>(findings: impl Iterator<Item = &'a Diagnostic>) -> Regions {

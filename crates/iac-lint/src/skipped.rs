@@ -103,7 +103,7 @@ pub fn skipped(
 /// The parts of a Terragrunt unit's module that are not at hand.
 fn unknown_parts(workspace: &Workspace, config: &UnitConfig, module: &Module) -> Vec<Skipped> {
     if let (Some(source), Some(reason)) = (&config.source, workspace.missing_source(config)) {
-        return vec![of_source(source, reason)];
+        return vec![of_source(source, &reason.to_string())];
     }
 
     let of_file = |unknown: &UnreadableFile| Skipped {
@@ -173,20 +173,23 @@ fn modules(workspace: &Workspace, unit: &Unit, is_checked: &dyn Fn(&Path) -> boo
                 .own_call(tree, scope)
                 .unwrap_or(outermost.block)
                 .location(),
-            reason: match reason.is_remote() && !is_fetchable {
-                true => {
-                    "the module is not installed, and only `init` can get it from such a source"
-                        .to_owned()
-                }
-                false => reason.to_string(),
-            },
+            reason: module_gap(reason, source),
         });
     }
     all
 }
 
+/// Why the module with this `source` is not looked into.
+pub fn module_gap(reason: &iac_sema::Unavailable, source: Option<&str>) -> String {
+    if reason.is_remote() && !source.is_some_and(ModuleSource::can_be_fetched) {
+        return "the module is not installed, and only `init` can get it from such a source"
+            .to_owned();
+    }
+    reason.to_string()
+}
+
 /// The source of a block's provider, and why the block is not checked against it.
-fn provider_gap(schemas: &ModuleSchemas, block: Declaration) -> Option<(String, String)> {
+pub fn provider_gap(schemas: &ModuleSchemas, block: Declaration) -> Option<(String, String)> {
     let name = provider_name(block)?;
     let is_described = schemas
         .block(block)

@@ -95,19 +95,12 @@ fn place_for_unit(workspace: &Workspace, unit: &UnitConfig, finding: &mut Diagno
         }
     }
 
-    // Nobody edits a fetched module, so the unit is what has to change.
     if workspace.is_installed(path) && !is_own {
         let source = unit
             .source
             .as_ref()
             .map_or_else(|| unit.location(), |source| source.location.clone());
-        let inside = std::mem::replace(&mut finding.location, source);
-
-        finding
-            .related
-            .insert(0, (inside, "It fails here".to_owned()));
-        finding.fixes.clear();
-        (finding.origin, finding.echo) = (None, None);
+        finding.move_out_to(source);
     }
 
     lead_from(&unit.location(), &unit.folder, finding);

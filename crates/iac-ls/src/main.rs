@@ -2,7 +2,7 @@
 
 mod answer;
 mod cli;
-mod escapes;
+mod drawing;
 mod overview;
 mod server;
 

@@ -1,12 +1,17 @@
 //! The roots of a repository as JSON or a picture, which `roots` prints and the editors request.
 
-use crate::escapes::{escape_dot, escape_mermaid};
+use crate::drawing::{Arrow, Drawing, INCOMPLETE, Look, Node};
 use iac_model::Location;
 use iac_workspace::{Doubt, Effects, ListedRoot, Reach, Unplanned};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::io::{Result, Write};
 use std::path::Path;
+
+const OTHER: Look = Look {
+    name: "other",
+    fill: "#eeeeee",
+};
 
 #[derive(Serialize)]
 pub(crate) struct Overview {
@@ -44,9 +49,6 @@ pub(crate) struct DoubtRow {
     pub(crate) line: u32,
     pub(crate) reason: String,
 }
-
-/// One box of a picture: its name, the name of its look, and its colour.
-type Node<'a> = (&'a str, &'static str, &'static str);
 
 impl Overview {
     /// With `effects`, only the affected roots are kept. `name` spells a path.
@@ -119,94 +121,71 @@ impl Overview {
     }
 
     /// A picture for Graphviz. An arrow leads from a root to one that it needs.
-    pub(crate) fn dot(&self) -> String {
-        let (nodes, arrows) = self.picture();
-
-        let mut text = format!(
-            "digraph {{\n  graph [rankdir=LR, fontname=Helvetica, label=\"{}\"]\n",
-            self.caption()
-        );
-        text += "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]\n";
-
-        for (place, (name, _, fill)) in nodes.iter().enumerate() {
-            let _ = writeln!(
-                text,
-                "  n{place} [label=\"{}\", fillcolor=\"{fill}\"]",
-                escape_dot(name)
-            );
-        }
-
-        for (from, to) in arrows {
-            let _ = writeln!(text, "  n{from} -> n{to}");
-        }
-
-        text + "}\n"
+    pub(crate) fn print_dot(&self, out: &mut dyn Write) -> Result<()> {
+        let (drawing, arrows) = self.picture();
+        drawing.print_dot(&mut arrows.into_iter(), out)
     }
 
     /// The same as a Mermaid flowchart.
-    pub(crate) fn mermaid(&self) -> String {
-        let (nodes, arrows) = self.picture();
-        let mut text = "flowchart LR\n".to_owned();
-
-        for (place, (name, look, _)) in nodes.iter().enumerate() {
-            let _ = writeln!(text, "  n{place}[\"{}\"]:::{look}", escape_mermaid(name));
-        }
-
-        for (from, to) in arrows {
-            let _ = writeln!(text, "  n{from} --> n{to}");
-        }
-
-        if !self.incomplete.is_empty() {
-            let _ = writeln!(text, "  incomplete>\"{}\"]", self.caption());
-        }
-
-        let looks: BTreeMap<&str, &str> =
-            nodes.iter().map(|&(_, look, fill)| (look, fill)).collect();
-        for (look, fill) in looks {
-            let _ = writeln!(text, "  classDef {look} fill:{fill},color:#000");
-        }
-
-        text
-    }
-
-    fn caption(&self) -> &'static str {
-        if self.incomplete.is_empty() {
-            ""
-        } else {
-            "This may be incomplete"
-        }
+    pub(crate) fn print_mermaid(&self, out: &mut dyn Write) -> Result<()> {
+        let (drawing, arrows) = self.picture();
+        drawing.print_mermaid(&mut arrows.into_iter(), out)
     }
 
     /// A dependency that is not listed gets a grey box.
-    fn picture(&self) -> (Vec<Node<'_>>, Vec<(usize, usize)>) {
-        let mut nodes: Vec<Node> = self.roots.iter().map(Row::node).collect();
-        let mut places: BTreeMap<&str, usize> = nodes
-            .iter()
-            .enumerate()
-            .map(|(place, node)| (node.0, place))
-            .collect();
+    fn picture(&self) -> (Drawing<'_>, Vec<Arrow<'static>>) {
+        let mut nodes = Vec::new();
+        let mut places = BTreeMap::new();
+        for row in &self.roots {
+            places.insert(&row.path, nodes.len());
+            nodes.push(node(nodes.len(), &row.path, row.look()));
+        }
 
         let mut arrows = Vec::new();
         for (from, row) in self.roots.iter().enumerate() {
             for needed in &row.dependencies {
-                let to = *places.entry(needed).or_insert_with(|| {
-                    nodes.push((needed, "other", "#eeeeee"));
-                    nodes.len() - 1
+                let to = *places.entry(needed).or_insert(nodes.len());
+                if to == nodes.len() {
+                    nodes.push(node(to, needed, OTHER));
+                }
+                arrows.push(Arrow {
+                    from,
+                    to,
+                    label: "",
                 });
-                arrows.push((from, to));
             }
         }
 
-        (nodes, arrows)
+        let mut drawing = Drawing::default();
+        drawing.groups.insert("", nodes);
+        if !self.incomplete.is_empty() {
+            drawing.warning.push(INCOMPLETE.to_owned());
+        }
+        (drawing, arrows)
     }
 }
 
 impl Row {
-    fn node(&self) -> Node<'_> {
+    fn look(&self) -> Look {
         match (self.reach, self.unplanned) {
-            (Some(Reach::Changed), _) => (&self.path, "changed", "#ffe3b3"),
-            (None, Some(_)) => (&self.path, "other", "#eeeeee"),
-            _ => (&self.path, "root", "#b6d7ff"),
+            (Some(Reach::Changed), _) => Look {
+                name: "changed",
+                fill: "#ffe3b3",
+            },
+            (None, Some(_)) => OTHER,
+            _ => Look {
+                name: "root",
+                fill: "#b6d7ff",
+            },
         }
+    }
+}
+
+fn node(place: usize, path: &str, look: Look) -> Node<'_> {
+    Node {
+        place,
+        lines: vec![path.to_owned()],
+        full_name: path,
+        look,
     }
 }

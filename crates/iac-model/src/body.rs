@@ -4,7 +4,7 @@ use crate::definition::Definition;
 use crate::file::{Located, SourceFile};
 use crate::section::Section;
 use crate::slot::Slot;
-use iac_syntax::{Attribute, Block, Body, Item, Name};
+use iac_syntax::{Attribute, Block, Body, Expr, Item, Name};
 use std::sync::Arc;
 
 /// A block with its section.
@@ -218,4 +218,18 @@ impl<'a> Located<'a, Definition> {
                 .map(move |node| BodyItem::new(file, node, section))
         })
     }
+}
+
+/// If a block of a test is an `override_module`, the call that it is for and the outputs that it gives.
+pub fn module_override(block: &Block) -> Option<(crate::target::Target, &[(Expr, Expr)])> {
+    if block.kind.text != "override_module" {
+        return None;
+    }
+
+    let target = block.body.value(Slot::Target.keyword())?;
+    let outputs = block.body.value("outputs")?.as_object()?;
+    Some((
+        crate::target::Target::from_fixed_expression(target)?,
+        outputs,
+    ))
 }

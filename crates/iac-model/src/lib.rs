@@ -33,7 +33,7 @@ pub mod vocabulary;
 mod walk;
 
 pub use address::{Address, Dialect, PathStart};
-pub use body::{BodyItem, Meaning, Nested};
+pub use body::{BodyItem, Meaning, Nested, module_override};
 pub use builtin::{Builtin, Namespace};
 pub use definition::Definition;
 pub use engine::Engine;

@@ -6,6 +6,7 @@ use crate::file::{Located, SourceFile};
 use crate::section::Section;
 use crate::source::Location;
 use crate::version::Constraint;
+use crate::vocabulary::{REQUIREMENT_ALIASES, REQUIREMENT_SOURCE, REQUIREMENT_VERSION};
 use iac_syntax::{Attribute, Expr};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -59,18 +60,18 @@ impl Requirement {
         if entry.as_str().is_some() {
             Some(entry)
         } else {
-            entry.entry("version")
+            entry.entry(REQUIREMENT_VERSION)
         }
     }
 
     fn of(entry: Located<Attribute>) -> Self {
         let value = &entry.node.value;
-        let source = match value.entry("source").and_then(Expr::as_str) {
+        let source = match value.entry(REQUIREMENT_SOURCE).and_then(Expr::as_str) {
             Some(written) => iac_schema::short_source(written),
             None => implied_source(&entry.node.name.text),
         };
         let aliases = value
-            .entry("configuration_aliases")
+            .entry(REQUIREMENT_ALIASES)
             .and_then(Expr::as_tuple)
             .unwrap_or_default();
 

@@ -61,6 +61,14 @@ impl Target {
         block
     }
 
+    /// The address of each module call on the way to it, outermost first.
+    pub fn calls(&self) -> impl Iterator<Item = Self> {
+        (1..=self.modules.len()).map(|depth| Self {
+            modules: self.modules[..depth].to_vec(),
+            resource: None,
+        })
+    }
+
     /// Whether `-target` with this address selects that instance. Only the last step stands for all
     /// keys by having none.
     pub fn contains(&self, instance: &Self) -> bool {

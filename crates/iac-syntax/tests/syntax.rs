@@ -330,3 +330,20 @@ fn json_test_files_hold_variables_providers_and_mocks() {
         ]
     );
 }
+
+#[test]
+fn json_takes_only_its_own_numbers_and_escapes() {
+    let is_valid = |value: &str| {
+        let text = format!(r#"{{"locals": {{"a": {value}}}}}"#);
+        parse_json(&text, JsonDialect::Configuration)
+            .errors
+            .is_empty()
+    };
+
+    for value in ["0", "-0.5", "10", "1e5", "1.25E-03", r#""\u0041""#] {
+        assert!(is_valid(value), "{value}");
+    }
+    for value in ["01", "1.", "-.5", "-inf", "-", "1e", r#""\u+041""#] {
+        assert!(!is_valid(value), "{value}");
+    }
+}

@@ -76,7 +76,7 @@ impl StackConfig {
     pub fn read(host: &dyn Host, folder: &Path) -> Self {
         let evaluation = Evaluation::new(host, folder);
         let is_outermost = evaluation.component_at(folder).is_none();
-        let mut components = evaluation.components(folder).to_vec();
+        let mut components = evaluation.stack(folder).components.clone();
 
         let has_stacks = components.iter().any(|component| component.is_stack);
         if is_outermost && has_stacks && Evaluation::new(host, folder).makes_too_many_stacks() {

@@ -1,8 +1,8 @@
 //! A map whose entries each keep the place where they are written.
 
-use crate::merging::deep_merge;
+use crate::merging::{deep_merge, mixed};
 use iac_model::Location;
-use iac_value::{Standing, Type, Value};
+use iac_value::Value;
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
@@ -91,14 +91,4 @@ impl Entries {
             None => known,
         }
     }
-}
-
-/// An unknown value that changes whenever one of the two does.
-fn mixed(first: &Value, second: &Value) -> Value {
-    let standing = first
-        .standing()
-        .max(second.standing())
-        .min(Standing::Doubtful);
-    Value::symbol(Type::Any, (first.digest(), second.digest()), standing)
-        .sensitive_if(first.has_sensitive() || second.has_sensitive())
 }

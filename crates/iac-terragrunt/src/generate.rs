@@ -168,7 +168,10 @@ fn of_value(evaluation: &Evaluation, settings: &Value, location: &Location) -> O
         gives_way: text("if_exists").as_deref() == Some("skip"),
         ..Generated::unknown(location.clone())
     };
-    if let Some(contents) = text("contents") {
+    let may_be_disabled = settings
+        .attribute("disable")
+        .is_ok_and(|flag| flag.is_unknown());
+    if !may_be_disabled && let Some(contents) = text("contents") {
         fill_in(
             evaluation,
             &mut generated,

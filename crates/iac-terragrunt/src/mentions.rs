@@ -160,6 +160,7 @@ fn undeclared(
     let top = document.top();
 
     let declared: Vec<SmolStr> = match prefix {
+        "local" if document.locals.borrow().contains_key(name) => return None,
         "local" => blocks::locals(&document.file)
             .map(|(local, _)| local.text.clone())
             .collect(),

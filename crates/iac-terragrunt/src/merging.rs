@@ -27,13 +27,17 @@ pub(crate) fn deep_merge(parent: &Value, child: &Value) -> Value {
         return Value::object(merged);
     }
 
-    let identity = ("deep merge", parent.digest(), child.digest());
-    let standing = parent
+    mixed(parent, child)
+}
+
+/// An unknown value that changes whenever one of the two does.
+pub(crate) fn mixed(first: &Value, second: &Value) -> Value {
+    let standing = first
         .standing()
-        .max(child.standing())
+        .max(second.standing())
         .min(Standing::Doubtful);
-    Value::symbol(Type::Any, identity, standing)
-        .sensitive_if(parent.has_sensitive() || child.has_sensitive())
+    Value::symbol(Type::Any, (first.digest(), second.digest()), standing)
+        .sensitive_if(first.has_sensitive() || second.has_sensitive())
 }
 
 #[cfg(test)]

@@ -38,8 +38,11 @@ fn describe_reason(reason: &GapReason, root: &Path) -> String {
         GapReason::Module(unavailable) => unavailable.to_string(),
         GapReason::Unreadable(cause) => format!("the file cannot be read: {cause}"),
         GapReason::UnknownFile(reason) => reason.clone(),
-        GapReason::UnknownSource(Some(reason)) => (*reason).to_owned(),
-        GapReason::UnknownSource(None) => {
+        GapReason::TooManyToMatch(ty) => format!(
+            "too many of `{ty}` are deleted and created to tell which were only renamed, so no `moved` or `removed` block is offered for some"
+        ),
+        GapReason::UnknownSource(reason) => reason.to_string(),
+        GapReason::EarlierSource => {
             "the source of the unit's old version is not at hand; run `iac-ls fetch --since` with that version".to_owned()
         }
         GapReason::SyntaxError { line } => {

@@ -19,8 +19,8 @@ pub use headlines::{MAY_BE_INCOMPLETE, also_destroyed, drift_warning, headline, 
 pub use instances::{instance_summary, unasked_summary, why_unknown};
 pub use notes::{NoteText, describe_note};
 pub use preview::{
-    change_details, change_fate, change_sign, describe_doubt, describe_obstacle, in_reading_order,
-    loses_data, marker_text, preview_assumption, preview_headline, shift_title, way_out_block,
-    way_out_title,
+    Caveats, change_details, change_fate, change_sign, describe_doubt, describe_obstacle,
+    in_reading_order, marker_text, preview_assumption, preview_headline, shift_title,
+    way_out_block, way_out_title, whole_headline,
 };
 pub use shell::Shell;

@@ -7,64 +7,6 @@ use iac_model::plural;
 
 const MAX_VALUE_LENGTH: usize = 60;
 
-/// The types whose objects hold data or keys that their loss takes along, less the provider's prefix.
-const STATEFUL_TYPES: [&str; 54] = [
-    "alloydb_cluster",
-    "backup_vault",
-    "bigquery_dataset",
-    "bigquery_table",
-    "bigtable_instance",
-    "bigtable_table",
-    "cloudwatch_log_group",
-    "cognito_user_pool",
-    "compute_disk",
-    "compute_region_disk",
-    "container_registry",
-    "cosmosdb_account",
-    "database",
-    "db_instance",
-    "docdb_cluster",
-    "dynamodb_table",
-    "ebs_volume",
-    "ecr_repository",
-    "efs_file_system",
-    "elasticache_cluster",
-    "elasticache_replication_group",
-    "elasticsearch_domain",
-    "file_system",
-    "filestore_instance",
-    "flexible_server",
-    "glacier_vault",
-    "key_vault",
-    "key_vault_key",
-    "key_vault_secret",
-    "kinesis_stream",
-    "kms_crypto_key",
-    "kms_key",
-    "managed_disk",
-    "msk_cluster",
-    "neptune_cluster",
-    "opensearch_domain",
-    "persistent_volume",
-    "persistent_volume_claim",
-    "private_key",
-    "rds_cluster",
-    "redis_cache",
-    "redis_instance",
-    "redshift_cluster",
-    "s3_bucket",
-    "secret_manager_secret",
-    "secretsmanager_secret",
-    "spanner_instance",
-    "sql_database_instance",
-    "sqs_queue",
-    "storage_account",
-    "storage_bucket",
-    "storage_container",
-    "storage_share",
-    "mssql_server",
-];
-
 /// What every preview takes for granted, beside its variables. `state` names a file that was read.
 pub fn preview_assumption(base: &str, state: Option<&str>) -> String {
     let since = match state {
@@ -77,24 +19,41 @@ pub fn preview_assumption(base: &str, state: Option<&str>) -> String {
 /// The changes in the order in which they are listed: what loses data comes first.
 pub fn in_reading_order(changes: &[Change]) -> Vec<&Change> {
     let mut ordered: Vec<&Change> = changes.iter().collect();
-    ordered.sort_by_key(|change| !loses_data(change));
+    ordered.sort_by_key(|change| !change.loses_data());
     ordered
 }
 
-/// Whether a change destroys an object of a type that holds data, or may.
-pub fn loses_data(change: &Change) -> bool {
-    let Some(resource) = &change.address.resource else {
-        return false;
-    };
-    if !change.action.destroys() {
-        return false;
+/// What a headline adds to the numbers of changes.
+#[derive(Clone, Copy)]
+pub struct Caveats {
+    pub would_fail: bool,
+    pub removes_read_output: bool,
+    pub is_incomplete: bool,
+}
+
+/// [`preview_headline`], with what must not be overlooked. It holds none of the user's text.
+pub fn whole_headline<'a>(
+    changes: impl Iterator<Item = &'a Change> + Clone,
+    caveats: Caveats,
+) -> String {
+    let mut headline = preview_headline(changes.clone());
+
+    match changes.filter(|change| change.loses_data()).count() {
+        0 => {}
+        1 => headline += "; 1 holds data",
+        count => headline += &format!("; {count} hold data"),
     }
 
-    let ty = resource.address.ty.trim_end_matches("_v1");
-    STATEFUL_TYPES.iter().any(|ending| {
-        ty.strip_suffix(ending)
-            .is_some_and(|start| start.ends_with('_'))
-    })
+    if caveats.would_fail {
+        headline += "; the plan would fail";
+    }
+    if caveats.removes_read_output {
+        headline += "; other roots read an output that is removed";
+    }
+    if caveats.is_incomplete {
+        headline += "; this may be incomplete";
+    }
+    headline
 }
 
 /// "1 to destroy, 2 to replace and 1 more that may be, 3 to create"

@@ -20,14 +20,23 @@ pub(crate) struct Comparison<'a> {
     pub(crate) environment: &'a Environment,
 }
 
+/// How far below a folder to look.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Depth {
+    /// Only at what is directly in it.
+    Entries,
+    Any,
+}
+
 /// What a path leads to on one side, if anything.
 type Side = Result<Option<Resolved>, Blind>;
 
 impl Comparison<'_> {
     /// Every difference at or below `path`, in the order of their paths.
-    pub(crate) fn differences(self, path: &Path) -> Vec<Difference> {
+    pub(crate) fn differences(self, path: &Path, depth: Depth) -> Vec<Difference> {
         let mut walk = Walk {
             comparison: self,
+            depth,
             entered: Vec::new(),
             entries_seen: 0,
             found: Vec::new(),
@@ -98,6 +107,7 @@ impl Comparison<'_> {
 
 struct Walk<'a> {
     comparison: Comparison<'a>,
+    depth: Depth,
     /// The pairs of folders around the one being compared, by which a loop of links is noticed.
     entered: Vec<[Option<PathBuf>; 2]>,
     entries_seen: usize,
@@ -134,7 +144,9 @@ impl Walk<'_> {
             (Some(_), None) | (None, Some(_)) => self.note(path, DifferenceKind::Presence),
         }
 
-        if (earlier_folder.is_some() || present_folder.is_some())
+        let may_enter = self.depth == Depth::Any || self.entered.is_empty();
+        if may_enter
+            && (earlier_folder.is_some() || present_folder.is_some())
             && let Err(blind) = self.compare_folders(path, [earlier_folder, present_folder])
         {
             self.note(path, DifferenceKind::Unknown(blind));

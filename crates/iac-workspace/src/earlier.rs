@@ -1,17 +1,15 @@
 //! A workspace as it was at a commit.
 
-use crate::assignment::Assignment;
-use crate::comparison::Comparison;
+mod preview;
+
+use crate::comparison::{Comparison, Depth};
 use crate::disk::real_path;
 use crate::git::changes::{Changes, Earlier};
 use crate::git::commit::Commit;
 use crate::git::{GitError, Repository};
-use crate::root::Root;
 use crate::workspace::Workspace;
-use iac_graph::preview::{Extent, Preview, Question, State, Version, preview};
-use iac_graph::{Gap, GapReason, GapSubject};
-use iac_model::{FileKind, Location};
-use iac_sema::{Difference, DifferenceKind, History, Unit, normalize_path};
+use iac_model::FileKind;
+use iac_sema::{Difference, DifferenceKind, History, normalize_path};
 use iac_terragrunt::UnitConfig;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -27,7 +25,7 @@ pub struct EarlierVersion {
     top: PathBuf,
     has_other_changes: bool,
     /// Every instance of a block may ask about the same path.
-    answers: Mutex<FxHashMap<OsString, Vec<Difference>>>,
+    answers: Mutex<FxHashMap<(OsString, Depth), Vec<Difference>>>,
 }
 
 impl EarlierVersion {
@@ -54,85 +52,50 @@ impl EarlierVersion {
         })
     }
 
-    /// What a plan of `unit` would do, if this version of its root is what was applied.
-    pub fn preview(
-        &self,
-        present: &Workspace,
-        root: &Root,
-        unit: &Unit,
-        assignments: &[Assignment],
-        state: Option<&State>,
-        extent: Extent,
-    ) -> Preview {
-        // With a module on one side only, all of it would seem to come or to go.
-        for version in [present, &self.workspace] {
-            if let Some(config) = version.unit_config(root.folder())
-                && let Some(reason) = version.missing_source(&config)
-            {
-                let is_present = std::ptr::eq(version, present);
-                let gap = Gap {
-                    subject: GapSubject::RootModule,
-                    reason: GapReason::UnknownSource(is_present.then_some(reason)),
-                };
-                return Preview {
-                    incomplete: vec![gap],
-                    ..Preview::default()
-                };
-            }
-        }
-
-        let old_root = self.workspace.root(root.folder());
-        let old_unit = self.workspace.unit(&old_root, assignments).unit;
-
-        preview(&Question {
-            old: Version {
-                unit: &old_unit,
-                graph: old_root.graph(),
-            },
-            new: Version {
-                unit,
-                graph: root.graph(),
-            },
-            history: self,
-            state,
-            extent,
-            assigned_at: &|name| {
-                let place = present.assigned_at(unit.inputs(), name)?;
-                Some(self.edit_behind(present, unit, &place).unwrap_or(place))
-            },
-        })
-    }
-
-    /// The first new line among those that an input of a Terragrunt unit is made from.
-    fn edit_behind(&self, present: &Workspace, unit: &Unit, input: &Location) -> Option<Location> {
-        let places = present.evaluate_terragrunt(unit.root().unit_folder.as_ref()?, |evaluation| {
-            UnitConfig::read(evaluation);
-            evaluation.behind_value(input)
-        });
-
-        places.into_iter().find(|place| {
-            let text = &place.source.text;
-            let start = iac_syntax::line_span(text, place.span.start).start;
-            let line = text[start as usize..place.span.end as usize].trim();
-
-            self.workspace
-                .file(place.path())
-                .is_none_or(|old| !old.text().contains(line))
-        })
-    }
-
     /// Whether a file directly in the folder, of a kind that a plan loads, has changed.
     pub fn is_edited(&self, folder: &Path) -> bool {
-        self.differences(folder).iter().any(|difference| {
-            is_loaded(&difference.path)
-                && difference.path.parent() == Some(folder)
-                && !matches!(difference.kind, DifferenceKind::Unknown(_))
-        })
+        self.differences_to(Depth::Entries, folder)
+            .iter()
+            .any(|difference| {
+                is_loaded(&difference.path)
+                    && difference.path.parent() == Some(folder)
+                    && !matches!(difference.kind, DifferenceKind::Unknown(_))
+            })
     }
 
     /// The files that the commit has and the disk lacks.
     pub fn removed_files(&self) -> Vec<PathBuf> {
         removed_files(&self.commit.changes)
+    }
+
+    /// The roots that only this version has.
+    pub fn removed_roots(&self, present: &Workspace) -> Vec<PathBuf> {
+        let old = &self.workspace;
+        let mut folders = std::collections::BTreeSet::new();
+
+        for path in self.changed_paths() {
+            match (FileKind::of(path), path.parent()) {
+                (Some(FileKind::Configuration | FileKind::Terragrunt), Some(folder)) => {
+                    folders.insert(folder.to_owned());
+                }
+                (Some(FileKind::TerragruntStack), Some(folder)) => {
+                    folders.extend(old.made_by_stack(folder))
+                }
+                _ => {}
+            }
+        }
+
+        // Whatever called a module that is gone has changed too.
+        old.index_all(&Vec::from_iter(folders.iter().cloned()));
+
+        folders.retain(|folder| {
+            let was_root = || {
+                old.survey_units(folder);
+                old.is_configured(folder) && !old.is_library(&old.module(folder))
+            };
+            !present.is_configured(folder) && present.unit_config(folder).is_none() && was_root()
+        });
+        folders.into_iter().collect()
     }
 
     /// Whether a module of a root has changed, or a file that its Terragrunt unit reads.
@@ -156,6 +119,24 @@ impl EarlierVersion {
         let has_edits = |folder: &PathBuf| self.differences(folder).iter().any(is_known);
 
         unit.reads.files.iter().any(is_edited) || unit.reads.listings.iter().any(has_edits)
+    }
+
+    /// The differences at a path, and as far below it as `depth` says.
+    pub(crate) fn differences_to(&self, depth: Depth, path: &Path) -> Vec<Difference> {
+        let question = (path.into(), depth);
+        if let Some(known) = self.answers.lock().get(&question) {
+            return known.clone();
+        }
+
+        let comparison = Comparison {
+            commit: &self.commit,
+            top: &self.top,
+            environment: self.workspace.environment(),
+        };
+        let found = comparison.differences(path, depth);
+
+        self.answers.lock().insert(question, found.clone());
+        found
     }
 
     /// Every path at which the disk differs from the commit, other than a folder.
@@ -228,19 +209,7 @@ fn is_loaded(path: &Path) -> bool {
 impl History for EarlierVersion {
     /// A difference of unknown kind may be at a folder, and then stands for all that is in it.
     fn differences(&self, path: &Path) -> Vec<Difference> {
-        if let Some(known) = self.answers.lock().get(path.as_os_str()) {
-            return known.clone();
-        }
-
-        let comparison = Comparison {
-            commit: &self.commit,
-            top: &self.top,
-            environment: self.workspace.environment(),
-        };
-        let found = comparison.differences(path);
-
-        self.answers.lock().insert(path.into(), found.clone());
-        found
+        self.differences_to(Depth::Any, path)
     }
 
     fn has_other_changes(&self) -> bool {

@@ -17,7 +17,6 @@ mod disk;
 mod earlier;
 mod environment;
 mod epochs;
-mod fetch;
 mod folder;
 mod git;
 mod inputs;
@@ -26,6 +25,7 @@ mod manifest;
 mod memo;
 mod module_cache;
 mod options;
+mod provider_schemas;
 mod repository;
 mod root;
 mod secret_names;
@@ -46,13 +46,13 @@ pub use discovery::Discovery;
 pub use disk::{WriteError, read_source, replace_file, subfolders};
 pub use earlier::{EarlierVersion, ReferenceRecords};
 pub use environment::Environment;
-pub use fetch::{FetchError, FetchFailure, SCHEMA_TIMEOUT};
 pub use folder::{DETACHED, Folder, Unreadable};
 pub use git::{GitError, git};
 pub use inputs::{InputOrigin, InputProblem, InputProblemKind};
 pub use json::{JsonFileError, SchemaError, read_json, read_schemas};
 pub use module_cache::{ModuleCache, Request};
 pub use options::{InvalidWorkspaceName, Options, RootChoice, WorkspaceName};
+pub use provider_schemas::{FetchError, FetchFailure, SCHEMA_TIMEOUT};
 pub use repository::{
     Affected, Doubt, Effects, ListedRoot, LostOutput, OutputReader, Reach, list_roots,
     lost_outputs, output_readers,

@@ -6,6 +6,7 @@ mod calls;
 mod case_tests;
 mod companions;
 pub(crate) mod input_sets;
+mod listings;
 mod other_states;
 mod provider_limits;
 mod providers;

@@ -12,6 +12,8 @@ mod generate;
 mod mock_cloud;
 mod mutants;
 mod process;
+// It talks to providers over Unix sockets.
+#[cfg(unix)]
 mod providers;
 mod random_configuration;
 mod rule_pages;
@@ -23,9 +25,11 @@ use std::path::PathBuf;
 #[derive(Parser)]
 enum Task {
     /// Regenerate the embedded facts about providers, from their releases and their source
+    #[cfg(unix)]
     Providers(providers::Options),
     /// One step of `providers`, which runs it without a network
     #[command(hide = true)]
+    #[cfg(unix)]
     Probe(providers::probe::Options),
     /// Regenerate docs/rules
     Docs,
@@ -40,6 +44,7 @@ enum Task {
     /// Plant mistakes in real modules, and compare `iac-ls --check` with `terraform validate`
     Mutants(mutants::Options),
     /// Compare `iac-ls --check` with `terraform validate` on random blocks, for given provider releases
+    #[cfg(unix)]
     Verdicts(providers::verdicts::Options),
     /// Time iac-ls beside other tools
     Bench(bench::Options),
@@ -56,7 +61,9 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        #[cfg(unix)]
         Task::Providers(options) => providers::regenerate(&options),
+        #[cfg(unix)]
         Task::Probe(options) => providers::probe::run(&options),
         Task::Docs => rule_pages::regenerate(),
         Task::Dist => dist::build(),
@@ -64,6 +71,7 @@ fn main() -> anyhow::Result<()> {
         Task::Edits(options) => edits::run(&options),
         Task::Expressions(options) => expressions::run(&options),
         Task::Mutants(options) => mutants::run(&options),
+        #[cfg(unix)]
         Task::Verdicts(options) => providers::verdicts::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Generate {

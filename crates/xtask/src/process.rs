@@ -88,6 +88,8 @@ pub(crate) fn built_binary(profile: &str) -> Result<PathBuf> {
             "--locked",
             "--package",
             "iac-ls",
+            "--target-dir",
+            "target",
         ])
         .stderr(Stdio::inherit());
     output(&mut build)?;

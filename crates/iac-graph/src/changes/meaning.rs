@@ -2,7 +2,7 @@
 
 use super::fingerprint::Fingerprint;
 use crate::graph::{Graph, Node};
-use iac_model::{Declaration, Kind, ModuleSource, Section, Slot};
+use iac_model::{Declaration, Kind, Section, Slot};
 use iac_sema::{InstanceId, ScopeId};
 use iac_value::Value;
 use rustc_hash::FxHashMap;
@@ -102,11 +102,7 @@ fn add_entry(print: &mut Fingerprint, graph: &Graph, entry: Node) {
     );
 
     // What a local source changes shows in the blocks themselves.
-    let is_local = call
-        .block
-        .text(Slot::Source)
-        .is_some_and(|source| ModuleSource::parse(source).is_local());
-    if !is_local {
+    if call.block.local_source().is_none() {
         print.slots(call.block, &[Slot::Source, Slot::Version]);
     }
 }

@@ -297,14 +297,23 @@ fn pair_up(shape: Shape, old: &mut Vec<Value>, new: &mut Vec<Value>) {
             .count();
         (old.is_unknown() != new.is_unknown(), certain, found.len())
     };
+    let mut distances = Vec::new();
+    for one in old.iter() {
+        distances.push(Vec::from_iter(new.iter().map(|other| distance(one, other))));
+    }
+
     for position in 0..old.len().min(new.len()) {
-        let pairs = (position..old.len())
-            .flat_map(|one| (position..new.len()).map(move |other| (one, other)));
-        if let Some((one, other)) =
-            pairs.min_by_key(|&(one, other)| distance(&old[one], &new[other]))
-        {
+        let count = new.len();
+        let pairs =
+            (position..old.len()).flat_map(|one| (position..count).map(move |other| (one, other)));
+        if let Some((one, other)) = pairs.min_by_key(|&(one, other)| distances[one][other]) {
             old.swap(position, one);
+            distances.swap(position, one);
+
             new.swap(position, other);
+            for row in &mut distances {
+                row.swap(position, other);
+            }
         }
     }
 }

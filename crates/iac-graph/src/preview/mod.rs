@@ -20,6 +20,7 @@ mod shape;
 mod shifts;
 mod spelling;
 mod state;
+mod stateful;
 mod ways_out;
 
 pub use answer::{
@@ -35,12 +36,12 @@ use applied::Applied;
 use focus::Focus;
 use iac_model::{Location, Target};
 use iac_sema::{History, Unchanged, Values};
-use inventory::{Object, without_unknown_keys};
+use inventory::Object;
 use moves::Statement;
 use planner::Planner;
 use report::{Report, orphans, pending_instances};
 use rustc_hash::FxHashSet;
-use ways_out::Pair;
+use ways_out::{Matches, Pair};
 
 /// A renamed resource matches its old self only once those that it reads have been matched.
 const MAX_MATCHING_ROUNDS: usize = 8;
@@ -65,23 +66,28 @@ pub fn preview(question: &Question) -> Preview {
     let old = Values::symbolic(question.old.unit, &applied).with_instances(MAX_INSTANCES);
     let statements = moves::statements(question.new.unit.tree());
 
-    let (mut preview, pairs) =
-        question.plan(&old, &applied, &statements, |planner, values, objects| {
+    let (mut preview, matches) = question.plan(
+        &old,
+        &applied,
+        &statements,
+        &[],
+        |planner, values, objects| {
             let mut preview = Report::of(planner, values, objects, question.assigned_at);
             question.add_gaps(&mut preview, &old, values);
             if question.extent != Extent::Whole {
-                return (preview, Vec::new());
+                return (preview, Matches::default());
             }
 
             preview.obstacles.extend(pending_instances(values));
             preview.shifts = shifts::shifts(&old, values, &preview.changes);
-            (preview, pairs_in(planner, values, objects))
-        });
+            (preview, matches_in(planner, values, objects))
+        },
+    );
     if question.extent != Extent::Whole {
         return preview;
     }
 
-    preview.ways_out = question.ways_out(&old, &applied, statements, pairs, &preview);
+    question.add_ways_out(&mut preview, &old, &applied, &statements, matches);
     preview
 }
 
@@ -98,13 +104,13 @@ pub fn standing_changes(version: Version) -> Preview {
     preview(&question)
 }
 
-fn pairs_in(planner: &Planner, values: &Values, objects: &[Object]) -> Vec<Pair> {
+fn matches_in(planner: &Planner, values: &Values, objects: &[Object]) -> Matches {
     let is_created = |object: &&Object| {
         object.address.resource.is_some()
             && planner.plan(values, object).action == Some(Action::Create)
     };
     let created: Vec<&Object> = objects.iter().filter(is_created).collect();
-    ways_out::pairs(planner, values, &orphans(planner, objects), &created)
+    ways_out::matches(planner, values, &orphans(planner, objects), &created)
 }
 
 impl Question<'_> {
@@ -113,11 +119,13 @@ impl Question<'_> {
         old: &Values,
         applied: &Applied,
         statements: &[Statement],
+        supposed_moves: &[Pair],
         read: impl FnOnce(&Planner, &Values, &[Object]) -> T,
     ) -> T {
         let focus = Focus::new(self.extent, self.old, self.new);
         let mut priors = applied.priors(old, &focus);
         moves::apply(self.new.unit.tree(), statements, &mut priors);
+        moves::suppose(supposed_moves, &mut priors);
 
         // A closed module may be fed from its own outputs, so those cannot wait for its plan. They
         // are taken to stay, and all is planned again for as long as that turns out wrong.
@@ -174,33 +182,29 @@ impl Question<'_> {
         }
     }
 
-    fn ways_out(
+    fn add_ways_out(
         &self,
+        preview: &mut Preview,
         old: &Values,
         applied: &Applied,
-        written: Vec<Statement>,
-        mut pairs: Vec<Pair>,
-        preview: &Preview,
-    ) -> Vec<WayOut> {
+        written: &[Statement],
+        mut matches: Matches,
+    ) {
         let tree = self.new.unit.tree();
-        let mut ways = Vec::new();
 
-        let mut matched = 0;
+        let mut pairs = Vec::new();
         for _ in 0..MAX_MATCHING_ROUNDS {
-            if pairs.len() == matched {
+            if matches.pairs.is_empty() {
                 break;
             }
-            matched = pairs.len();
 
-            let supposed = pairs
-                .iter()
-                .map(|(from, to)| Statement::of_instance(from.clone(), to.clone()));
-            let statements: Vec<Statement> = written.iter().cloned().chain(supposed).collect();
-            pairs.extend(self.plan(old, applied, &statements, pairs_in));
+            pairs.append(&mut matches.pairs);
+            matches = self.plan(old, applied, written, &pairs, matches_in);
         }
+        pairs.append(&mut matches.pairs);
 
         if !pairs.is_empty() {
-            ways = self.plan(old, applied, &written, |planner, _, objects| {
+            preview.ways_out = self.plan(old, applied, written, &[], |planner, _, objects| {
                 let stored: Vec<&Target> =
                     planner.priors.iter().map(|prior| &prior.moved).collect();
                 let declared: Vec<&Target> = objects.iter().map(|object| &object.address).collect();
@@ -208,17 +212,26 @@ impl Question<'_> {
             });
         }
 
-        let deleted = preview
-            .changes
-            .iter()
-            .filter(|change| change.action == Action::Delete)
-            .map(|change| change.address.clone());
-        let unmatched = deleted.filter(|address| {
-            !pairs
-                .iter()
-                .any(|(from, _)| without_unknown_keys(from) == *address)
-        });
-        ways.extend(ways_out::removed_blocks(tree, unmatched));
-        ways
+        // What may only have been renamed must not be given up with a `removed` block.
+        let moved: FxHashSet<&Target> = pairs.iter().map(|(from, _)| from).collect();
+        let mut unmatched = Vec::new();
+        for change in &preview.changes {
+            let resource = change.address.resource.as_ref();
+            let is_crowded =
+                resource.is_some_and(|own| matches.crowded_types.contains(&own.address.ty));
+            if change.action == Action::Delete && !is_crowded && !moved.contains(&change.address) {
+                unmatched.push(change.address.clone());
+            }
+        }
+        preview
+            .ways_out
+            .extend(ways_out::removed_blocks(tree, unmatched.into_iter()));
+
+        for ty in matches.crowded_types {
+            preview.incomplete.push(Gap {
+                subject: GapSubject::Instances,
+                reason: GapReason::TooManyToMatch(ty),
+            });
+        }
     }
 }

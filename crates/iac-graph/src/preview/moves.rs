@@ -4,7 +4,8 @@ use super::applied::Prior;
 use super::inventory::declared;
 use iac_model::{Key, Repetition, Target};
 use iac_sema::{ModuleTree, ScopeId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// A move, for every instance of the module that it is written in.
 #[derive(Clone)]
@@ -28,16 +29,6 @@ impl Statement {
         }
     }
 
-    /// The addresses are from the root.
-    pub(super) fn of_instance(from: Target, to: Target) -> Self {
-        Self {
-            depth: 0,
-            from,
-            to,
-            is_of_whole_block: false,
-        }
-    }
-
     /// The address of an object after this move, and of what must be free for it to take place.
     fn apply(&self, address: &Target) -> Option<(Target, Target)> {
         let is_whole = self.is_of_whole_block;
@@ -56,10 +47,6 @@ impl Statement {
             }
         }
 
-        let mut place = self.to.clone();
-        place.modules[..self.depth].clone_from_slice(&address.modules[..self.depth]);
-        let mut moved = place.clone();
-
         if let Some(wanted) = &self.from.resource {
             let own = address.resource.as_ref()?;
             if address.modules.len() != count
@@ -68,8 +55,15 @@ impl Statement {
             {
                 return None;
             }
+        }
+
+        let mut place = self.to.clone();
+        place.modules[..self.depth].clone_from_slice(&address.modules[..self.depth]);
+        let mut moved = place.clone();
+
+        if let Some(resource) = &mut moved.resource {
             if is_whole {
-                moved.resource.as_mut()?.key = own.key.clone();
+                resource.key = address.resource_key().cloned();
             }
             return Some((moved, place));
         }
@@ -138,7 +132,25 @@ pub(super) fn statements(tree: &ModuleTree) -> Vec<Statement> {
     all
 }
 
+/// Moves single objects, as `moved` blocks that are not written yet would.
+pub(super) fn suppose(moves: &[(Target, Target)], priors: &mut [Prior]) {
+    let destinations: FxHashMap<&Target, &Target> =
+        moves.iter().map(|(from, to)| (from, to)).collect();
+
+    for prior in priors {
+        if let Some(&destination) = destinations.get(&prior.moved) {
+            prior.moved = destination.clone();
+        }
+    }
+}
+
 pub(super) fn apply(tree: &ModuleTree, statements: &[Statement], priors: &mut [Prior]) {
+    // In this order, whatever takes a place comes right at or after it.
+    let mut occupied = BTreeSet::new();
+    if !statements.is_empty() {
+        occupied.extend(priors.iter().map(|prior| prior.moved.clone()));
+    }
+
     for statement in in_order(statements) {
         iac_value::checkpoint();
         let arrivals: Vec<_> = priors
@@ -149,14 +161,15 @@ pub(super) fn apply(tree: &ModuleTree, statements: &[Statement], priors: &mut [P
 
         let places: FxHashSet<&Target> = arrivals.iter().map(|(_, (_, place))| place).collect();
         let is_taken = |place: &&Target| {
-            priors
-                .iter()
-                .any(|prior| statement.is_taken(place, &prior.moved))
+            let next = occupied.range::<Target, _>(*place..).next();
+            next.is_some_and(|address| statement.is_taken(place, address))
         };
         let taken: FxHashSet<&Target> = places.into_iter().filter(is_taken).collect();
 
         for (index, (moved, place)) in &arrivals {
             if !taken.contains(place) {
+                occupied.remove(&priors[*index].moved);
+                occupied.insert(moved.clone());
                 priors[*index].moved = moved.clone();
             }
         }

@@ -1,44 +1,120 @@
 //! The `moved` and `removed` blocks that would keep objects from being deleted.
 
 use super::answer::{Effect, WayOut};
+use super::applied::Prior;
 use super::differences::differences;
 use super::inventory::{Object, has_unknown_key};
 use super::planner::Planner;
 use super::shape::Shape;
-use iac_model::{ModuleSource, Slot, Target};
+use iac_model::{Key, Target};
 use iac_sema::{ModuleTree, ScopeId, Values};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Comparing every deletion with every creation takes the product of their numbers.
+/// Comparing every deletion with every creation of its type takes the product of their numbers.
 const MAX_COMPARISONS: usize = 250_000;
 
 /// A stored object by its address, and the address at which it is declared again.
 pub(super) type Pair = (Target, Target);
 
+/// What came of comparing deletions with creations.
+#[derive(Default)]
+pub(super) struct Matches {
+    pub(super) pairs: Vec<Pair>,
+    /// The types with too many of both to compare each with each.
+    pub(super) crowded_types: BTreeSet<SmolStr>,
+}
+
+/// Deletions and creations that may make up for one another.
+#[derive(Default)]
+struct Group<'a> {
+    deleted: Vec<&'a Prior>,
+    created: Vec<&'a Object>,
+}
+
+/// Two addresses, after how much their objects and the addresses themselves differ.
+type Candidate<'a> = ((usize, usize), &'a Target, &'a Target);
+
+impl<'a> Group<'a> {
+    fn comparisons(&self) -> usize {
+        self.deleted.len() * self.created.len()
+    }
+
+    /// Its parts in which the keys are the same, as they are after a rename.
+    fn by_keys(self) -> Vec<Self> {
+        let mut parts: BTreeMap<_, Self> = BTreeMap::new();
+
+        for prior in self.deleted {
+            let keys = (module_keys(&prior.moved), prior.moved.resource_key());
+            parts.entry(keys).or_default().deleted.push(prior);
+        }
+        for new in self.created {
+            let keys = (module_keys(&new.address), new.address.resource_key());
+            parts.entry(keys).or_default().created.push(new);
+        }
+        parts.into_values().collect()
+    }
+}
+
 /// The deletions that a creation makes up for. Where two fit equally well, neither is taken.
-pub(super) fn pairs(
+pub(super) fn matches(
     planner: &Planner,
     values: &Values,
     deleted: &[usize],
     created: &[&Object],
-) -> Vec<Pair> {
-    if deleted.len() * created.len() > MAX_COMPARISONS {
-        return Vec::new();
+) -> Matches {
+    let mut by_type: BTreeMap<&SmolStr, Group> = BTreeMap::new();
+    for prior in deleted.iter().map(|&index| &planner.priors[index]) {
+        if let Some(ty) = type_if_known(&prior.moved) {
+            by_type.entry(ty).or_default().deleted.push(prior);
+        }
+    }
+    for &new in created {
+        if let Some(ty) = type_if_known(&new.address) {
+            by_type.entry(ty).or_default().created.push(new);
+        }
     }
 
+    let mut found = Matches::default();
     let mut candidates = Vec::new();
-    for prior in deleted.iter().map(|&index| &planner.priors[index]) {
-        for new in created {
-            let block = new.declaration(values);
-            let is_same_type = prior
-                .moved
-                .resource
-                .as_ref()
-                .is_some_and(|old| old.address.ty == block.address().ty);
-            if !is_same_type || has_unknown_key(&prior.moved) || has_unknown_key(&new.address) {
-                continue;
-            }
+    let mut comparisons_left = MAX_COMPARISONS;
+    for (ty, group) in by_type {
+        let mut parts = vec![group];
+        if parts[0].comparisons() > comparisons_left {
+            found.crowded_types.insert(ty.clone());
+            parts = parts.remove(0).by_keys();
+        }
 
+        for part in parts {
+            if let Some(left) = comparisons_left.checked_sub(part.comparisons()) {
+                comparisons_left = left;
+                add_candidates(planner, values, &part, &mut candidates);
+            }
+        }
+    }
+
+    found.pairs = unrivalled(candidates);
+    found
+}
+
+/// The type of the resource at an address, unless a key in that is unknown.
+fn type_if_known(address: &Target) -> Option<&SmolStr> {
+    if has_unknown_key(address) {
+        return None;
+    }
+    Some(&address.resource.as_ref()?.address.ty)
+}
+
+fn add_candidates<'a>(
+    planner: &Planner,
+    values: &Values,
+    group: &Group<'a>,
+    candidates: &mut Vec<Candidate<'a>>,
+) {
+    for &prior in &group.deleted {
+        for &new in &group.created {
+            let block = new.declaration(values);
             let shape = Shape::of(values.unit, values.scope(new.frame.module()), block);
             let record = planner.applied.record_of(planner.old, prior, shape);
             let found = differences(
@@ -46,6 +122,7 @@ pub(super) fn pairs(
                 &record.arguments,
                 &planner.plan(values, new).arguments,
             );
+
             let is_alike =
                 found.is_empty() || shares_more_than_it_lacks(&record.arguments, found.len());
             if is_alike
@@ -53,14 +130,15 @@ pub(super) fn pairs(
                     .iter()
                     .all(|difference| difference.effect == Effect::Updates)
             {
-                candidates.push((
-                    (found.len(), unlikeness(&prior.moved, &new.address)),
-                    &prior.moved,
-                    &new.address,
-                ));
+                let distance = (found.len(), unlikeness(&prior.moved, &new.address));
+                candidates.push((distance, &prior.moved, &new.address));
             }
         }
     }
+}
+
+/// The best candidates, apart from those that share an address with one as good.
+fn unrivalled(mut candidates: Vec<Candidate>) -> Vec<Pair> {
     candidates.sort();
 
     let mut pairs = Vec::new();
@@ -71,13 +149,14 @@ pub(super) fn pairs(
             .filter(|(_, from, to)| !settled.contains(from) && !settled.contains(to))
             .collect();
 
+        let mut uses: FxHashMap<&Target, usize> = FxHashMap::default();
         for (_, from, to) in &open {
-            if open
-                .iter()
-                .filter(|other| other.1 == *from || other.2 == *to)
-                .count()
-                == 1
-            {
+            *uses.entry(from).or_default() += 1;
+            *uses.entry(to).or_default() += 1;
+        }
+
+        for (_, from, to) in &open {
+            if uses[from] == 1 && uses[to] == 1 {
                 pairs.push(((*from).clone(), (*to).clone()));
             }
         }
@@ -99,21 +178,22 @@ fn unlikeness(one: &Target, other: &Target) -> usize {
             .as_ref()
             .map(|resource| resource.address.name.clone())
     };
-    let keys = |address: &Target| {
-        address
-            .modules
-            .iter()
-            .filter_map(|step| step.key.clone())
-            .collect::<Vec<_>>()
-    };
 
     let differences = [
         name(one) != name(other),
         one.resource_key() != other.resource_key(),
-        keys(one) != keys(other),
+        module_keys(one) != module_keys(other),
         one.without_keys().modules != other.without_keys().modules,
     ];
     differences.into_iter().filter(|&differs| differs).count()
+}
+
+fn module_keys(address: &Target) -> Vec<&Key> {
+    address
+        .modules
+        .iter()
+        .filter_map(|step| step.key.as_ref())
+        .collect()
 }
 
 /// As few blocks as say the same. `stored` are the addresses of all stored objects, and `declared`
@@ -124,45 +204,60 @@ pub(super) fn moved_blocks(
     stored: &[&Target],
     declared: &[&Target],
 ) -> Vec<WayOut> {
-    let mut ways: Vec<WayOut> = Vec::new();
+    let (stored_in, declared_in) = (count_by_container(stored), count_by_container(declared));
+    let mut paired_by: FxHashMap<Pair, usize> = FxHashMap::default();
+    for wider in pairs.iter().flat_map(widenings) {
+        *paired_by.entry(wider).or_default() += 1;
+    }
 
+    // It moves nothing but these pairs, to a place that is free, from one that is given up.
+    let is_exact = |wider: &&Pair| {
+        let (from, to) = wider;
+        stored_in.get(from) == paired_by.get(wider)
+            && !stored_in.contains_key(to)
+            && !declared_in.contains_key(from)
+    };
+
+    let mut ways = Vec::new();
     for pair in pairs {
-        let is_exact = |(from, to): &Pair| {
-            let is_paired = |address: &&&Target| {
-                pairs.iter().any(|other| {
-                    other.0 == ***address && widenings(other).contains(&(from.clone(), to.clone()))
-                })
-            };
-            stored
-                .iter()
-                .filter(|address| from.contains(address))
-                .all(|address| is_paired(&address))
-                && !stored.iter().any(|address| to.contains(address))
-                && !declared.iter().any(|address| from.contains(address))
-        };
-        let widest = match ways
-            .iter()
-            .position(|way| widenings(pair).iter().any(|(from, _)| *from == way.from))
-        {
-            Some(index) => index,
-            None => {
-                let (from, to) = widenings(pair)
-                    .into_iter()
-                    .find(is_exact)
-                    .unwrap_or_else(|| pair.clone());
-                ways.push(WayOut {
-                    scope: ScopeId::ROOT,
-                    from,
-                    to: Some(to),
-                    saves: Vec::new(),
-                });
-                ways.len() - 1
-            }
-        };
-        ways[widest].saves.push(pair.0.clone());
+        let all = widenings(pair);
+        let (from, to) = all.iter().find(is_exact).unwrap_or(pair).clone();
+        ways.push(WayOut {
+            scope: ScopeId::ROOT,
+            from,
+            to: Some(to),
+            saves: vec![pair.0.clone()],
+        });
     }
 
     merged(ways.into_iter().map(|way| localised(tree, way)))
+}
+
+/// For each address that [contains](Target::contains) any of these, how many it does.
+fn count_by_container(addresses: &[&Target]) -> FxHashMap<Target, usize> {
+    let mut counts = FxHashMap::default();
+
+    for &address in addresses {
+        let mut containers: Vec<Target> = address.calls().collect();
+        if address.resource.is_some() {
+            containers.push(address.clone());
+        }
+
+        for mut container in containers {
+            *counts.entry(container.clone()).or_default() += 1;
+            if take_last_key(&mut container).is_some() {
+                *counts.entry(container).or_default() += 1;
+            }
+        }
+    }
+    counts
+}
+
+fn take_last_key(address: &mut Target) -> Option<Key> {
+    match &mut address.resource {
+        Some(resource) => resource.key.take(),
+        None => address.modules.last_mut()?.key.take(),
+    }
 }
 
 /// The moves that would take in this one, the widest first.
@@ -170,13 +265,10 @@ fn widenings((from, to): &Pair) -> Vec<Pair> {
     let mut all = Vec::new();
     let mut push = |from: &Target, to: &Target| {
         let (mut whole_from, mut whole_to) = (from.clone(), to.clone());
-        let take_key = |address: &mut Target| match &mut address.resource {
-            Some(resource) => resource.key.take(),
-            None => address.modules.last_mut().and_then(|step| step.key.take()),
-        };
 
         all.push((from.clone(), to.clone()));
-        if take_key(&mut whole_from) == take_key(&mut whole_to) {
+        let key = take_last_key(&mut whole_from);
+        if key.is_some() && key == take_last_key(&mut whole_to) {
             all.push((whole_from, whole_to));
         }
     };
@@ -246,11 +338,9 @@ fn localised(tree: &ModuleTree, mut way: WayOut) -> WayOut {
         let inner = tree
             .child_named(candidate.scope, &step.name)
             .filter(|&inner| {
-                let source = tree
-                    .call(inner)
-                    .and_then(|call| call.block.text(Slot::Source));
+                let call = tree.call(inner);
                 tree.module(inner).is_some()
-                    && source.is_some_and(|source| ModuleSource::parse(source).is_local())
+                    && call.is_some_and(|call| call.block.local_source().is_some())
             });
         let Some(inner) = inner else {
             break;
@@ -272,11 +362,12 @@ fn localised(tree: &ModuleTree, mut way: WayOut) -> WayOut {
 
 fn merged(ways: impl Iterator<Item = WayOut>) -> Vec<WayOut> {
     let mut all: Vec<WayOut> = Vec::new();
+    let mut places = FxHashMap::default();
+
     for way in ways {
-        match all
-            .iter_mut()
-            .find(|known| (known.scope, &known.from, &known.to) == (way.scope, &way.from, &way.to))
-        {
+        let block = (way.scope, way.from.clone(), way.to.clone());
+        let place = *places.entry(block).or_insert(all.len());
+        match all.get_mut(place) {
             Some(known) => known.saves.extend(way.saves),
             None => all.push(way),
         }

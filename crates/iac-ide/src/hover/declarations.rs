@@ -74,12 +74,11 @@ fn type_text(declaration: Declaration, value: &Value) -> Option<String> {
     if let Some(written) = declaration.get(Slot::Type)
         && !may_be_sensitive(declaration)
     {
-        let lines: Vec<&str> = written
-            .value()
-            .text()
-            .lines()
-            .take(MAX_TYPE_LINES)
-            .collect();
+        let mut lines: Vec<&str> = written.value().text().lines().collect();
+        if lines.len() > MAX_TYPE_LINES {
+            lines.truncate(MAX_TYPE_LINES);
+            lines.push("…");
+        }
         return Some(lines.join("\n"));
     }
 

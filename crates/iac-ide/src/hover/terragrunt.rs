@@ -51,9 +51,12 @@ fn declaration(document: Document, site: &Site, markup: &mut Markup) -> Option<S
         .paragraph()
         .prose(declared.text(Slot::Description).unwrap_or_default());
 
-    if declared.is_sensitive() || declared.is_damaged() {
+    // Damage may be hiding a `sensitive`.
+    if declared.is_sensitive() {
         markup.paragraph().text("Its value is sensitive.");
-    } else if let Some(default) = declared.expression(Slot::Default) {
+    } else if !declared.is_damaged()
+        && let Some(default) = declared.expression(Slot::Default)
+    {
         markup
             .paragraph()
             .text("Default: ")

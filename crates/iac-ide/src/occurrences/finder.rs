@@ -7,7 +7,7 @@ use iac_model::{
     Guards, Kind, Module, ModuleRead, Reading, Reference, Role, Section, Slot, SourceFile,
     walk_expression,
 };
-use iac_syntax::{Expr, ExprKind, For, Name, Span, Step, StepKind};
+use iac_syntax::{Block, Expr, ExprKind, For, Name, Span, Step, StepKind};
 use iac_workspace::Workspace;
 use std::sync::Arc;
 
@@ -130,7 +130,33 @@ impl Finder<'_> {
             }
         });
 
+        self.overridden_outputs(tested, &definition.block);
         self.uses(tested, definition);
+    }
+
+    /// The keys of `outputs` in each `override_module` at or inside a block of a test.
+    fn overridden_outputs(&mut self, tested: &Arc<Module>, block: &Block) {
+        for inner in block.body.blocks() {
+            self.overridden_outputs(tested, inner);
+        }
+
+        let Some((target, outputs)) = iac_model::module_override(block) else {
+            return;
+        };
+        let mut module = tested.clone();
+        for step in &target.modules {
+            match self.call(&module, &Address::named(Kind::Module, step.name.clone())) {
+                Some((_, child)) => module = child,
+                None => return,
+            }
+        }
+
+        for (key, _) in outputs {
+            if let Some(name) = key.as_str() {
+                let address = Address::named(Kind::Output, name);
+                (self.visit)(key.name_span(), &module, &address, Usage::Reference);
+            }
+        }
     }
 
     /// The names in a definition's expressions. Those that an override replaces count too.

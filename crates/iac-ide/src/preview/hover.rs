@@ -4,7 +4,7 @@ use super::Marker;
 use crate::markup::{Markup, Style};
 use iac_graph::preview::Change;
 use iac_sema::relative_path;
-use iac_wording::{change_details, change_fate, loses_data, preview_assumption};
+use iac_wording::{change_details, change_fate, preview_assumption};
 use std::path::Path;
 
 const MAX_DESCRIBED: usize = 5;
@@ -20,7 +20,7 @@ pub fn hover(marker: &Marker, base: &str, folder: &Path, style: Style) -> String
             let root = relative_path(folder, preview.root.folder());
             markup.text(" in ").code(&root);
         }
-        if loses_data(change) {
+        if change.loses_data() {
             markup.text(". It holds data.");
         }
 

@@ -106,7 +106,8 @@ pub fn markers<'a>(
     }
 
     // A doubt that leads to no edited line, such as one about a file that is not there, is no news.
-    if let Some(old) = earlier.workspace.file(document.file.path()) {
+    let has_doubts = found.iter().any(|(_, change, _)| change.doubt.is_some());
+    if has_doubts && let Some(old) = earlier.workspace.file(document.file.path()) {
         let source = &document.file.source;
         let edited = places::edited_lines(&old.source, source);
 
@@ -133,7 +134,7 @@ pub fn markers<'a>(
 
     // Of equally grave changes, the one nearest to the edit names the marker.
     found.sort_by_key(|(_, change, _)| {
-        let is_harmless = !iac_wording::loses_data(change);
+        let is_harmless = !change.loses_data();
         (change.doubt.is_some(), is_harmless, change.because.len())
     });
 

@@ -1,9 +1,10 @@
 //! Where a place of the earlier version is now.
 
+use crate::line_diff::line_diff;
 use iac_model::{Location, Source};
 use iac_syntax::line_span;
 use iac_workspace::Workspace;
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::{DiffOp, DiffTag};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -34,9 +35,7 @@ impl<'a> Places<'a> {
         let steps = self
             .differences
             .entry(location.path().to_owned())
-            .or_insert_with(|| {
-                capture_diff_slices(Algorithm::Myers, &lines(&location.source), &lines(&source))
-            });
+            .or_insert_with(|| line_diff(&lines(&location.source), &lines(&source)));
 
         let old_line = location.line() as usize - 1;
         let step = steps
@@ -58,7 +57,7 @@ impl<'a> Places<'a> {
 /// The lines of `new`, from 0, that `old` lacks. Where lines were only taken out, the next one.
 pub(super) fn edited_lines(old: &Source, new: &Source) -> Vec<Range<u32>> {
     let mut edited = Vec::new();
-    for step in capture_diff_slices(Algorithm::Myers, &lines(old), &lines(new)) {
+    for step in line_diff(&lines(old), &lines(new)) {
         if step.tag() != DiffTag::Equal {
             let Range { start, end } = step.new_range();
             edited.push(start as u32..end.max(start + 1) as u32);

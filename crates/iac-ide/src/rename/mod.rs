@@ -400,4 +400,27 @@ variable "$0a" {}
             "{reason}"
         );
     }
+
+    #[test]
+    fn an_output_is_renamed_where_a_test_overrides_its_module() {
+        let files = r#"
+#- main.tf
+module "net" { source = "./net" }
+output "network" { value = module.net.$0id }
+#- net/main.tf
+output "id" { value = "real" }
+#- tests/a.tftest.hcl
+run "first" {
+  override_module {
+    target  = module.net
+    outputs = { id = "fake" }
+  }
+}
+"#;
+        let result = renamed(files, "name");
+        assert!(
+            result.contains(r#"outputs = { name = "fake" }"#),
+            "{result}"
+        );
+    }
 }

@@ -19,7 +19,13 @@ pub(super) fn record(module: &Module, old: &Address, new: &Address) -> Result<Ch
         [] => add_block(module, old, new),
         // Renaming back: a second block would make a cycle, so the first is turned around.
         [(block, gone)] if *gone == new_target && block.target(Slot::To) == Some(old_target) => {
-            Ok(set_end(*block, Slot::From, old)?.and(set_end(*block, Slot::To, new)?))
+            let mut change = set_end(*block, Slot::From, old)?.and(set_end(*block, Slot::To, new)?);
+
+            // Only one move may lead to an address, so those before it now go by way of `old`.
+            for earlier in module.moves().filter(|earlier| earlier.to == new_target) {
+                change = change.and(set_end(earlier.block, Slot::To, old)?);
+            }
+            Ok(change)
         }
         [(block, _), ..] => Err(RenameError::Retired {
             keyword: block.section().keyword(),
@@ -99,6 +105,23 @@ import {
     fn renaming_back_turns_the_move_around() {
         let turned = "{} # why\nmoved {\n  from = t_a.b\n  to   = t_a.a\n}\nimport";
         assert!(renamed(MOVED, "a").contains(turned));
+    }
+
+    #[test]
+    fn renaming_back_leaves_one_move_to_each_address() {
+        let files = r#"
+resource "t_a" "$0c" {}
+moved {
+  from = t_a.a
+  to   = t_a.b
+}
+moved {
+  from = t_a.b
+  to   = t_a.c
+}
+"#;
+        let moves = "  from = t_a.a\n  to   = t_a.c\n}\nmoved {\n  from = t_a.c\n  to   = t_a.b\n";
+        assert!(renamed(files, "b").contains(moves));
     }
 
     #[test]

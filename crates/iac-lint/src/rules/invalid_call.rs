@@ -165,7 +165,7 @@ fn report_unknown(cx: &mut Context, found: Located<Expr>, call: &Call, severity:
     let known = iac_value::functions()
         .iter()
         .map(|function| function.name.as_str());
-    let near = cx.closest(name, known);
+    let near = iac_model::closest(name, known);
     let severity = severity.min(Severity::error_if(cx.knows_the_language()));
     cx.report(
         &RULE,

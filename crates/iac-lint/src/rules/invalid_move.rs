@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::presence::{Extent, Presence, presence, report_undeclared};
 use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
-use iac_model::{Declaration, Engine, Kind, Move, Section, Slot, Target};
+use iac_model::{Declaration, Engine, Kind, Module, Move, Section, Slot, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 static RULE: Rule = Rule {
@@ -41,6 +41,38 @@ register!(RULE, Check::Unit(check));
 /// An end of a move, and whether it stands for one instance rather than a whole block.
 type End<'a> = (&'a Target, bool);
 
+/// What each module moves away or removes, worked out once.
+#[derive(Default)]
+struct OldAddresses(FxHashMap<*const Module, Gone>);
+
+/// Without keys.
+#[derive(Default)]
+struct Gone {
+    addresses: FxHashSet<Target>,
+    /// The module calls that those lie in.
+    enclosing: FxHashSet<Target>,
+}
+
+impl OldAddresses {
+    fn of(&mut self, module: &Module) -> &Gone {
+        self.0.entry(module).or_insert_with(|| {
+            let mut gone = Gone::default();
+            for (_, old) in module.old_addresses() {
+                let old = old.without_keys();
+                gone.enclosing.extend(old.calls());
+                gone.addresses.insert(old);
+            }
+            gone
+        })
+    }
+}
+
+impl Gone {
+    fn covers(&self, target: &Target) -> bool {
+        self.addresses.contains(target) || target.calls().any(|call| self.addresses.contains(&call))
+    }
+}
+
 fn check(cx: &mut Context) {
     let module = cx.module;
 
@@ -59,10 +91,7 @@ fn check(cx: &mut Context) {
         }
     }
 
-    let gone: Vec<Target> = module
-        .old_addresses()
-        .map(|(_, old)| old.without_keys())
-        .collect();
+    let mut gone = OldAddresses::default();
     let circular = check_circles(cx, &moves);
     check_ambiguity(cx, &moves);
     for step in moves
@@ -70,7 +99,7 @@ fn check(cx: &mut Context) {
         .filter(|step| !circular.contains(&step.block.id))
     {
         check_source(cx, step);
-        check_destination(cx, step, &gone);
+        check_destination(cx, step, &mut gone);
     }
 
     for block in module
@@ -146,17 +175,17 @@ fn check_source(cx: &mut Context, step: &Move) {
     }
 }
 
-fn check_destination(cx: &mut Context, step: &Move, gone: &[Target]) {
+fn check_destination(cx: &mut Context, step: &Move, gone: &mut OldAddresses) {
     let Presence::Undeclared(module, missing) = presence(cx, &step.to, Extent::Blocks) else {
         return;
     };
 
     // It may move on from there, also by a block in the module that it moves into.
     let to = step.to.without_keys();
-    let moves_on = gone.iter().any(|old| old.contains(&to) || to.contains(old))
-        || module
-            .old_addresses()
-            .any(|(_, old)| old.without_keys().contains(&Target::from(&missing)));
+    let own = gone.of(cx.module);
+    let moves_on = own.covers(&to)
+        || own.enclosing.contains(&to)
+        || gone.of(module).covers(&Target::from(&missing));
     if moves_on {
         return;
     }

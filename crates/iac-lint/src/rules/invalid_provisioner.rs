@@ -86,7 +86,7 @@ fn check_arguments(cx: &mut Context, provisioner: Nested) {
 
     let built_in = iac_schema::provisioners();
     let Some(shape) = built_in.field(name).and_then(Field::block) else {
-        let near = cx.closest(name, built_in.fields().map(Field::name));
+        let near = iac_model::closest(name, built_in.fields().map(Field::name));
         let is_retired = RETIRED_PROVISIONERS.contains(&name.as_str());
         let message = if is_retired {
             format!("The provisioner `{name}` was removed in 0.15")
@@ -174,7 +174,7 @@ fn check_names(cx: &mut Context, block: Nested, shape: Shape, owner: &str) -> bo
                     .and_then(|written| block_to_argument(written, is_repeated)),
             );
         } else {
-            let near = cx.closest(&name.text, shape.fields().map(Field::name));
+            let near = iac_model::closest(&name.text, shape.fields().map(Field::name));
             let severity = Severity::error_if(cx.knows_the_language());
             let message = format!("`{}` does not belong in `{owner}`", name.text);
             cx.report(&RULE, severity, location.clone(), message)

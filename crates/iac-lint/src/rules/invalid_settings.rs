@@ -43,7 +43,7 @@ fn check(cx: &mut Context) {
                 cx.error(&INVALID_SETTINGS, location.clone(), message);
             }
             None => {
-                let near = cx.closest(code, rules().iter().map(|rule| rule.code));
+                let near = iac_model::closest(code, rules().iter().map(|rule| rule.code));
                 let message = format!("There is no rule `{code}`");
                 cx.error(&INVALID_SETTINGS, location.clone(), message)
                     .suggest(near, location.clone());

@@ -5,8 +5,8 @@ use crate::registry::{Check, register};
 use crate::rule::{Reach, Rule, Severity};
 use crate::rules::module_not_found::source_location;
 use crate::rules::unreadable_file::undecodable;
-use iac_model::SourceFile;
-use iac_sema::Unavailable;
+use iac_model::{Declaration, SourceFile};
+use iac_sema::{ScopeId, Unavailable};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -42,6 +42,14 @@ output "nested" {
 };
 
 register!(RULE, Check::AnyFile(check_file), Check::Unit(check_calls));
+
+/// Reports at a block of the unit, or if that is in a called module, at the outermost call.
+pub(crate) fn report_at(cx: &mut Context, scope: ScopeId, block: Declaration, message: &str) {
+    let calls = cx.tree.calls_to(scope);
+    let own = calls.first().map_or(block, |call| call.block);
+
+    cx.warning(&RULE, own.location(), message);
+}
 
 fn check_file(cx: &mut Context, file: &Arc<SourceFile>) {
     if undecodable(file).is_some() {

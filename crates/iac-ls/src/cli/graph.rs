@@ -1,12 +1,13 @@
 //! `iac-ls graph`. There may be far more edges than blocks, so none is kept once it is printed.
 
 use super::arguments::{AnswerFormat, GraphOptions};
-use super::pictures::{Arrow, Picture};
+use super::pictures::Picture;
 use super::root::ChosenRoot;
 use super::status::Status;
 use super::streamed::Streamed;
 use super::terminal::{Terminal, complain};
 use crate::answer::{Assumed, Closed, Place, Resource, describe_gaps};
+use crate::drawing::Arrow;
 use anyhow::Result;
 use clap::ArgMatches;
 use iac_graph::{Affected, Graph, Mode, WholeGraph, dependencies_among, whole_graph};
@@ -56,7 +57,7 @@ pub(super) fn run(
         gaps: &gaps,
         assumptions: describe_assumptions(assumed, chosen.root.folder()),
     };
-    let arrows = dependencies_among(graph, picture.blocks()).map(|(from, to)| Arrow {
+    let mut arrows = dependencies_among(graph, picture.blocks()).map(|(from, to)| Arrow {
         from,
         to,
         label: "",
@@ -65,8 +66,12 @@ pub(super) fn run(
     match options.format {
         AnswerFormat::Text => print_text(graph, blocks, terminal)?,
         AnswerFormat::Json => print_json(&chosen, &whole, &gaps, terminal)?,
-        AnswerFormat::Dot => picture.print_dot(arrows, &mut terminal.out)?,
-        AnswerFormat::Mermaid => picture.print_mermaid(arrows, &mut terminal.out)?,
+        AnswerFormat::Dot => picture
+            .drawing()
+            .print_dot(&mut arrows, &mut terminal.out)?,
+        AnswerFormat::Mermaid => picture
+            .drawing()
+            .print_mermaid(&mut arrows, &mut terminal.out)?,
     }
 
     terminal.out.flush()?;

@@ -1,15 +1,14 @@
-//! Blocks and their dependencies as DOT or Mermaid, grouped by module.
+//! Blocks and their dependencies as a picture, grouped by module.
 
-use crate::escapes::{escape_dot, escape_mermaid};
+use crate::drawing::{Drawing, INCOMPLETE, Look, Node};
 use iac_graph::{Affected, ClosedModule};
 use iac_model::Kind;
 use iac_wording::{GapText, instance_summary};
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Result, Write};
+use std::collections::BTreeMap;
 
 const MAX_GAPS_SHOWN: usize = 10;
 
-/// The boxes of a picture. Its arrows are given as it is printed, since there may be millions.
+/// What a picture of blocks shows, apart from its arrows.
 pub(super) struct Picture<'a> {
     pub(super) resources: &'a [Affected],
     pub(super) closed: &'a [ClosedModule],
@@ -17,125 +16,13 @@ pub(super) struct Picture<'a> {
     pub(super) assumptions: String,
 }
 
-/// One box.
-struct Node<'a> {
-    place: usize,
-    block: &'a Affected,
-    lines: Vec<String>,
-}
-
-/// An arrow between two places in the list of blocks.
-pub(super) struct Arrow<'a> {
-    pub(super) from: usize,
-    pub(super) to: usize,
-    /// Empty for none.
-    pub(super) label: &'a str,
-}
-
-/// How a kind of block looks.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Class {
-    name: &'static str,
-    fill: &'static str,
-}
-
 impl<'a> Picture<'a> {
-    /// Prints it for Graphviz.
-    pub(super) fn print_dot(
-        &self,
-        arrows: impl Iterator<Item = Arrow<'a>>,
-        out: &mut impl Write,
-    ) -> Result<()> {
-        let mut caption = self.warning();
-        caption.push(self.assumptions.clone());
-        let caption = join(&caption, escape_dot, "\\n");
-        writeln!(out, "digraph {{")?;
-        writeln!(
-            out,
-            "  graph [rankdir=LR, fontname=Helvetica, label=\"{caption}\"]"
-        )?;
-        writeln!(
-            out,
-            "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica]"
-        )?;
-        writeln!(out, "  edge [fontname=Helvetica, fontsize=10]")?;
-
-        for (number, (module, nodes)) in self.modules().into_iter().enumerate() {
-            if !module.is_empty() {
-                writeln!(out, "  subgraph cluster_{number} {{")?;
-                writeln!(out, "  label=\"{}\"", escape_dot(module))?;
-            }
-            for Node {
-                place,
-                block,
-                lines,
-            } in nodes
-            {
-                let label = join(&lines, escape_dot, "\\n");
-                let tooltip = escape_dot(&block.address);
-                let fill = class(block).fill;
-                writeln!(
-                    out,
-                    "  n{place} [label=\"{label}\", tooltip=\"{tooltip}\", fillcolor=\"{fill}\"]"
-                )?;
-            }
-            if !module.is_empty() {
-                writeln!(out, "  }}")?;
-            }
+    pub(super) fn drawing(&self) -> Drawing<'_> {
+        Drawing {
+            groups: self.modules(),
+            warning: self.warning(),
+            assumptions: Some(&self.assumptions),
         }
-
-        for Arrow { from, to, label } in arrows {
-            writeln!(out, "  n{from} -> n{to} [label=\"{}\"]", escape_dot(label))?;
-        }
-        writeln!(out, "}}")
-    }
-
-    /// Prints it as a Mermaid flowchart.
-    pub(super) fn print_mermaid(
-        &self,
-        arrows: impl Iterator<Item = Arrow<'a>>,
-        out: &mut impl Write,
-    ) -> Result<()> {
-        writeln!(out, "flowchart LR")?;
-
-        for (number, (module, nodes)) in self.modules().into_iter().enumerate() {
-            if !module.is_empty() {
-                writeln!(out, "  subgraph m{number}[\"{}\"]", escape_mermaid(module))?;
-            }
-            for Node {
-                place,
-                block,
-                lines,
-            } in nodes
-            {
-                let label = join(&lines, escape_mermaid, "<br>");
-                writeln!(out, "  n{place}[\"{label}\"]:::{}", class(block).name)?;
-            }
-            if !module.is_empty() {
-                writeln!(out, "  end")?;
-            }
-        }
-
-        for Arrow { from, to, label } in arrows {
-            if label.is_empty() {
-                writeln!(out, "  n{from} --> n{to}")?;
-            } else {
-                writeln!(out, "  n{from} -->|\"{}\"| n{to}", escape_mermaid(label))?;
-            }
-        }
-
-        if !self.gaps.is_empty() {
-            let warning = join(&self.warning(), escape_mermaid, "<br>");
-            writeln!(out, "  incomplete>\"{warning}\"]")?;
-        }
-
-        writeln!(out, "  assumed>\"{}\"]", escape_mermaid(&self.assumptions))?;
-
-        let classes: BTreeSet<Class> = self.blocks().map(class).collect();
-        for Class { name, fill } in classes {
-            writeln!(out, "  classDef {name} fill:{fill},color:#000")?;
-        }
-        Ok(())
     }
 
     /// The blocks that have a box, in the order that arrows count them in.
@@ -160,8 +47,9 @@ impl<'a> Picture<'a> {
             let in_module = modules.entry(&block.module).or_default();
             in_module.push(Node {
                 place,
-                block,
                 lines,
+                full_name: &block.address,
+                look: look(block),
             });
         }
         modules
@@ -173,7 +61,7 @@ impl<'a> Picture<'a> {
             return Vec::new();
         }
 
-        let mut lines = vec!["This may be incomplete".to_owned()];
+        let mut lines = vec![INCOMPLETE.to_owned()];
         for GapText { address, reason } in self.gaps.iter().take(MAX_GAPS_SHOWN) {
             lines.push(format!("{address}: {reason}"));
         }
@@ -181,7 +69,7 @@ impl<'a> Picture<'a> {
     }
 }
 
-fn class(block: &Affected) -> Class {
+fn look(block: &Affected) -> Look {
     let (name, fill) = if block.kind == Kind::Module {
         ("closed", "#cccccc")
     } else if block.is_empty() {
@@ -193,10 +81,5 @@ fn class(block: &Affected) -> Class {
     } else {
         ("managed", "#ffe3b3")
     };
-    Class { name, fill }
-}
-
-fn join(lines: &[String], escape: fn(&str) -> String, line_break: &str) -> String {
-    let escaped: Vec<String> = lines.iter().map(|line| escape(line)).collect();
-    escaped.join(line_break)
+    Look { name, fill }
 }

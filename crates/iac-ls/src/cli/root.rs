@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::ArgMatches;
 use iac_model::{Engine, Kind, Target};
 use iac_wording::Flag;
-use iac_workspace::{Assignment, InputOrigin, Options, PlannedUnit, Root, Workspace};
+use iac_workspace::{Assignment, Options, PlannedUnit, Root, Workspace};
 use std::sync::Arc;
 
 /// A root module with the values that a plan would give it.
@@ -19,13 +19,10 @@ pub(super) struct ChosenRoot {
     pub(super) assignments: Vec<Assignment>,
 }
 
-/// What the user named must be usable, unless the fault may be the module's. Anything else only
-/// leaves instances unknown.
+/// What the user named must be usable. Anything else only leaves instances unknown.
 pub(super) fn require_usable_inputs(planned: &PlannedUnit) -> Result<()> {
-    for problem in &planned.problems {
-        if problem.origin == InputOrigin::Assignment && !planned.unit.root().is_damaged() {
-            bail!("{problem}");
-        }
+    if let Some(problem) = planned.unusable_assignment() {
+        bail!("{problem}");
     }
     for problem in &planned.problems {
         complain(format!("variables are unknown, because {problem}"));

@@ -29,7 +29,26 @@ pub(super) fn run(options: &RootsOptions, terminal: &mut Terminal) -> Result<Sta
         options.path.display()
     );
 
-    let mut discovery = discover(&workspace, std::slice::from_ref(&folder), &terminal.folder)?;
+    let earlier = match &options.changed_since {
+        Some(reference) if folder.is_dir() => {
+            Some(EarlierVersion::at(reference, &workspace, &folder)?)
+        }
+        _ => None,
+    };
+
+    // The change may be that the last root is gone.
+    let paths = std::slice::from_ref(&folder);
+    let mut discovery = match discover(&workspace, paths, &terminal.folder) {
+        Ok(discovery) => discovery,
+        Err(_)
+            if earlier
+                .as_ref()
+                .is_some_and(|earlier| has_lost_root(earlier, &workspace, &folder)) =>
+        {
+            Default::default()
+        }
+        Err(error) => return Err(error),
+    };
     require_valid_settings(&workspace, &folder)?;
     if let Some(unreadable) = discovery.unreadable.first() {
         anyhow::bail!(
@@ -52,11 +71,7 @@ pub(super) fn run(options: &RootsOptions, terminal: &mut Terminal) -> Result<Sta
     let folders: Vec<PathBuf> = discovery.files.into_keys().collect();
     let (roots, mut doubts) = list_roots(&workspace, &folders);
 
-    let mut effects = None;
-    if let Some(reference) = &options.changed_since {
-        let earlier = EarlierVersion::at(reference, &workspace, &folder)?;
-        effects = Some(Effects::of(&earlier, &workspace, &roots));
-    }
+    let effects = earlier.map(|earlier| Effects::of(&earlier, &workspace, &roots));
 
     doubts.retain(|(location, _)| location.path().starts_with(&folder));
     let name = |path: &Path| terminal.folder.relative(path);
@@ -74,8 +89,8 @@ pub(super) fn run(options: &RootsOptions, terminal: &mut Terminal) -> Result<Sta
             serde_json::to_writer(&mut terminal.out, &overview)?;
             writeln!(terminal.out)?;
         }
-        AnswerFormat::Dot => terminal.out.write_all(overview.dot().as_bytes())?,
-        AnswerFormat::Mermaid => terminal.out.write_all(overview.mermaid().as_bytes())?,
+        AnswerFormat::Dot => overview.print_dot(&mut terminal.out)?,
+        AnswerFormat::Mermaid => overview.print_mermaid(&mut terminal.out)?,
     }
 
     terminal.out.flush()?;
@@ -86,6 +101,11 @@ pub(super) fn run(options: &RootsOptions, terminal: &mut Terminal) -> Result<Sta
     // The process is about to end, and freeing every tree first would only take time.
     std::mem::forget((workspace, roots));
     Ok(Status::Clean)
+}
+
+fn has_lost_root(earlier: &EarlierVersion, present: &Workspace, folder: &Path) -> bool {
+    let removed = earlier.removed_roots(present);
+    removed.iter().any(|root| root.starts_with(folder))
 }
 
 fn shown<'a>(roots: &'a [ListedRoot], folder: &Path) -> Vec<&'a ListedRoot> {

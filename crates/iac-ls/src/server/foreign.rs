@@ -29,7 +29,7 @@ impl ForeignFindings {
                 earlier
                     .iter()
                     .chain(&found)
-                    .map(|finding| folder_of(finding).to_owned()),
+                    .map(|finding| finding.folder().to_owned()),
             );
         }
 
@@ -45,7 +45,7 @@ impl ForeignFindings {
         let in_folder = all
             .values()
             .flatten()
-            .filter(|finding| folder_of(finding) == folder);
+            .filter(|finding| finding.folder() == folder);
         let in_folder: Vec<Diagnostic> = in_folder.cloned().collect();
         drop(all);
 
@@ -65,14 +65,9 @@ impl ForeignFindings {
 /// Takes out of a folder's findings those that are in other folders.
 pub(super) fn take_foreign(found: &mut Vec<Diagnostic>, folder: &Path) -> Vec<Diagnostic> {
     let is_foreign =
-        |finding: &mut Diagnostic| finding.origin.is_some() && folder_of(finding) != folder;
+        |finding: &mut Diagnostic| finding.origin.is_some() && finding.folder() != folder;
 
     found.extract_if(.., is_foreign).collect()
-}
-
-fn folder_of(finding: &Diagnostic) -> &Path {
-    let path = finding.location.path();
-    path.parent().unwrap_or(path)
 }
 
 fn are_same(old: &Diagnostic, new: &Diagnostic) -> bool {

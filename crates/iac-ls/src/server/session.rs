@@ -243,9 +243,12 @@ impl Session {
             super::log::set_level(settings.log_level);
             tracing::info!("Settings: {}", settings.summary());
 
-            configure_workspace(&mut state, &settings, &mut warnings);
+            // VS Code sends another shell whenever the user switches terminals.
+            if !settings.needs_no_check_after(&state.settings) {
+                configure_workspace(&mut state, &settings, &mut warnings);
+                self.tell_checker(Event::EverythingChanged);
+            }
             state.settings = Arc::new(settings);
-            self.tell_checker(Event::EverythingChanged);
         }
 
         for warning in &warnings {

@@ -82,9 +82,22 @@ impl Settings {
 
         let mut by_root = BTreeMap::new();
         for (root, choice) in choices {
-            by_root.insert(locate(root, workspace_folders), choice.clone());
+            let merged: &mut RootChoice =
+                by_root.entry(locate(root, workspace_folders)).or_default();
+            merged.workspace = choice.workspace.clone().or(merged.workspace.take());
+            merged.var_files = choice.var_files.clone().or(merged.var_files.take());
         }
         by_root
+    }
+
+    /// Whether all that differs is read only when a request is answered.
+    pub(super) fn needs_no_check_after(&self, earlier: &Self) -> bool {
+        let otherwise = Self {
+            shell: earlier.shell,
+            log_level: earlier.log_level,
+            ..self.clone()
+        };
+        otherwise == *earlier
     }
 
     /// For the log.
@@ -151,5 +164,23 @@ fn is_unset(value: &Value) -> bool {
         Value::Object(members) => members.is_empty(),
         Value::Array(items) => items.is_empty(),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picked_variable_file_keeps_the_configured_workspace() {
+        let top = std::env::temp_dir();
+        let picked = top.join("app").display().to_string();
+        let given = serde_json::json!({
+            "roots": { "app": { "workspace": "prod" }, picked: { "varFiles": ["p.tfvars"] } },
+        });
+
+        let choices = Settings::read(&given, &mut Vec::new()).choices_by_root(&[top]);
+        let choice = choices.values().next().unwrap();
+        assert!(choice.workspace.is_some() && choice.var_files.is_some());
     }
 }

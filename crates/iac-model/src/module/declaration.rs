@@ -67,6 +67,14 @@ impl<'a> Declaration<'a> {
         self.expression(slot)?.as_str()
     }
 
+    /// The `source` of a module call, if that is a path.
+    pub fn local_source(self) -> Option<&'a str> {
+        let source = self.text(Slot::Source)?;
+        crate::ModuleSource::parse(source)
+            .is_local()
+            .then_some(source)
+    }
+
     /// The expression of a local value or an output.
     pub fn value(self) -> Option<Located<'a, Expr>> {
         let last = self.definitions().next_back()?;

@@ -151,7 +151,15 @@ impl Reader<'_> {
     }
 }
 
+/// Rust takes more than JSON does: `01`, `1.`, `-.5` and `-inf`.
 fn is_number(word: &str) -> bool {
-    let starts_number = |first: char| first == '-' || first.is_ascii_digit();
-    word.starts_with(starts_number) && word.parse::<f64>().is_ok()
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+
+    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let exponent = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+
+    let has_leading_zero = whole.len() > 1 && whole.starts_with('0');
+    is_digits(whole) && !has_leading_zero && is_digits(fraction) && is_digits(exponent)
 }

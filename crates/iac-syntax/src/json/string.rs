@@ -56,5 +56,8 @@ fn unicode_escape(rest: &str) -> Option<(char, usize)> {
 
 fn code_unit(text: &str, start: usize) -> Option<u16> {
     let digits = text.get(start..start + UNIT_LENGTH)?.strip_prefix("\\u")?;
+    if digits.starts_with('+') {
+        return None;
+    }
     u16::from_str_radix(digits, 16).ok()
 }

@@ -112,9 +112,10 @@ impl Evaluation<'_> {
         };
         let has_additions = || {
             let stacks = self.stacks.borrow();
-            let mut components = stacks.values().flat_map(|components| components.iter());
-            components
-                .any(|made| made.has_additions && made.folder.as_ref() == Some(&document.folder))
+            let mut makers = stacks
+                .values()
+                .filter_map(|stack| stack.maker_of(&document.folder));
+            makers.any(|maker| maker.has_additions)
         };
 
         is_damaged(document) || self.includes(document).iter().any(is_unknown) || has_additions()

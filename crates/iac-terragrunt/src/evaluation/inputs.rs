@@ -7,6 +7,9 @@ use iac_syntax::{Expr, ExprKind};
 use iac_value::{Fault, Problem, Type};
 use std::rc::Rc;
 
+/// What it costs to follow one argument of `merge` to where it is written.
+const STEPS_OF_PART: usize = 20;
+
 impl Evaluation<'_> {
     /// The inputs of a configuration, with those of its includes merged in.
     pub(crate) fn inputs(&self, document: &Rc<Document>) -> Entries {
@@ -36,6 +39,11 @@ impl Evaluation<'_> {
 
     /// Going by the text keeps what is written beside an unknown part of a `merge`.
     fn add_entries(&self, document: &Rc<Document>, expr: &Expr, entries: &mut Entries) {
+        // Locals that each merge the last with itself double the way through the text.
+        if self.budget.spend(STEPS_OF_PART).is_err() {
+            return self.add_computed(document, expr, entries);
+        }
+
         let (written, may_vary) = self.watching(|| self.resolved(document, expr));
         let document = &written.document;
 

@@ -10,7 +10,7 @@ mod stacks;
 mod trace;
 
 use crate::blocks;
-use crate::document::{Component, Document, Known};
+use crate::document::{Document, Known};
 use crate::host::Host;
 use crate::problem::{Problem, ProblemKind};
 use crate::source::{ModuleSource, Source};
@@ -45,7 +45,7 @@ pub struct Evaluation<'h> {
     /// By path, the files that `read_terragrunt_config` has read. Each is the same for all readers.
     read_documents: RefCell<FxHashMap<PathBuf, Rc<Document>>>,
     /// By the folder of a stack.
-    stacks: RefCell<FxHashMap<PathBuf, Rc<[Component]>>>,
+    stacks: RefCell<FxHashMap<PathBuf, Rc<stacks::Stack>>>,
     /// Whether the value that is being worked out rests on the environment or a feature flag.
     may_vary: Cell<bool>,
     /// How many files are being exposed to one another.
@@ -252,22 +252,21 @@ impl<'h> Evaluation<'h> {
 
     /// A local value of a file, if it has one of that name.
     pub(crate) fn local(&self, document: &Rc<Document>, name: &str) -> Option<Value> {
+        let earlier = document.locals.borrow().get(name).cloned();
+        if let Some(Some(known)) = &earlier {
+            return Some(self.recall(known));
+        }
+
         let (written, expr) =
             blocks::locals(&document.file).find(|(local, _)| local.text == name)?;
-
-        let earlier = document.locals.borrow().get(name).cloned();
-        match earlier {
-            Some(Some(known)) => return Some(self.recall(&known)),
-            Some(None) => {
-                self.report(
-                    document,
-                    written.span,
-                    ProblemKind::LocalCycle(name.into()),
-                    true,
-                );
-                return Some(unknown(("cycle", name)));
-            }
-            None => {}
+        if earlier.is_some() {
+            self.report(
+                document,
+                written.span,
+                ProblemKind::LocalCycle(name.into()),
+                true,
+            );
+            return Some(unknown(("cycle", name)));
         }
 
         document.locals.borrow_mut().insert(name.into(), None);

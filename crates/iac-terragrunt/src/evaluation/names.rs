@@ -23,7 +23,7 @@ impl Scope for Names<'_, '_> {
             "dependency" => self.dependency(steps),
             "include" => self.include(name),
             "feature" => self.feature(name),
-            "values" => self.values(name),
+            "values" => self.values(),
             _ => None,
         };
 
@@ -173,7 +173,7 @@ impl Names<'_, '_> {
         None
     }
 
-    fn values(&self, _: Option<&SmolStr>) -> Reached {
+    fn values(&self) -> Reached {
         let Some(values) = self.evaluation.values_in(&self.document.home) else {
             self.evaluation.lacks_values.set(true);
             return None;

@@ -6,11 +6,27 @@ use crate::document::{Component, Document};
 use crate::problem::ProblemKind;
 use crate::{STACK_FILE, STACK_FOLDER};
 use iac_sema::normalize_path;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// Below one outermost stack. Stacks that each make the next twice would double at each level.
 const MAX_NESTED_STACKS: usize = 500;
+
+/// The `unit` and `stack` blocks of a stack.
+#[derive(Default)]
+pub(crate) struct Stack {
+    pub(crate) components: Vec<Component>,
+    /// The place of the first that makes each folder.
+    by_folder: FxHashMap<PathBuf, usize>,
+}
+
+impl Stack {
+    /// The block that makes this very folder.
+    pub(crate) fn maker_of(&self, folder: &Path) -> Option<&Component> {
+        Some(&self.components[*self.by_folder.get(folder)?])
+    }
+}
 
 impl Evaluation<'_> {
     /// Whether the stack in the evaluation's folder passes [`MAX_NESTED_STACKS`].
@@ -19,8 +35,11 @@ impl Evaluation<'_> {
 
         let mut next = 0;
         while next < stacks.len() && stacks.len() <= MAX_NESTED_STACKS + 1 {
-            let components = self.components(&stacks[next]);
-            let nested = components.iter().filter(|component| component.is_stack);
+            let stack = self.stack(&stacks[next]);
+            let nested = stack
+                .components
+                .iter()
+                .filter(|component| component.is_stack);
 
             stacks.extend(nested.filter_map(|component| component.folder.clone()));
             next += 1;
@@ -28,8 +47,8 @@ impl Evaluation<'_> {
 
         stacks.len() > MAX_NESTED_STACKS + 1
     }
-    /// The `unit` and `stack` blocks of the stack in a folder. There are none if it is no stack.
-    pub fn components(&self, folder: &Path) -> Rc<[Component]> {
+    /// The stack in a folder, which is empty if there is none.
+    pub(crate) fn stack(&self, folder: &Path) -> Rc<Stack> {
         if let Some(known) = self.stacks.borrow().get(folder) {
             return known.clone();
         }
@@ -38,17 +57,14 @@ impl Evaluation<'_> {
         self.stacks
             .borrow_mut()
             .insert(folder.to_owned(), Rc::default());
-        let components: Rc<[Component]> = self
-            .nested(|| self.read_stack(folder))
-            .unwrap_or_default()
-            .into();
+        let stack = Rc::new(self.nested(|| self.read_stack(folder)).unwrap_or_default());
         self.stacks
             .borrow_mut()
-            .insert(folder.to_owned(), components.clone());
-        components
+            .insert(folder.to_owned(), stack.clone());
+        stack
     }
 
-    fn read_stack(&self, folder: &Path) -> Option<Vec<Component>> {
+    fn read_stack(&self, folder: &Path) -> Option<Stack> {
         let path = folder.join(STACK_FILE);
         if !self.exists(&path) {
             return None;
@@ -57,7 +73,7 @@ impl Evaluation<'_> {
         let document = self.keep(self.load(&path).ok()?);
         self.all_locals(&document);
 
-        let mut components: Vec<Component> = Vec::new();
+        let mut stack = Stack::default();
         for (layer, _) in self.layers(&document) {
             for keyword in ["unit", "stack"] {
                 for block in blocks::blocks(layer.body(), keyword) {
@@ -65,10 +81,9 @@ impl Evaluation<'_> {
                         continue;
                     };
 
+                    let place = stack.components.len();
                     if let Some(made) = &component.folder
-                        && components
-                            .iter()
-                            .any(|earlier| earlier.folder == component.folder)
+                        && *stack.by_folder.entry(made.clone()).or_insert(place) != place
                         && let Some(written) = block.body.get("path")
                     {
                         let name = iac_sema::relative_path(folder, made);
@@ -79,11 +94,11 @@ impl Evaluation<'_> {
                             true,
                         );
                     }
-                    components.push(component);
+                    stack.components.push(component);
                 }
             }
         }
-        Some(components)
+        Some(stack)
     }
 
     fn component(
@@ -156,11 +171,7 @@ impl Evaluation<'_> {
         // The outermost stack comes first, since it makes the files of those within it.
         let above: Vec<&Path> = folder.ancestors().skip(1).collect();
         for stack in above.into_iter().rev() {
-            let components = self.components(stack);
-            if let Some(found) = components
-                .iter()
-                .find(|component| component.folder.as_deref() == Some(folder))
-            {
+            if let Some(found) = self.stack(stack).maker_of(folder) {
                 return Some(found.clone());
             }
         }
@@ -175,22 +186,22 @@ impl Evaluation<'_> {
         }
 
         let stacks = self.stacks.borrow();
-        let mut innermost: Option<(&Path, &Path)> = None;
-        let around = path.ancestors().filter_map(|folder| stacks.get(folder));
-        for component in around.flat_map(|components| components.iter()) {
-            if let (Some(made), Some(template)) = (&component.folder, &component.source.folder)
-                && let Ok(rest) = path.strip_prefix(made)
-                && !rest.starts_with(STACK_FOLDER)
-                && innermost
-                    .is_none_or(|(_, shortest)| rest.as_os_str().len() < shortest.as_os_str().len())
-            {
-                innermost = Some((template, rest));
+        let around: Vec<_> = path
+            .ancestors()
+            .filter_map(|folder| stacks.get(folder))
+            .collect();
+
+        // The innermost folder that is made counts.
+        for made in path.ancestors() {
+            for maker in around.iter().filter_map(|stack| stack.maker_of(made)) {
+                if let Some(template) = &maker.source.folder
+                    && let Ok(rest) = path.strip_prefix(made)
+                    && !rest.starts_with(STACK_FOLDER)
+                {
+                    return normalize_path(&template.join(rest));
+                }
             }
         }
-
-        match innermost {
-            Some((template, rest)) => normalize_path(&template.join(rest)),
-            None => path.to_owned(),
-        }
+        path.to_owned()
     }
 }

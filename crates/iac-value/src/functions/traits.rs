@@ -6,7 +6,7 @@ const IMPURE: [&str; 4] = ["bcrypt", "plantimestamp", "timestamp", "uuid"];
 
 /// Whether a function's result is new in every plan. The name may start with `core::`.
 pub(crate) fn is_impure(name: &str) -> bool {
-    IMPURE.contains(&name.trim_start_matches("core::"))
+    IMPURE.contains(&crate::signatures::plain_name(name))
 }
 
 /// Whether an expression is itself a call of such a function.

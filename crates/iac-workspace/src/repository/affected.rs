@@ -5,7 +5,7 @@ use super::listing::{Doubt, ListedRoot, units_at};
 use crate::earlier::EarlierVersion;
 use crate::workspace::Workspace;
 use iac_graph::{Version, changed_outputs};
-use iac_model::{DeclarationId, FileKind, Kind};
+use iac_model::{DeclarationId, Kind};
 use iac_sema::{ScopeId, States, Unit, Values, state_uses};
 use iac_terragrunt::UnitConfig;
 use rayon::prelude::*;
@@ -81,7 +81,7 @@ impl Effects {
 
         let mut effects = Self {
             affected: planned.par_iter().filter_map(changed).collect(),
-            removed: removed_roots(earlier, present),
+            removed: earlier.removed_roots(present),
         };
         spread
             .outputs
@@ -393,30 +393,4 @@ fn all_but_inputs(config: &UnitConfig) -> u64 {
         .collect();
 
     iac_value::hash_of((backend, generated, arguments))
-}
-
-fn removed_roots(earlier: &EarlierVersion, present: &Workspace) -> Vec<PathBuf> {
-    let old = &earlier.workspace;
-    let mut folders = BTreeSet::new();
-
-    for path in earlier.changed_paths() {
-        match (FileKind::of(path), path.parent()) {
-            (Some(FileKind::Configuration | FileKind::Terragrunt), Some(folder)) => {
-                folders.insert(folder.to_owned());
-            }
-            (Some(FileKind::TerragruntStack), Some(folder)) => {
-                folders.extend(old.made_by_stack(folder))
-            }
-            _ => {}
-        }
-    }
-
-    folders.retain(|folder| {
-        let was_root = || {
-            old.survey_units(folder);
-            old.is_configured(folder) && !old.is_library(&old.module(folder))
-        };
-        !present.is_configured(folder) && present.unit_config(folder).is_none() && was_root()
-    });
-    folders.into_iter().collect()
 }

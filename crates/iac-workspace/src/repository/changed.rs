@@ -1,14 +1,15 @@
 //! Whether a change is to anything that a root is made from, or reads.
 
 use super::listing::ListedRoot;
+use crate::comparison::Depth;
 use crate::earlier::EarlierVersion;
 use crate::root::Root;
 use crate::workspace::Workspace;
 use crate::workspace::backends::is_backend_file;
 use iac_graph::FileReach;
-use iac_model::{AutomaticVariables, FileKind, Kind, Module, Slot};
+use iac_model::{AutomaticVariables, FileKind, Kind, Module, Site, Slot, SourceFile};
 use iac_sema::{Blind, Difference, DifferenceKind, History, ModuleTree, normalize_path};
-use iac_terragrunt::UnitConfig;
+use iac_terragrunt::{Role, UnitConfig, role_at};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 use std::collections::BTreeSet;
@@ -22,6 +23,8 @@ pub(super) struct Change<'a> {
     variable_files: Vec<VariableFile>,
     /// The files that are neither configuration nor variables nor documentation.
     data_files: Vec<&'a Path>,
+    /// These are data only to a root that spells such a name.
+    documentation: Vec<&'a Path>,
 }
 
 /// A changed file of variables.
@@ -49,6 +52,7 @@ impl<'a> Change<'a> {
                 .collect(),
             variable_files: Vec::new(),
             data_files: Vec::new(),
+            documentation: Vec::new(),
         };
 
         for path in earlier.changed_paths() {
@@ -57,7 +61,8 @@ impl<'a> Change<'a> {
                     .variable_files
                     .push(change.variable_file(path, roots)),
                 Some(FileKind::Generic) => change.data_files.push(path),
-                None if !is_documentation(path) => change.data_files.push(path),
+                None if is_documentation(path) => change.documentation.push(path),
+                None => change.data_files.push(path),
                 _ => {}
             }
         }
@@ -101,7 +106,7 @@ impl<'a> Change<'a> {
     /// A changed file in a unit's own folder, all of which Terragrunt copies into the module.
     pub(super) fn in_unit_folder(&self, config: &UnitConfig) -> Option<PathBuf> {
         let own = config.own_folder();
-        let is_copied = |path: &&&Path| {
+        let is_copied = |path: &Path| {
             path.starts_with(own)
                 && self
                     .owner_of(path)
@@ -109,10 +114,7 @@ impl<'a> Change<'a> {
         };
 
         config.source.as_ref()?;
-        self.data_files
-            .iter()
-            .find(is_copied)
-            .map(|path| path.to_path_buf())
+        self.first_data_file(&config.folder, is_copied)
     }
 
     fn in_modules(&self, tree: &ModuleTree) -> Option<PathBuf> {
@@ -126,17 +128,16 @@ impl<'a> Change<'a> {
             folders.insert(module.folder.clone());
 
             // As it is spelt, it also leads to a folder that is gone, and through a link that moved.
-            let sources = module
+            let local = module
                 .of_kind(Kind::Module)
-                .filter_map(|call| call.text(Slot::Source));
-            let local = sources.filter(|source| iac_model::ModuleSource::parse(source).is_local());
+                .filter_map(|call| call.local_source());
             folders.extend(local.map(|source| normalize_path(&module.folder.join(source))));
         }
 
         folders.iter().find_map(|folder| {
             let is_root = folder == root.run_folder() || *folder == root.folder;
 
-            self.first_difference(folder, |path| {
+            self.first_difference(Depth::Entries, folder, |path| {
                 let is_for_root = AutomaticVariables::of(path).is_some()
                     || path.ends_with(crate::folder::reading::LOCK_FILE);
                 let is_loaded =
@@ -147,22 +148,21 @@ impl<'a> Change<'a> {
     }
 
     fn in_unit(&self, config: &UnitConfig, tree: &ModuleTree) -> Option<PathBuf> {
-        let read = config
-            .reads
-            .files
-            .iter()
-            .find_map(|file| self.first_difference(file, |path| path == &**file));
+        let read =
+            config.reads.files.iter().find_map(|file| {
+                self.first_difference(Depth::Entries, file, |path| path == &**file)
+            });
         let listed = || {
             config
                 .reads
                 .listings
                 .iter()
-                .find_map(|folder| self.first_difference(folder, |_| true))
+                .find_map(|folder| self.first_difference(Depth::Any, folder, |_| true))
         };
 
         let own = config.own_folder();
         let beside = || {
-            self.first_difference(own, |path| {
+            self.first_difference(Depth::Entries, own, |path| {
                 path.parent() == Some(own)
                     && matches!(
                         FileKind::of(path),
@@ -172,7 +172,7 @@ impl<'a> Change<'a> {
         };
 
         let unknown = || {
-            let leaves_its_folders = config.files.iter().any(|file| climbs(file.text()));
+            let leaves_its_folders = config.files.iter().any(|file| climbs(file));
             config
                 .reads
                 .has_unknown
@@ -198,7 +198,9 @@ impl<'a> Change<'a> {
         let mut loaded = sets
             .iter()
             .flat_map(|inputs| &inputs.assumed.variable_files);
-        if let Some(path) = loaded.find_map(|file| self.first_difference(file, |_| true)) {
+        if let Some(path) =
+            loaded.find_map(|file| self.first_difference(Depth::Entries, file, |_| true))
+        {
             return Some(path);
         }
 
@@ -259,13 +261,13 @@ impl<'a> Change<'a> {
         }
 
         let mut files = root.tree.modules().flat_map(|(_, module)| &module.files);
-        is_possible.then(|| self.within_reach(&root.tree, files.any(|file| climbs(file.text()))))?
+        is_possible.then(|| self.within_reach(&root.tree, files.any(|file| climbs(file))))?
     }
 
     /// A changed file that a root may read by a path which is unknown. One in the folder of another
     /// root is out of its reach, unless a path in it `leaves_its_folders`.
     fn within_reach(&self, tree: &ModuleTree, leaves_its_folders: bool) -> Option<PathBuf> {
-        let is_in_reach = |path: &&&Path| {
+        let is_in_reach = |path: &Path| {
             leaves_its_folders
                 || self
                     .owner_of(path)
@@ -275,10 +277,23 @@ impl<'a> Change<'a> {
                     .any(|(_, module)| path.starts_with(&module.folder))
         };
 
-        self.data_files
-            .iter()
-            .find(is_in_reach)
-            .map(|path| path.to_path_buf())
+        self.first_data_file(tree.root().run_folder(), is_in_reach)
+    }
+
+    /// The first changed file that `counts`, of those that the root in a folder may take for data.
+    fn first_data_file(&self, root: &Path, counts: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let first_of = |files: &[&Path]| files.iter().find(|path| counts(path)).map(PathBuf::from);
+        if let Some(path) = first_of(&self.data_files) {
+            return Some(path);
+        }
+        let page = first_of(&self.documentation)?;
+
+        let (tree, config) = (self.present.tree(root), self.present.unit_config(root));
+        let of_modules = tree.modules().flat_map(|(_, module)| &module.files);
+        let mut files = of_modules.chain(config.iter().flat_map(|config| &config.files));
+        files
+            .any(|file| file.text().contains(".md\""))
+            .then_some(page)
     }
 
     /// The innermost root whose folder holds a path.
@@ -292,7 +307,12 @@ impl<'a> Change<'a> {
         file.owners.is_empty() || file.owners.iter().any(|owner| owner == module.run_folder())
     }
 
-    fn first_difference(&self, path: &Path, counts: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    fn first_difference(
+        &self,
+        depth: Depth,
+        path: &Path,
+        counts: impl Fn(&Path) -> bool,
+    ) -> Option<PathBuf> {
         // What git ignores or does not cover is the same for every version that CI compares.
         let is_in_history = |difference: &Difference| {
             !matches!(
@@ -305,7 +325,7 @@ impl<'a> Change<'a> {
             return None;
         }
 
-        let mut differences = self.earlier.differences(path).into_iter();
+        let mut differences = self.earlier.differences_to(depth, path).into_iter();
         differences
             .find(|found| is_in_history(found) && counts(&found.path))
             .map(|found| found.path)
@@ -364,13 +384,21 @@ fn is_documentation(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "md")
 }
 
-/// Whether a text has a path that leads upwards, other than to a module or a unit.
-fn climbs(text: &str) -> bool {
-    let names_a_folder = |line: &str| {
-        ["source", "config_path"]
-            .iter()
-            .any(|name| line.trim_start().starts_with(name))
-    };
-    text.lines()
-        .any(|line| (line.contains("../") || line.contains("/..")) && !names_a_folder(line))
+/// Whether a file has a path that leads upwards, other than to a module or a unit.
+fn climbs(file: &SourceFile) -> bool {
+    let text = file.text();
+    let mut steps_up = text.match_indices("../").chain(text.match_indices("/.."));
+
+    steps_up.any(|(offset, _)| {
+        let site = Site::new(file, offset as u32);
+        if !file.kind.is_foreign() {
+            return site.slot() != Some(Slot::Source);
+        }
+
+        // An include whose path is unknown may be any file.
+        let is_include = site
+            .attribute
+            .is_some_and(|argument| argument.name.text == "path");
+        is_include || role_at(&site) != Role::Path
+    })
 }

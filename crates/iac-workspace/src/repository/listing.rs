@@ -31,7 +31,7 @@ pub struct ListedRoot {
 /// Why the dependencies of a root may be others than those listed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Doubt {
-    #[error("a part of the unit's configuration is missing or cannot be worked out")]
+    #[error("{}", iac_graph::MissingSource::UnknownPart)]
     UnknownPart,
     #[error("the path of a dependency cannot be worked out")]
     UnknownPath,

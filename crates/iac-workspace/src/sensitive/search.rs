@@ -28,7 +28,7 @@ impl<'a> Search<'a> {
 
             attribute.value.walk(&mut |expr| {
                 if let Some(call) = expr.as_call()
-                    && call.name.text.trim_start_matches("core::") == SENSITIVE_FUNCTION
+                    && iac_value::plain_name(&call.name.text) == SENSITIVE_FUNCTION
                 {
                     self.add_literals(expr, &mut Vec::new());
                 }

@@ -1,6 +1,7 @@
 //! The sets of values that a module's variables are likely to be planned with.
 
 use super::Workspace;
+use super::roots::likely_callers;
 use super::terragrunt::RunFiles;
 use crate::folder::Folder;
 use crate::inputs::Gathering;
@@ -12,9 +13,6 @@ use std::sync::Arc;
 
 /// Of a root's sets of inputs, how many are tried.
 pub const MAX_INPUT_SETS: usize = 64;
-
-/// How many folders above a module are searched for a caller that nobody has indexed.
-const CALLER_DISTANCE: usize = 2;
 
 impl Workspace {
     /// The files that the functions in a folder read. Beside one that is saved nowhere, none is known.
@@ -150,11 +148,6 @@ impl Workspace {
         });
         files
     }
-}
-
-/// The folders to look at for a call, in case the index has not reached them.
-pub(super) fn likely_callers(folder: &Path) -> impl Iterator<Item = &Path> {
-    folder.ancestors().skip(1).take(CALLER_DISTANCE)
 }
 
 fn holds_modules(folder: &Path) -> bool {

@@ -1,7 +1,7 @@
 //! What bears on the versions of a module's providers from outside: its callers, and the user.
 
 use super::Workspace;
-use super::input_sets::likely_callers;
+use super::roots::likely_callers;
 use crate::cache::CallerFacts;
 use iac_model::Kind;
 use iac_sema::ProviderLimits;

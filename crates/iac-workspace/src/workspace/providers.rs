@@ -1,7 +1,7 @@
 //! The schemas that were fetched from the providers of initialised roots.
 
 use super::Workspace;
-use crate::fetch::{FetchError, cached_or_fetched};
+use crate::provider_schemas::{FetchError, cached_or_fetched};
 use iac_schema::Schemas;
 use sha2::{Digest, Sha256};
 use std::path::Path;

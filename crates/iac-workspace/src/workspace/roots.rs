@@ -125,8 +125,7 @@ impl Workspace {
 
     /// The folders that reach this one, and that nothing calls.
     pub fn outermost_callers(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        // The likeliest callers, in case the index has not reached them yet.
-        for above in folder.ancestors().skip(1).take(2) {
+        for above in likely_callers(folder) {
             self.index(above);
         }
 
@@ -151,6 +150,13 @@ impl Workspace {
         }
         tops
     }
+}
+
+/// The folders to look at for a call, in case the index has not reached them.
+pub(super) fn likely_callers(folder: &Path) -> impl Iterator<Item = &Path> {
+    const DISTANCE: usize = 2;
+
+    folder.ancestors().skip(1).take(DISTANCE)
 }
 
 #[cfg(test)]

@@ -76,7 +76,8 @@ impl Workspace {
         self.cache.ties.lock().sources(tie, target).next().is_some()
     }
 
-    pub(super) fn git_top(&self, folder: &Path) -> Option<PathBuf> {
+    /// The top folder of the git repository that holds `folder`.
+    pub fn git_top(&self, folder: &Path) -> Option<PathBuf> {
         let mut above = folder.ancestors();
         above
             .find(|above| self.is_on_disk(&above.join(".git")))

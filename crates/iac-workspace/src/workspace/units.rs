@@ -21,6 +21,18 @@ pub struct PlannedUnit {
     pub problems: Vec<InputProblem>,
 }
 
+impl PlannedUnit {
+    /// What is wrong with something that the user named, unless the fault may be the module's.
+    pub fn unusable_assignment(&self) -> Option<&InputProblem> {
+        if self.unit.root().is_damaged() {
+            return None;
+        }
+        self.problems
+            .iter()
+            .find(|problem| problem.origin == crate::inputs::InputOrigin::Assignment)
+    }
+}
+
 impl Workspace {
     /// A root as `plan` sees it, with `assignments` on the command line.
     pub fn unit(&self, root: &Root, assignments: &[Assignment]) -> PlannedUnit {

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use std::fmt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
@@ -22,7 +23,7 @@ impl fmt::Display for Cost {
     }
 }
 
-/// The cost of the run with the median time. Output and exit codes are ignored.
+/// The cost of the run with the median time. Output is ignored, and so are findings.
 pub(super) fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
     let mut costs = Vec::new();
     for _ in 0..runs {
@@ -41,6 +42,14 @@ fn measure_once(command: &mut Command) -> Result<Cost> {
         .spawn()
         .with_context(|| format!("could not start {command:?}"))?
         .wait4()?;
+
+    // Ours exits with 2 when it cannot do its work, which would pass for being quick.
+    let is_ours = Path::new(command.get_program()).file_stem() == Some("iac-ls".as_ref());
+    match usage.status.code() {
+        Some(0 | 1) => {}
+        _ if is_ours => anyhow::bail!("{command:?} ended with {}", usage.status),
+        _ => eprintln!("{command:?} ended with {}", usage.status),
+    }
 
     Ok(Cost {
         seconds: start.elapsed().as_secs_f64(),

@@ -57,6 +57,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     while tally.compared() < options.queries {
         compare_configuration(&binary, engine, seed, &mut tally)?;
         seed += 1;
+        ensure!(
+            tally.compared() > 0 || seed - options.seed < 20,
+            "{engine} refuses every configuration"
+        );
     }
 
     println!(

@@ -56,6 +56,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     while tally.edits < options.edits {
         compare_configuration(&binary, seed, &mut tally)?;
         seed += 1;
+        ensure!(
+            tally.edits > 0 || seed - options.seed < 20,
+            "Terraform refuses every configuration"
+        );
     }
 
     println!(

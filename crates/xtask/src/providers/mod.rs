@@ -1,4 +1,4 @@
-//! Regenerates the embedded facts about providers. docs/providers.md describes the method.
+//! Regenerates the embedded facts about providers. docs/development.md describes the method.
 
 mod assemble;
 mod carry;

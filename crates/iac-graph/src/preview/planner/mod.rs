@@ -1,8 +1,11 @@
 //! Planning each object of the new version, when it is first asked for.
 
 mod data;
+mod imports;
 mod triggers;
 mod verdict;
+
+use imports::Imports;
 
 use super::answer::{Action, Difference, Doubt};
 use super::applied::{Applied, Prior, closed_outputs};
@@ -27,6 +30,7 @@ pub(super) struct Planner<'a> {
     pub(super) by_address: FxHashMap<Target, usize>,
     /// The places of those whose address stands for several objects.
     vague: Vec<usize>,
+    imports: Imports,
     pub(super) providers: ProviderSettings,
     /// The closed modules whose outputs are in doubt.
     pub(super) changed_modules: RefCell<FxHashSet<Target>>,
@@ -92,6 +96,7 @@ impl<'a> Planner<'a> {
                 .filter(|&index| is_vague(&priors[index].moved))
                 .collect(),
             priors,
+            imports: Imports::of(new.unit.root()),
             providers: ProviderSettings::default(),
             changed_modules: RefCell::new(changed_modules),
             trusted_modules: RefCell::default(),

@@ -7,9 +7,9 @@ use crate::preview::arguments::{self, entries};
 use crate::preview::attributes::{Fate, attributes};
 use crate::preview::differences::differences;
 use crate::preview::ignoring::with_ignored;
-use crate::preview::inventory::{Object, without_unknown_keys};
+use crate::preview::inventory::Object;
 use crate::preview::shape::Shape;
-use iac_model::{Section, Slot, Target};
+use iac_model::Slot;
 use iac_sema::Values;
 use iac_value::{Sameness, Standing, Type, Value, hash_of};
 
@@ -40,7 +40,7 @@ impl Planner<'_> {
             }
             Some(_) => Some(DoubtKind::OtherType),
             None if self.possible_prior(&object.address).is_some() => Some(DoubtKind::Instances),
-            None if self.is_imported(&object.address) => Some(DoubtKind::Import),
+            None if self.imports.has(&object.address) => Some(DoubtKind::Import),
             None => None,
         };
 
@@ -61,22 +61,6 @@ impl Planner<'_> {
                 fate,
             ))
         }
-    }
-
-    fn is_imported(&self, address: &Target) -> bool {
-        let mut imports = self.new.unit.root().unnamed(Section::Import);
-        imports.any(|import| match import.imported() {
-            Some(to)
-                if import
-                    .expression(Slot::To)
-                    .and_then(Target::from_fixed_expression)
-                    .is_some() =>
-            {
-                to == without_unknown_keys(address)
-            }
-            Some(to) => to.without_keys() == address.without_keys(),
-            None => false,
-        })
     }
 
     fn plan_stored(

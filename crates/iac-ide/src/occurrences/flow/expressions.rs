@@ -246,7 +246,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn call(&mut self, call: &'a Call) -> Shape {
-        let function = call.name.text.trim_start_matches("core::");
+        let function = iac_value::plain_name(&call.name.text);
         let Some((first, rest)) = call.arguments.split_first() else {
             return Shape::other();
         };

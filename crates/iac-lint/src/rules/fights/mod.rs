@@ -19,12 +19,12 @@ mod tests;
 
 pub(crate) use page::claims_section;
 
+use crate::check_budget::CheckBudget;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::registry::{Check, register};
 use crate::rule::Reach;
 use crate::rules::not_analysed;
-use crate::rules::values::MAX_STEPS_OF_CHECK;
 use candidates::Entrants;
 use claims::Reader;
 use family::{Family, Verdict};
@@ -69,7 +69,7 @@ struct Runs<'c, 'a> {
     is_library: bool,
     /// By code, and by the block and the inline argument that hold the setting.
     reported: FxHashSet<(&'static str, ScopeId, DeclarationId, Option<&'static str>)>,
-    steps_spent: usize,
+    budget: CheckBudget,
 }
 
 /// What a run takes its module for.
@@ -90,7 +90,7 @@ fn check_contests<'a>(cx: &mut Context<'a>, contests: &[Entrants<'a>]) {
         cx,
         is_library: workspace.is_library(module),
         reported: FxHashSet::default(),
-        steps_spent: 0,
+        budget: CheckBudget::default(),
     };
 
     let is_of_tags = |entrants: &&Entrants| matches!(entrants.family.verdict, Verdict::OfTags(_));
@@ -146,15 +146,11 @@ impl<'a> Runs<'_, 'a> {
                 self.report(&values, entrants.family, &fight, role);
             }
         }
-        self.steps_spent += values.steps_spent();
-        if values.is_exhausted() || self.steps_spent > MAX_STEPS_OF_CHECK {
+        self.budget.charge(&values);
+        if values.is_exhausted() || self.budget.is_exhausted() {
             if let Some(entrant) = contests.iter().find_map(|entrants| entrants.blocks.first()) {
-                let calls = values.tree.calls_to(entrant.scope);
-                let own = calls.first().map_or(entrant.block, |call| call.block);
-
                 let message = "Working out the values takes too long, so some fights may be missed";
-                self.cx
-                    .warning(&not_analysed::RULE, own.location(), message);
+                not_analysed::report_at(self.cx, entrant.scope, entrant.block, message);
             }
             return false;
         }

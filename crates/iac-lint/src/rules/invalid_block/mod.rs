@@ -8,6 +8,7 @@ use crate::diagnostic::Fix;
 use crate::registry::{Check, register};
 use crate::reshape::{block_to_argument, remove_equals_sign};
 use crate::rule::{Reach, Rule, Severity};
+use crate::shapes;
 use iac_model::{BodyItem, FileKind, Kind, Meaning, NAME_RULE, Nested, Section, Slot, SourceFile};
 use iac_schema::{Block as Shape, Nesting};
 use iac_syntax::{Body, is_identifier};
@@ -144,11 +145,8 @@ fn check_unlisted(cx: &mut Context, item: BodyItem, parent: Parent) {
         return;
     }
 
-    let message = match parent.keyword {
-        Some(keyword) => format!("`{}` does not belong in `{keyword}`", name.text),
-        None => format!("`{}` does not belong at the top of a file", name.text),
-    };
-    let near = cx.closest(&name.text, parent.shape.fields().map(|field| field.name()));
+    let message = shapes::out_of_place(&name.text, parent.keyword);
+    let near = iac_model::closest(&name.text, parent.shape.fields().map(|field| field.name()));
 
     // A Stack is run by a service, whose release no file names.
     let is_of_stack = matches!(item.file.kind, FileKind::Components | FileKind::Deployments);
@@ -187,12 +185,7 @@ fn check_block(cx: &mut Context, nested: Nested, shape: Shape) {
     } = nested;
     let keyword = block.kind.text.as_str();
 
-    if shape.labels().count() != block.labels.len() {
-        let labels: String = shape
-            .labels()
-            .map(|label| format!(" \"{}\"", label.to_uppercase()))
-            .collect();
-        let message = format!("This block must start `{keyword}{labels} {{`");
+    if let Some(message) = shapes::wrong_labels(block, shape) {
         cx.error(&RULE, file.at(block.kind.span), message);
         return;
     }
@@ -229,23 +222,23 @@ fn check_occurrences(cx: &mut Context, nested: Nested, shape: Shape) {
     let Nested { file, block, .. } = nested;
     let keyword = &block.kind.text;
 
+    for repeat in shapes::repeated_blocks(&block.body, shape) {
+        let message = format!("`{keyword}` may have only one `{}` block", repeat.text);
+        cx.error(&RULE, file.at(repeat.span), message);
+    }
+
     for field in shape.fields() {
-        if field.is_block() && field.nesting() == Nesting::Single {
-            for repeat in block.body.blocks_of(field.name()).skip(1) {
-                let message = format!("`{keyword}` may have only one `{}` block", field.name());
-                cx.error(&RULE, file.at(repeat.kind.span), message);
-            }
-        } else if field.is_required() && !file.is_override {
+        let is_single_block = || field.is_block() && field.nesting() == Nesting::Single;
+        if field.is_required() && !file.is_override && !is_single_block() {
             require(cx, nested, field.name());
         }
     }
 }
 
-/// An argument in place of a block, or the reverse, has a finding of its own.
 fn require(cx: &mut Context, nested: Nested, name: &str) {
     let Nested { file, block, .. } = nested;
-    if block.body.items.iter().all(|item| item.name().text != name) {
-        let message = format!("This `{}` block needs `{name}`", block.kind.text);
+
+    if let Some(message) = shapes::lack_of(block, name) {
         cx.error(&RULE, file.at(block.kind.span), message);
     }
 }

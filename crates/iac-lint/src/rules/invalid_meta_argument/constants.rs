@@ -2,7 +2,7 @@
 
 use super::report;
 use crate::context::Context;
-use crate::describe::{few_names, shortfall};
+use crate::describe::{listed, shortfall};
 use crate::diagnostic::Fix;
 use iac_edit::Change;
 use iac_model::{Engine, Located, ModuleConstraint, NAME_RULE, Slot};
@@ -76,9 +76,7 @@ pub(super) fn check_word(cx: &mut Context, value: Located<Expr>, slot: Slot) {
         return;
     }
 
-    let listed = few_names(choices)
-        .unwrap_or_default()
-        .replace(" and ", " or ");
+    let listed = listed(choices, "or");
     let finding = report(
         cx,
         value,

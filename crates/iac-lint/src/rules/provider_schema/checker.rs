@@ -150,9 +150,7 @@ impl<'c, 'a> Checker<'c, 'a> {
 
         let others = of_language.into_iter().flat_map(Shape::fields);
         let settable = shape.fields().filter(|field| !field.is_read_only());
-        let near = self
-            .cx
-            .closest(&name.node.text, settable.chain(others).map(Field::name));
+        let near = iac_model::closest(&name.node.text, settable.chain(others).map(Field::name));
         let mistake = Mistake {
             names: &[&name.node.text],
             is_wrong: |field| field.is_none(),

@@ -1,14 +1,15 @@
 //! A fault in an expression of a Terragrunt file, in words.
 
-use crate::describe::{code_or, shortfall, two_types};
+use crate::describe::{code_or, failed_call, shortfall, two_types};
 use crate::rules::values::role_of_fault;
 use iac_model::Location;
+use iac_syntax::Span;
 use iac_value::{Fault, Problem, Purpose};
 
 pub(super) fn describe(fault: &Fault, location: &Location) -> String {
-    let named = |span, other| {
+    let named = |span: Span, other| {
         code_or(
-            location.source.text.get(range(span)).unwrap_or_default(),
+            location.source.text.get(span.range()).unwrap_or_default(),
             other,
         )
     };
@@ -49,9 +50,7 @@ pub(super) fn describe(fault: &Fault, location: &Location) -> String {
                 shortfall(fault, &named(location.span, "this"))
             )
         }
-        (_, Some(Purpose::Call(function))) => {
-            format!("The arguments of `{function}` {}", shortfall(fault, "this"))
-        }
+        (_, Some(Purpose::Call(function))) => failed_call(function, fault),
         _ => format!(
             "{} {}",
             role_of_fault(fault),
@@ -63,8 +62,4 @@ pub(super) fn describe(fault: &Fault, location: &Location) -> String {
         Some(_) => format!("In the template: {message}"),
         None => message,
     }
-}
-
-fn range(span: iac_syntax::Span) -> std::ops::Range<usize> {
-    span.start as usize..span.end as usize
 }

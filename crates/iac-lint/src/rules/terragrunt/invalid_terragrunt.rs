@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::describe::few_names;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use crate::shapes;
 use iac_model::{FileKind, SourceFile};
 use iac_schema::Block as Shape;
 use iac_syntax::{Block, Body, Item};
@@ -96,11 +97,8 @@ fn check_body(
 
         let Some(field) = shape.field(&name.text) else {
             if !shape.is_open() {
-                let place = keyword.map_or("at the top of a file".to_owned(), |keyword| {
-                    format!("in `{keyword}`")
-                });
-                let near = cx.closest(&name.text, shape.fields().map(|field| field.name()));
-                let message = format!("`{}` does not belong {place}", name.text);
+                let near = iac_model::closest(&name.text, shape.fields().map(|field| field.name()));
+                let message = shapes::out_of_place(&name.text, keyword);
 
                 cx.report(
                     &RULE,
@@ -140,17 +138,9 @@ fn check_body(
         }
     }
 
-    for field in shape
-        .fields()
-        .filter(|field| field.is_block() && field.nesting() == iac_schema::Nesting::Single)
-    {
-        for repeat in body.blocks_of(field.name()).skip(1) {
-            cx.error(
-                &RULE,
-                file.at(repeat.kind.span),
-                format!("There may be only one `{}` block", field.name()),
-            );
-        }
+    for repeat in shapes::repeated_blocks(body, shape) {
+        let message = format!("There may be only one `{}` block", repeat.text);
+        cx.error(&RULE, file.at(repeat.span), message);
     }
 }
 
@@ -159,16 +149,8 @@ fn check_block(cx: &mut Context, file: &SourceFile, block: &Block, shape: Shape)
     let location = file.at(block.kind.span);
 
     let is_bare_include = keyword == "include" && block.labels.is_empty();
-    if shape.labels().count() != block.labels.len() && !is_bare_include {
-        let labels: String = shape
-            .labels()
-            .map(|label| format!(" \"{}\"", label.to_uppercase()))
-            .collect();
-        cx.error(
-            &RULE,
-            location,
-            format!("This block must start `{keyword}{labels} {{`"),
-        );
+    if !is_bare_include && let Some(message) = shapes::wrong_labels(block, shape) {
+        cx.error(&RULE, location, message);
         return;
     }
 
@@ -182,17 +164,8 @@ fn check_block(cx: &mut Context, file: &SourceFile, block: &Block, shape: Shape)
         .fields()
         .filter(|field| field.is_required() && !may_be_merged)
     {
-        if block
-            .body
-            .items
-            .iter()
-            .all(|item| item.name().text != field.name())
-        {
-            cx.error(
-                &RULE,
-                location.clone(),
-                format!("This `{keyword}` block needs `{}`", field.name()),
-            );
+        if let Some(message) = shapes::lack_of(block, field.name()) {
+            cx.error(&RULE, location.clone(), message);
         }
     }
 }
@@ -221,12 +194,12 @@ fn report(cx: &mut Context, problem: &Problem) {
             return;
         }
         ProblemKind::UnknownWord(word) => {
-            near = cx.closest(word, FIRST_WORDS);
+            near = iac_model::closest(word, FIRST_WORDS);
             format!("`{word}` means nothing in Terragrunt's files")
         }
         ProblemKind::UnknownFunction(name) => {
             let known = functions().iter().chain(iac_value::functions());
-            near = cx.closest(name, known.map(|function| function.name.as_str()));
+            near = iac_model::closest(name, known.map(|function| function.name.as_str()));
             is_certain &= near.is_some();
             format!("There is no function `{name}`")
         }

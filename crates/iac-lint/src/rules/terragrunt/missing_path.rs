@@ -147,7 +147,7 @@ fn report(cx: &mut Context, location: Location, path: &Path, is_certain: bool, m
     let is_inside = path.starts_with(top.as_deref().unwrap_or(&cx.folder.path));
 
     // Without git, what was walked may be any part of a repository.
-    let has_git = top.is_some_and(|top| top.join(".git").exists());
+    let has_git = top.is_some() && top == cx.workspace.git_top(&cx.folder.path);
     cx.report(
         &RULE,
         Severity::error_if(is_certain && (is_inside || !has_git)),

@@ -12,6 +12,7 @@ use iac_syntax::Expr;
 use iac_terragrunt::{Entry, UnitConfig};
 use iac_value::{Fault, Problem, Stop, Type};
 use iac_workspace::received_value;
+use rustc_hash::FxHashSet;
 
 static RULE: Rule = Rule {
     code: "mistyped-unit-input",
@@ -75,7 +76,7 @@ pub(super) fn check(cx: &mut Context, unit: &UnitConfig, inputs: &Inputs) {
         };
 
         if entry.may_vary || entry.value.has_unknown() || may_be_other_module {
-            finding.severity = Severity::Warning;
+            finding.severity = finding.severity.min(Severity::Warning);
         }
 
         let declared = variable
@@ -171,14 +172,43 @@ fn written_value<'a>(unit: &'a UnitConfig, entry: &Entry) -> Option<Located<'a, 
     entry.is_whole_expression.then_some(Located { file, node })
 }
 
+/// Whether it reaches `jsondecode` or the like, directly or through local values.
 fn is_decoded(variable: Declaration) -> bool {
-    let mut references = variable
-        .module
-        .declarations()
-        .flat_map(Declaration::references);
+    let mut decoded = Vec::new();
 
-    references.any(|reference| {
-        let before = &reference.file.text()[..reference.node.span.start as usize];
-        reference.node.target == *variable.address() && before.trim_end().ends_with("decode(")
-    })
+    for block in variable.module.declarations() {
+        let mut calls = Vec::new();
+        block.walk_arguments(&mut |file, argument| {
+            argument.attribute.value.walk(&mut |expr| {
+                if expr
+                    .as_call()
+                    .is_some_and(|call| call.name.text.ends_with("decode"))
+                {
+                    calls.push(file.at(expr.span));
+                }
+            });
+        });
+
+        for reference in block.references() {
+            let place = reference.location();
+            if calls
+                .iter()
+                .any(|call| call.path() == place.path() && call.span.covers(place.span))
+            {
+                decoded.extend(reference.declaration());
+            }
+        }
+    }
+
+    let mut seen = FxHashSet::default();
+    while let Some(source) = decoded.pop() {
+        if seen.insert(source.id) && source.kind() == Kind::Local {
+            decoded.extend(
+                source
+                    .references()
+                    .filter_map(|reference| reference.declaration()),
+            );
+        }
+    }
+    seen.contains(&variable.id)
 }

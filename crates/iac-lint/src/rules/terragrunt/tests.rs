@@ -355,3 +355,55 @@ unit "b" {
         "#]],
     );
 }
+
+#[test]
+fn an_input_may_be_decoded_through_a_local_and_doubt_makes_nothing_graver() {
+    let found = crate::testing::findings(
+        r#"
+#- main.tf
+variable "settings" { type = string }
+variable "disk" { type = object({ size = number }) }
+locals { raw = var.settings }
+output "all" { value = [jsondecode(local.raw), var.disk] }
+#- terragrunt.hcl
+inputs = {
+  settings = { a = 1 }
+  disk     = { size = 1, comment = get_env("NO_SUCH_VARIABLE", "x") }
+}
+"#,
+    );
+
+    assert!(
+        found
+            .iter()
+            .all(|finding| finding.severity == crate::Severity::Hint),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn inputs_that_are_merged_with_themselves_again_and_again_meet_the_limit() {
+    let mut text = "#- main.tf\n#- terragrunt.hcl\nlocals {\n  l0 = {}\n".to_owned();
+    for level in 0..30 {
+        text += &format!("  l{} = merge(local.l{level}, local.l{level})\n", level + 1);
+    }
+    text += "}\ninputs = local.l30\n";
+
+    assert_eq!(crate::testing::findings(&text)[0].rule.code, "not-analysed");
+}
+
+#[test]
+fn a_computed_file_that_may_be_disabled_clashes_with_nothing() {
+    crate::testing::check_only(
+        "duplicate",
+        r#"
+#- main.tf
+variable "a" { default = 1 }
+#- terragrunt.hcl
+generate = merge({
+  g = { path = "g.tf", if_exists = "overwrite", disable = run_cmd("x") == "y", contents = "variable \"a\" {}" }
+})
+"#,
+        expect![""],
+    );
+}

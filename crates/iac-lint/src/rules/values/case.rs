@@ -1,5 +1,6 @@
 //! One refusal with its surroundings, from which a finding is worded.
 
+use super::written_files::WrittenFiles;
 use crate::describe::code_or;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::rule::Rule;
@@ -8,6 +9,7 @@ use iac_model::{Declaration, Kind, Located, Location, Section, SourceFile};
 use iac_sema::{Reason, Refusal, ScopeId, Values};
 use iac_syntax::{Attribute, Edit, Expr, Span};
 use iac_value::Fault;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// The file and span of a refusal, any span in a template, and the field that a provider's rule is about.
@@ -24,6 +26,8 @@ pub(super) struct Case<'a> {
     pub(super) scope: ScopeId,
     pub(super) block: Declaration<'a>,
     pub(super) refusal: Refusal<'a>,
+    /// The cases of one run share it.
+    pub(super) written_files: &'a OnceCell<WrittenFiles>,
 }
 
 /// The text that a fault's own spans are in, which is a template's if the fault is in one.
@@ -61,6 +65,11 @@ impl<'a> Case<'a> {
             in_template,
             about,
         )
+    }
+
+    /// Whether another run is sure of the same refusal, if it finds that at all.
+    pub(super) fn is_met_by(&self, run: &Values) -> Option<bool> {
+        run.meets(self.scope, self.block, &self.refusal)
     }
 
     pub(super) fn is_failed_validation(&self) -> bool {

@@ -1,7 +1,7 @@
 //! `invalid-function-argument`.
 
 use super::case::{Case, Site};
-use crate::describe::{a_type, shortfall, steps, two_types};
+use crate::describe::{failed_call, shortfall, steps};
 use crate::diagnostic::Diagnostic;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
@@ -60,32 +60,13 @@ pub(super) fn finding(case: &Case, site: &Site, fault: &Fault) -> Diagnostic {
                 shortfall(fault, &given)
             )
         }
-        Some(Purpose::Call(function)) => of_call(function, fault),
+        Some(Purpose::Call(function)) => failed_call(function, fault),
         _ => format!("What `...` expands {}", shortfall(fault, "this value")),
     };
 
     let mut finding = case.finding(&RULE, message);
     add_fixes(&mut finding, case, fault);
     finding
-}
-
-fn of_call(function: &str, fault: &Fault) -> String {
-    match &fault.problem {
-        Problem::BadArgument(reason) => format!("`{function}` fails: {reason}"),
-        Problem::ArgumentCount => format!("`{function}` does not take this many arguments"),
-        Problem::NoSuchKey | Problem::NoSuchAttribute(_) => {
-            format!("`{function}` fails: the key is not there")
-        }
-        Problem::IndexOutOfRange => format!("`{function}` fails: the index is out of range"),
-        Problem::NoCommonType(first, second) => {
-            let (first, second) = two_types(first, second);
-            format!("`{function}` needs values of one type, but gets {first} and {second}")
-        }
-        Problem::WrongKind { wanted, found } => {
-            format!("`{function}` needs {wanted}, but gets {}", a_type(found))
-        }
-        _ => format!("What `{function}` works on {}", shortfall(fault, "a value")),
-    }
 }
 
 fn add_fixes(finding: &mut Diagnostic, case: &Case, fault: &Fault) {

@@ -1,13 +1,13 @@
 //! `missing-file`.
 
 use super::case::Case;
-use super::verdict::meets;
+use super::written_files::WrittenFiles;
 use crate::diagnostic::Diagnostic;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
-use iac_model::{Declaration, Kind, Slot};
+
 use iac_sema::{ScopeId, Values, Vantage};
-use iac_syntax::{Edit, ExprKind};
+use iac_syntax::Edit;
 use iac_value::Value;
 use std::path::Path;
 
@@ -49,7 +49,10 @@ pub(super) fn finding(case: &Case, path: &Value) -> Option<Diagnostic> {
         return Some(case.finding(&RULE, "The file that this reads does not exist"));
     };
     let missing = case.values.path(written)?;
-    if may_be_written(case, &missing) {
+    let written_files = case
+        .written_files
+        .get_or_init(|| WrittenFiles::of(case.values));
+    if written_files.may_include(&missing) {
         return None;
     }
 
@@ -70,7 +73,7 @@ pub(super) fn finding(case: &Case, path: &Value) -> Option<Diagnostic> {
     }
 
     let fresh = Values::checking(case.values.unit, Vantage::FULL);
-    meets(&fresh, case);
+    case.is_met_by(&fresh);
     let is_own =
         fresh.used_module_path() && (case.scope != ScopeId::ROOT || written.starts_with("./"));
     finding.assumes_root = !is_own;
@@ -105,64 +108,4 @@ fn suggest_neighbour(finding: &mut Diagnostic, case: &Case, missing: &Path) -> O
         finding.fix(case.choice(&format!("Change to `{near}`"), [edit]));
     }
     Some(())
-}
-
-/// Whether some block of the unit may create the file.
-fn may_be_written(case: &Case, missing: &Path) -> bool {
-    let name = missing.file_name().unwrap_or_default().to_string_lossy();
-
-    for (scope, module) in case.values.tree.modules() {
-        for block in module
-            .declarations()
-            .filter(|block| block.kind().is_resource())
-        {
-            if runs_command_on(block, &name) || writes(case.values, scope, block, missing) {
-                return true;
-            }
-        }
-    }
-    false
-}
-
-fn runs_command_on(block: Declaration, name: &str) -> bool {
-    let mut is_named = false;
-    block.walk_arguments(&mut |_, argument| {
-        if argument.place.slot == Slot::ProvisionerArgument
-            || argument.attribute.name.text == "program"
-        {
-            argument
-                .attribute
-                .value
-                .walk(&mut |expr| is_named |= has_text(&expr.kind, name));
-        }
-    });
-    is_named
-}
-
-fn has_text(kind: &ExprKind, name: &str) -> bool {
-    match kind {
-        ExprKind::String(text) => text.contains(name),
-        ExprKind::Template(parts) => parts.iter().any(
-            |part| matches!(part, iac_syntax::TemplatePart::Text(text) if text.contains(name)),
-        ),
-        _ => false,
-    }
-}
-
-/// Whether a block writes a file whose path is `missing`, or is unknown.
-fn writes(values: &Values, scope: ScopeId, block: Declaration, missing: &Path) -> bool {
-    let is_local_file = block.kind() == Kind::Resource && block.provider().ty == "local";
-    let Some(target) = block.argument(if is_local_file {
-        "filename"
-    } else {
-        "output_path"
-    }) else {
-        return false;
-    };
-
-    let paths = values.in_each_instance(values.any_instance(scope), block, &target.node.value);
-    paths.iter().any(|path| {
-        path.as_str()
-            .is_none_or(|path| values.path(path).as_deref() == Some(missing))
-    })
 }

@@ -29,11 +29,11 @@ mod unknown_attribute;
 mod unknown_until_apply;
 mod verdict;
 mod wording;
+mod written_files;
 
 pub(super) use dropped_key::finding as dropped_key_finding;
 
 pub(super) use type_mismatch::{misfit_finding, role as role_of_fault};
-pub(super) use verdict::MAX_STEPS_OF_CHECK;
 
 use crate::registry::{Check, register};
 

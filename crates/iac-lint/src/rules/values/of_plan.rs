@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::rule::Severity;
 use iac_sema::{Reason, Trust, Unit, Values, Vantage};
 use iac_workspace::Workspace;
+use std::cell::OnceCell;
 
 /// The errors in the values of a root that has its inputs. What fails only in a first plan is
 /// left out.
@@ -23,6 +24,7 @@ pub fn plan_errors(workspace: &Workspace, unit: &Unit) -> Vec<Diagnostic> {
     );
     let mut cx = Context::new(workspace, &folder, &settings, unit, &values);
 
+    let written_files = OnceCell::new();
     let mut found = Vec::new();
     for (scope, module) in unit.tree().modules() {
         for block in module.declarations() {
@@ -36,6 +38,7 @@ pub fn plan_errors(workspace: &Workspace, unit: &Unit) -> Vec<Diagnostic> {
                     scope,
                     block,
                     refusal,
+                    written_files: &written_files,
                 };
                 if let Some(mut finding) = wording::finding(&mut cx, &case)
                     .filter(|finding| finding.severity == Severity::Error)

@@ -126,13 +126,8 @@ pub(super) fn relocate(cx: &Context, finding: &mut Diagnostic, case: &Case) {
     };
     let call = outermost.block.location();
 
-    // Nobody edits an installed module, so the call is what has to change.
     if cx.workspace.is_installed(finding.location.path()) {
-        let inside = std::mem::replace(&mut finding.location, call);
-        finding
-            .related
-            .insert(0, (inside, "It fails here".to_owned()));
-        finding.echo = None;
+        finding.move_out_to(call);
         return;
     }
 

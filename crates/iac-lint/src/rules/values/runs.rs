@@ -2,6 +2,7 @@
 
 use super::case::Case;
 use super::verdict::{Judge, SURE};
+use super::written_files::WrittenFiles;
 use super::{placement, wording};
 use crate::context::Context;
 use crate::rules::not_analysed;
@@ -10,6 +11,7 @@ use iac_model::{Declaration, Kind, Slot};
 use iac_sema::{Inputs, ScopeId, Values};
 use iac_workspace::MAX_INPUT_SETS;
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 /// One check of a folder's values.
@@ -78,7 +80,7 @@ pub(super) fn check(cx: &mut Context) {
                 is_new && is_stale(scope, block)
             });
 
-            judge.charge(&values);
+            judge.budget.charge(&values);
             if runs.is_cut_short {
                 break;
             }
@@ -131,6 +133,7 @@ impl Runs<'_, '_, '_> {
         // The modules in which a variable fails its validation. No plan gets past that, and
         // whatever else fails with that value would only repeat it.
         let mut stopped = Vec::new();
+        let written_files = OnceCell::new();
 
         for (scope, module) in values.tree.modules() {
             if values
@@ -153,25 +156,31 @@ impl Runs<'_, '_, '_> {
                 }
 
                 let was_limited = values.passed_limit().is_some();
-                if self.check_block(values, scope, block) {
+                if self.check_block(values, scope, block, &written_files) {
                     stopped.push(scope);
                     self.has_left_out_blocks = true;
                 }
-                if values.is_exhausted() || self.judge.is_exhausted() {
+                if values.is_exhausted() || self.judge.budget.is_exhausted() {
                     self.is_cut_short = true;
                     let message = "Working out the values takes too long, so those from here on were not checked";
-                    return self.report_limit(values, scope, block, message);
+                    return self.report_limit(scope, block, message);
                 }
                 if !was_limited && values.passed_limit().is_some() {
                     let message = "This has too many instances or too large a value, so only its types were checked";
-                    self.report_limit(values, scope, block, message);
+                    self.report_limit(scope, block, message);
                 }
             }
         }
     }
 
     /// Tells whether the block is a variable that is sure to fail its validation.
-    fn check_block(&mut self, values: &Values, scope: ScopeId, block: Declaration) -> bool {
+    fn check_block(
+        &mut self,
+        values: &Values,
+        scope: ScopeId,
+        block: Declaration,
+        written_files: &OnceCell<WrittenFiles>,
+    ) -> bool {
         iac_value::checkpoint();
 
         let mut fails_validation = false;
@@ -187,6 +196,7 @@ impl Runs<'_, '_, '_> {
                 scope,
                 block,
                 refusal,
+                written_files,
             };
             fails_validation |= case.is_failed_validation() && case.refusal.is_sure;
 
@@ -223,15 +233,8 @@ impl Runs<'_, '_, '_> {
         true
     }
 
-    fn report_limit(&mut self, values: &Values, scope: ScopeId, block: Declaration, message: &str) {
-        let own = values
-            .tree
-            .calls_to(scope)
-            .first()
-            .map_or(block, |call| call.block);
-
-        self.cx
-            .warning(&not_analysed::RULE, own.location(), message);
+    fn report_limit(&mut self, scope: ScopeId, block: Declaration, message: &str) {
+        not_analysed::report_at(self.cx, scope, block, message);
         self.has_left_out_blocks = true;
     }
 }

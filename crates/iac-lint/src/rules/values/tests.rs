@@ -646,3 +646,33 @@ locals {
         "#]],
     );
 }
+
+#[test]
+fn a_slip_for_an_attribute_of_a_remote_state_is_not_taken_for_an_output() {
+    let mut text =
+        "data \"terraform_remote_state\" \"n\" { backend = \"s3\" }\nlocals {\n".to_owned();
+    for index in 0..120 {
+        text += &format!("  a{index} = data.terraform_remote_state.n.vpc\n");
+    }
+    text += "  b = data.terraform_remote_state.n.ouputs.vpc\n";
+    text += "  c = data.terraform_remote_state.n.workspac\n}\n";
+
+    let mut found = findings(&text);
+    found.retain(|finding| finding.rule.code == "unknown-attribute");
+
+    let fixed = found.iter().filter(|finding| finding.safe_fix().is_some());
+    assert_eq!((found.len(), fixed.count()), (122, 120));
+}
+
+#[test]
+fn many_slips_are_judged_as_the_first_is() {
+    let mut text = String::new();
+    for index in 0..120 {
+        text += &format!("resource \"aws_vpc\" \"a{index}\" {{ cidr_blok = \"10.0.0.0/16\" }}\n");
+    }
+
+    let mut found = findings(&text);
+    found.retain(|finding| finding.severity == crate::Severity::Warning);
+
+    assert_eq!(found.len(), 120);
+}

@@ -6,6 +6,7 @@ use crate::describe::{a_type, few_names, sentence};
 use crate::diagnostic::Diagnostic;
 use crate::registry::register;
 use crate::rule::{Reach, Rule, Severity};
+use iac_model::Declaration;
 use iac_syntax::{Edit, Span};
 use iac_value::{Type, Value};
 use smol_str::SmolStr;
@@ -71,14 +72,15 @@ pub(super) fn finding(
         return case.finding(&RULE, message);
     }
 
+    let names = names_in(value);
+    let names: Vec<&str> = names.iter().map(SmolStr::as_str).collect();
+
     // Terraform 0.11 had the outputs of another state as its attributes.
-    let is_remote_state = site
-        .text(subject)
-        .starts_with("data.terraform_remote_state.");
-    if is_remote_state
-        && ty.attribute("outputs").is_some()
-        && cx.closest(name, ["outputs"]).is_none()
-    {
+    let source = case.declaration_behind(subject);
+    let is_remote_state = source.is_some_and(Declaration::is_remote_state)
+        && ty.is_of_schema()
+        && ty.attribute("outputs").is_some();
+    if is_remote_state && iac_model::closest(name, names.iter().copied()).is_none() {
         let mut finding = case.finding(
             &RULE,
             format!("{holder} has `{name}` among its `outputs`, if at all"),
@@ -91,8 +93,6 @@ pub(super) fn finding(
         return finding;
     }
 
-    let names = names_in(value);
-    let names: Vec<&str> = names.iter().map(SmolStr::as_str).collect();
     let near = cx.closest(name, names.iter().copied());
 
     let noun = if matches!(ty, Type::Map(_)) {

@@ -2,6 +2,7 @@
 //! less taken for known: what is still refused does not rest on what was taken away.
 
 use super::case::Case;
+use crate::check_budget::CheckBudget;
 use crate::rule::Severity;
 use iac_model::{Declaration, Location, Slot};
 use iac_sema::{BreachKind, Inputs, Reason, ScopeId, Stage, Trust, Unit, Values, Vantage, Witness};
@@ -12,9 +13,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 /// How often a declaration is checked again to find the variables behind its refusals.
 const MAX_TRIALS: usize = 2000;
-
-/// Of all the runs that one check starts, each of which has a budget of its own too.
-pub(crate) const MAX_STEPS_OF_CHECK: usize = 20_000_000;
 
 /// Only schemas that are sure to be the right ones.
 const EXACT: Vantage = Vantage {
@@ -47,8 +45,7 @@ pub(super) struct Judge<'a> {
     /// By the outermost call, the run in which that module's inputs are unknown.
     alone: RefCell<FxHashMap<ScopeId, Values<'a>>>,
     trials: Cell<usize>,
-    /// By the runs that have ended.
-    steps_spent: Cell<usize>,
+    pub(super) budget: CheckBudget,
 }
 
 pub(super) struct Verdict<'a> {
@@ -86,7 +83,7 @@ impl<'a> Judge<'a> {
             automatic: OnceCell::new(),
             alone: RefCell::default(),
             trials: Cell::new(0),
-            steps_spent: Cell::new(0),
+            budget: CheckBudget::default(),
         }
     }
 
@@ -95,23 +92,12 @@ impl<'a> Judge<'a> {
         &self.open
     }
 
-    /// Counts a run that has ended.
-    pub(super) fn charge(&self, run: &Values) {
-        self.steps_spent
-            .set(self.steps_spent.get() + run.steps_spent());
-    }
-
-    /// Whether the check may start no more runs.
-    pub(super) fn is_exhausted(&self) -> bool {
-        self.steps_spent.get() > MAX_STEPS_OF_CHECK
-    }
-
     /// Puts a case to exact runs that are made for it alone.
     fn meet_exactly(&self, unit: &Unit, case: &Case) -> Option<bool> {
         let runs = ExactRuns::new(unit, Stage::Plan);
         let found = runs.meet(case);
 
-        runs.0.iter().for_each(|run| self.charge(run));
+        runs.0.iter().for_each(|run| self.budget.charge(run));
         found
     }
 
@@ -147,7 +133,7 @@ impl<'a> Judge<'a> {
             return None;
         }
 
-        if is_open || meets(&self.open, case) == Some(case.refusal.is_sure) {
+        if is_open || case.is_met_by(&self.open) == Some(case.refusal.is_sure) {
             let exact = self.exact.meet(case);
             let is_proven = exact == Some(true) || self.validate.meet(case) == Some(true);
             return Some(Verdict::new(is_proven, exact.is_none()));
@@ -164,14 +150,14 @@ impl<'a> Judge<'a> {
         // Instances that are unknown have the type of a list or a map, though they make a tuple or an
         // object. `validate` gives them none, so it has the last word where that matters.
         let is_of_types = match &case.refusal.reason {
-            Reason::FutileComparison(_) => meets(&self.validate_with_embedded, case).is_some(),
+            Reason::FutileComparison(_) => case.is_met_by(&self.validate_with_embedded).is_some(),
             Reason::Fault(fault) if matches!(fault.problem, Problem::BadArgument(_)) => false,
             Reason::Fault(fault) | Reason::Misfit(fault) => fault.is_of_types(),
             Reason::Null | Reason::FailedCondition(..) => false,
             Reason::ProviderRule(breach) => matches!(breach.kind, BreachKind::Value(..)),
             _ => true,
         };
-        let is_likely = is_of_types || meets(&self.validate_with_embedded, case) == Some(true);
+        let is_likely = is_of_types || case.is_met_by(&self.validate_with_embedded) == Some(true);
         is_likely.then(|| Verdict::new(false, self.exact.meet(case).is_none()))
     }
 
@@ -194,11 +180,11 @@ impl<'a> Judge<'a> {
         if matches!(&case.refusal.reason, Reason::Fault(fault) if matches!(fault.problem, Problem::MissingFile(_)))
         {
             let alone = new_run();
-            return meets(&alone, case) == Some(true) && alone.used_module_path();
+            return case.is_met_by(&alone) == Some(true) && alone.used_module_path();
         }
 
         let mut runs = self.alone.borrow_mut();
-        let found = meets(runs.entry(outermost).or_insert_with(new_run), case);
+        let found = case.is_met_by(runs.entry(outermost).or_insert_with(new_run));
         match case.refusal.reason {
             Reason::FailedCondition(..) | Reason::DroppedKey(_) => found.is_some(),
             _ => found == Some(true),
@@ -214,8 +200,8 @@ impl<'a> Judge<'a> {
         let is_proven = self.meet_exactly(automatic, case) == Some(true);
 
         let fresh = Values::checking(unit, Vantage::FULL);
-        meets(&fresh, case);
-        self.charge(&fresh);
+        case.is_met_by(&fresh);
+        self.budget.charge(&fresh);
 
         let mut variables = Vec::new();
         for variable in fresh.used_variables() {
@@ -240,7 +226,7 @@ impl<'a> Judge<'a> {
     /// Whether the refusal is no longer sure once the inputs are changed.
     fn needs(&self, case: &Case, change: impl FnOnce(&mut Inputs)) -> bool {
         self.trials.set(self.trials.get() + 1);
-        if self.trials.get() > MAX_TRIALS || self.is_exhausted() {
+        if self.trials.get() > MAX_TRIALS || self.budget.is_exhausted() {
             return false;
         }
 
@@ -249,9 +235,9 @@ impl<'a> Judge<'a> {
 
         let unit = self.unit.with_inputs(inputs);
         let trial = Values::checking(&unit, Vantage::FULL);
-        let found = meets(&trial, case);
+        let found = case.is_met_by(&trial);
 
-        self.charge(&trial);
+        self.budget.charge(&trial);
         found != Some(case.refusal.is_sure)
     }
 
@@ -288,11 +274,11 @@ impl<'a> ExactRuns<'a> {
         Self([Witness::Primary, Witness::Oldest, Witness::Newest].map(run))
     }
 
-    /// As [`meets`], for all of them.
+    /// As [`Case::is_met_by`], for all of them.
     fn meet(&self, case: &Case) -> Option<bool> {
         let mut is_sure = true;
         for run in &self.0 {
-            is_sure &= meets(run, case)?;
+            is_sure &= case.is_met_by(run)?;
         }
         Some(is_sure)
     }
@@ -308,11 +294,6 @@ impl Verdict<'_> {
             workspace: None,
         }
     }
-}
-
-/// Whether a run is sure of the same refusal, if it finds that at all.
-pub(super) fn meets(values: &Values, case: &Case) -> Option<bool> {
-    values.meets(case.scope, case.block, &case.refusal)
 }
 
 fn forget(inputs: &mut Inputs, variable: Declaration) {

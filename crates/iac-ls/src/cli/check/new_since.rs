@@ -9,6 +9,7 @@ use iac_sema::History;
 use iac_workspace::{Discovery, EarlierVersion, Workspace};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What tells a finding from others, wherever its lines and its file have moved to.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -77,13 +78,13 @@ pub(super) fn drop_known(
             .0
             .entry(fingerprint(&finding, &mut owners))
             .or_default()
-            .push(folder_of(&finding).to_owned());
+            .push(finding.folder().to_owned());
     }
 
     let count = found.len();
     found.retain(|finding| {
         let fingerprint = fingerprint(finding, &mut owners);
-        let folder = folder_of(finding);
+        let folder = finding.folder();
         let is_new_folder = || earlier.workspace.folder(folder).files.is_empty();
 
         let is_known = baseline.take(&fingerprint, |old| old == folder)
@@ -115,8 +116,9 @@ impl Owners {
             return String::new();
         };
 
-        self.0
-            .take_if(|file| file.path() != source.path || file.text() != &*source.text);
+        self.0.take_if(|file| {
+            file.path() != source.path || !Arc::ptr_eq(&file.source.text, &source.text)
+        });
         let parse = || {
             SourceFile::parse(
                 Source::new(source.path.clone(), source.text.clone()),
@@ -126,17 +128,17 @@ impl Owners {
         };
         let file = self.0.get_or_insert_with(parse);
 
-        let mut definitions = file.definitions.iter();
-        let owner = definitions.find(|definition| definition.span().touches(offset));
+        let next = file
+            .definitions
+            .partition_point(|definition| definition.span().end < offset);
+        let owner = file
+            .definitions
+            .get(next)
+            .filter(|definition| definition.span().touches(offset));
         owner
             .map(|owner| owner.address.to_string())
             .unwrap_or_default()
     }
-}
-
-fn folder_of(finding: &Diagnostic) -> &Path {
-    let path = finding.location.path();
-    path.parent().unwrap_or(path)
 }
 
 fn fingerprint(finding: &Diagnostic, owners: &mut Owners) -> Fingerprint {
@@ -146,13 +148,18 @@ fn fingerprint(finding: &Diagnostic, owners: &mut Owners) -> Fingerprint {
         severity: finding.severity.name(),
         owner: owners.at(source, span.start),
         text: source.text[span].split_whitespace().collect(),
-        message: without_places(&finding.message),
+        message: without_places(finding),
     }
 }
 
 /// A message without the lines, files and provider releases that it names.
-fn without_places(message: &str) -> String {
-    let (own, _) = message.split_once("going by ").unwrap_or((message, ""));
+fn without_places(finding: &Diagnostic) -> String {
+    // A name with spaces in it is more than one word.
+    let mut message = finding.message.clone();
+    for (place, _) in &finding.related {
+        message = message.replace(&*place.source.name(), "a.tf");
+    }
+    let (own, _) = message.split_once("going by ").unwrap_or((&message, ""));
 
     let mut kept = String::new();
     let mut previous = "";

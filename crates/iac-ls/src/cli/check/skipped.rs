@@ -4,7 +4,7 @@ use iac_lint::{Skipped, SkippedKind};
 use iac_model::plural;
 use std::collections::BTreeSet;
 
-/// "Not checked: 2 modules (run `iac-ls fetch`)." `None` if nothing was left out.
+/// "Not looked into: 2 modules (run `iac-ls fetch`)." `None` if nothing was left out.
 pub(super) fn summary(skipped: &[Skipped]) -> Option<String> {
     let mut clauses = Vec::new();
 

@@ -106,7 +106,7 @@ fn change_json(change: &Change, root: &str, here: &WorkingFolder) -> Value {
         "previous_address": change.previous_address.as_ref().map(Target::to_string),
         "forced_by": change.forced_by(),
         "create_first": change.creates_first,
-        "stateful": iac_wording::loses_data(change),
+        "stateful": change.loses_data(),
         "because": change.because.iter().map(link).collect::<Vec<_>>(),
     });
     at(own, &change.location, here)

@@ -3,11 +3,10 @@
 use crate::cli::paths::{discover, require_valid_settings};
 use crate::cli::root::require_usable_inputs;
 use crate::cli::terminal::WorkingFolder;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use iac_graph::GapReason;
 use iac_graph::preview::{Extent, Preview, State};
 use iac_ide::preview::{Refusal, errors};
-use iac_model::FileKind;
 use iac_sema::{DifferenceKind, History, Unit};
 use iac_workspace::{Assignment, EarlierVersion, Workspace};
 use rayon::prelude::*;
@@ -46,7 +45,9 @@ impl Answer {
             ) || (self.is_edited
                 && matches!(
                     reason,
-                    GapReason::UnknownSource(_) | GapReason::UnknownFile(_)
+                    GapReason::UnknownSource(_)
+                        | GapReason::EarlierSource
+                        | GapReason::UnknownFile(_)
                 ))
         };
 
@@ -71,10 +72,15 @@ impl Job {
             return Ok(self.answer(folder, true)?.into_iter().collect());
         }
 
-        let mut folders: BTreeSet<PathBuf> = discover(&self.workspace, &[folder.to_owned()], here)?
-            .files
-            .into_keys()
-            .collect();
+        let mut removed = self.earlier.removed_roots(&self.workspace);
+        removed.retain(|root| root.starts_with(folder));
+
+        let discovery = if removed.is_empty() {
+            discover(&self.workspace, &[folder.to_owned()], here)?
+        } else {
+            iac_workspace::discover(&self.workspace, &[folder.to_owned()])
+        };
+        let mut folders: BTreeSet<PathBuf> = discovery.files.into_keys().collect();
         ensure!(
             self.state.is_none(),
             "--state is of one root module; name that with -C"
@@ -93,17 +99,8 @@ impl Job {
                 && !self.is_template(folder)
         });
 
-        // A root whose files are all gone is told from a module by its backend.
-        for path in self.earlier.removed_files() {
-            if let Some(left) = path
-                .parent()
-                .filter(|left| left.starts_with(folder) && FileKind::of(&path).is_some())
-                && !is_configured(&self.workspace, left)
-                && self.earlier.workspace.is_surely_root(left)
-            {
-                folders.insert(left.to_owned());
-            }
-        }
+        folders.extend(removed);
+        self.require_some_use_of_assignments(&folders)?;
 
         let answers: Vec<Option<Answer>> = folders
             .par_iter()
@@ -171,6 +168,23 @@ impl Job {
             preview,
             refusals: errors.refusals,
         }))
+    }
+
+    /// A root need not have every variable or file that is named, but one that none has is a slip.
+    fn require_some_use_of_assignments(&self, roots: &BTreeSet<PathBuf>) -> Result<()> {
+        for assignment in &self.assignments {
+            let problem_in = |folder: &PathBuf| {
+                let root = self.workspace.root(folder);
+                let planned = self.workspace.unit(&root, std::slice::from_ref(assignment));
+                planned.unusable_assignment().cloned()
+            };
+
+            let problems: Option<Vec<_>> = roots.iter().map(problem_in).collect();
+            if let Some([first, ..]) = problems.as_deref() {
+                bail!("no root can use what was given: {first}");
+            }
+        }
+        Ok(())
     }
 
     fn is_template(&self, folder: &Path) -> bool {

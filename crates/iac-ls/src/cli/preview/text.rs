@@ -9,7 +9,7 @@ use iac_graph::preview::{Change, WayOut};
 use iac_model::plural;
 use iac_syntax::printable;
 use iac_wording::{
-    change_details, change_fate, change_sign, in_reading_order, loses_data, preview_headline,
+    Caveats, change_details, change_fate, change_sign, in_reading_order, preview_headline,
 };
 use std::collections::BTreeMap;
 use std::io::{Result, Write};
@@ -84,27 +84,15 @@ pub(super) fn print_markdown(
 /// It holds none of the user's text.
 fn headline(answers: &[Answer]) -> String {
     let changes = answers.iter().flat_map(|answer| &answer.preview.changes);
-    let mut clauses = vec![preview_headline(changes.clone())];
+    let caveats = Caveats {
+        would_fail: answers.iter().any(|answer| !answer.refusals.is_empty()),
+        removes_read_output: answers.iter().any(|answer| !answer.lost_outputs.is_empty()),
+        is_incomplete: answers
+            .iter()
+            .any(|answer| !answer.preview.incomplete.is_empty()),
+    };
 
-    match changes.filter(|change| loses_data(change)).count() {
-        0 => {}
-        1 => clauses.push("1 holds data".to_owned()),
-        count => clauses.push(format!("{count} hold data")),
-    }
-    if answers.iter().any(|answer| !answer.refusals.is_empty()) {
-        clauses.push("the plan would fail".to_owned());
-    }
-
-    if answers.iter().any(|answer| !answer.lost_outputs.is_empty()) {
-        clauses.push("other roots read an output that is removed".to_owned());
-    }
-    if answers
-        .iter()
-        .any(|answer| !answer.preview.incomplete.is_empty())
-    {
-        clauses.push("this may be incomplete".to_owned());
-    }
-    clauses.join("; ")
+    iac_wording::whole_headline(changes, caveats)
 }
 
 fn body(answers: &[Answer], options: &PreviewOptions, here: &WorkingFolder) -> Vec<Line> {
@@ -172,7 +160,7 @@ fn change_lines(change: &Change, here: &WorkingFolder) -> Vec<Line> {
         (true, Some(_)) => ALERT,
         (false, _) => PLAIN,
     };
-    let warning = if loses_data(change) {
+    let warning = if change.loses_data() {
         "  HOLDS DATA"
     } else {
         ""

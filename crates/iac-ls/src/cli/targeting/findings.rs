@@ -101,15 +101,11 @@ impl Findings {
     /// Whether anything was understood of the question. "Nothing else" would mislead if not.
     pub(super) fn has_answer(&self) -> bool {
         let impact = &self.impact;
-        if impact.mode == Mode::Exclude {
-            return true;
+        if impact.targets.is_empty() {
+            return !self.has_empty_selector;
         }
 
-        if impact.targets.is_empty() {
-            !self.has_empty_selector
-        } else {
-            impact.unmatched.len() < impact.targets.len()
-        }
+        impact.mode == Mode::Exclude || impact.unmatched.len() < impact.targets.len()
     }
 
     /// The addresses that name no block, that of `--why` included.

@@ -10,11 +10,12 @@ mod strict;
 mod tree;
 
 use super::arguments::{AnswerFormat, TargetOptions};
-use super::pictures::{Arrow, Picture};
+use super::pictures::Picture;
 use super::root::ChosenRoot;
 use super::status::Status;
 use super::terminal::{Terminal, complain};
 use crate::answer::describe_gaps;
+use crate::drawing::Arrow;
 use anyhow::{Result, bail};
 use clap::ArgMatches;
 use findings::Findings;
@@ -96,7 +97,7 @@ fn print_picture(
     };
 
     let blocks: Vec<&Affected> = picture.blocks().collect();
-    let arrows = dependencies_among(graph, picture.blocks()).map(|(needing, needed)| {
+    let mut arrows = dependencies_among(graph, picture.blocks()).map(|(needing, needed)| {
         let (from, to) = match impact.mode {
             Mode::Target => (needing, needed),
             Mode::Destroy | Mode::Exclude => (needed, needing),
@@ -112,9 +113,13 @@ fn print_picture(
     });
 
     if format == AnswerFormat::Dot {
-        picture.print_dot(arrows, &mut terminal.out)?;
+        picture
+            .drawing()
+            .print_dot(&mut arrows, &mut terminal.out)?;
     } else {
-        picture.print_mermaid(arrows, &mut terminal.out)?;
+        picture
+            .drawing()
+            .print_mermaid(&mut arrows, &mut terminal.out)?;
     }
     Ok(())
 }

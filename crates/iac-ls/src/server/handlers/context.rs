@@ -59,7 +59,7 @@ fn describe(request: &Request, folder: &Path, params: &ContextParams) -> Value {
     });
 
     if params.alternatives {
-        let others = context::alternatives(workspace, &workspace.root(&found.root));
+        let others = iac_ide::alternatives::alternatives(workspace, &workspace.root(&found.root));
         described["workspaces"] = json!(others.workspaces);
         described["varFiles"] = others.var_files.iter().map(relative).collect();
     }

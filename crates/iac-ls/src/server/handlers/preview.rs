@@ -7,7 +7,7 @@ use iac_graph::preview::Extent;
 use iac_ide::preview::{self, Marker, Places, RootPreview};
 use iac_model::{Location, SourceFile};
 use iac_syntax::{Span, printable};
-use iac_wording::{change_details, change_fate, in_reading_order, loses_data, preview_assumption};
+use iac_wording::{Caveats, change_details, change_fate, in_reading_order, preview_assumption};
 use iac_workspace::EarlierVersion;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -142,7 +142,7 @@ fn root_json(request: &Request, root: &RootPreview, earlier: &EarlierVersion) ->
             "address": change.address.to_string(),
             "action": change.action.name(),
             "certain": change.doubt.is_none(),
-            "stateful": loses_data(change),
+            "stateful": change.loses_data(),
             "fate": change_fate(change),
             "details": change_details(change),
             "location": place(&change.location),
@@ -182,13 +182,12 @@ fn root_json(request: &Request, root: &RootPreview, earlier: &EarlierVersion) ->
         None,
     ));
 
-    let mut headline = iac_wording::preview_headline(preview.changes.iter());
-    if !errors.refusals.is_empty() {
-        headline += "; the plan would fail";
-    }
-    if !gaps.is_empty() {
-        headline += "; this may be incomplete";
-    }
+    let caveats = Caveats {
+        would_fail: !errors.refusals.is_empty(),
+        removes_read_output: false,
+        is_incomplete: !gaps.is_empty(),
+    };
+    let headline = iac_wording::whole_headline(preview.changes.iter(), caveats);
     let uri = request.converter().uri(root.root.folder());
     json!({ "root": uri, "headline": headline, "changes": listed, "remarks": remarks })
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::Path;
 
-/// The request has no parameters so far.
+/// The request has no parameters.
 #[derive(Deserialize)]
 pub(crate) struct RootsParams {}
 
@@ -31,10 +31,14 @@ pub(crate) fn roots(request: &Request, _: RootsParams) -> Option<Value> {
     });
 
     let mut answer = json!(overview);
-    answer["mermaid"] = overview.mermaid().into();
+    let mut picture = Vec::new();
+    overview
+        .print_mermaid(&mut picture)
+        .expect("writing to memory cannot fail");
+    answer["mermaid"] = String::from_utf8_lossy(&picture).into();
 
     for (position, root) in roots.iter().enumerate() {
-        let file = iac_ide::links::main_file(workspace, &root.folder);
+        let file = iac_ide::entry_files::main_file(workspace, &root.folder);
         answer["roots"][position]["uri"] =
             json!(file.map(|file| request.converter().uri(file.path())));
     }

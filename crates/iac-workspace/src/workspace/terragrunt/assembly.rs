@@ -2,6 +2,7 @@
 
 use crate::ties::Tie;
 use crate::workspace::Workspace;
+use iac_graph::MissingSource;
 use iac_model::{Address, Engine, FileKind, Module, SourceFile, UnreadableFile};
 use iac_terragrunt::{ModuleSource, UnitConfig};
 use std::collections::BTreeMap;
@@ -23,28 +24,22 @@ impl Workspace {
     }
 
     /// Why the files of a unit's `source` are not at hand. `None` if they are, or it has none.
-    pub fn missing_source(&self, unit: &UnitConfig) -> Option<&'static str> {
+    pub fn missing_source(&self, unit: &UnitConfig) -> Option<MissingSource> {
         let Some(source) = &unit.source else {
             let is_empty = !self.folder(unit.own_folder()).has_configuration();
-            return (unit.has_unknown_part && is_empty).then_some(
-                "a part of the unit's configuration is missing or cannot be worked out",
-            );
+            return (unit.has_unknown_part && is_empty).then_some(MissingSource::UnknownPart);
         };
 
         match (&source.folder, &source.chosen) {
             (Some(folder), _) if self.folder(folder).exists => None,
-            (_, Some(ModuleSource::Local(_))) => {
-                Some("the folder of the unit's source does not exist")
-            }
+            (_, Some(ModuleSource::Local(_))) => Some(MissingSource::NoFolder),
             (_, Some(ModuleSource::Remote { source, .. }))
                 if iac_model::ModuleSource::can_be_fetched(source) =>
             {
-                Some("the unit's source is not at hand; run `iac-ls fetch`")
+                Some(MissingSource::NotFetched)
             }
-            (_, Some(ModuleSource::Remote { .. })) => {
-                Some("only Terragrunt can get the unit's source")
-            }
-            (_, None) => Some("the unit's source cannot be worked out"),
+            (_, Some(ModuleSource::Remote { .. })) => Some(MissingSource::NotFetchable),
+            (_, None) => Some(MissingSource::Unknown),
         }
     }
 
@@ -57,11 +52,11 @@ impl Workspace {
 
         let mut folders = vec![self.folder(unit.own_folder())];
         if let Some(reason) = self.missing_source(unit) {
-            unknown_files.push(unknown(unit.file.path(), reason));
+            unknown_files.push(unknown(unit.file.path(), &reason.to_string()));
         } else if unit.has_unknown_part {
             unknown_files.push(unknown(
                 unit.file.path(),
-                "a part of the unit's configuration is missing or cannot be worked out",
+                &MissingSource::UnknownPart.to_string(),
             ));
         }
 

@@ -2,7 +2,7 @@
 
 use crate::module_cache::Request;
 use crate::secret_names::is_credential;
-use crate::source::{EntryKind, folded, is_absence};
+use crate::source::{EntryKind, is_absence};
 use crate::workspace::Workspace;
 use iac_model::{FileKind, SourceFile};
 use iac_sema::{Files, normalize_path, relative_path};
@@ -143,34 +143,5 @@ impl Host for WorkspaceHost<'_> {
 
     fn may_change(&self, unit: &Path, output: Option<&str>) -> bool {
         matches!(self.outputs, Outputs::Changing(may_change) if may_change(unit, output))
-    }
-}
-
-impl Workspace {
-    /// Whether a file or a folder is there.
-    pub(in crate::workspace) fn is_on_disk(&self, path: &Path) -> bool {
-        match self.kind_on_disk(path) {
-            Some(EntryKind::Link) => self.source().resolve(path).is_ok(),
-            Some(_) => true,
-            None => path.parent().is_none(),
-        }
-    }
-
-    /// Thousands of units ask about the same few folders, so each is listed once.
-    fn kind_on_disk(&self, path: &Path) -> Option<EntryKind> {
-        let (folder, name) = (path.parent()?, path.file_name()?);
-        let list = || {
-            let mut names = rustc_hash::FxHashMap::default();
-            for entry in self.source().list(folder).unwrap_or_default() {
-                names.entry(folded(&entry.name)).or_insert(EntryKind::Link);
-                names.insert(entry.name, entry.kind);
-            }
-            Arc::new(names)
-        };
-
-        let names = self.cache.remember(&self.cache.names, folder, list);
-        // A file system that ignores case takes another spelling much as it takes a link.
-        let spelt_otherwise = || names.get(&folded(name)).map(|_| EntryKind::Link);
-        names.get(name).copied().or_else(spelt_otherwise)
     }
 }

@@ -1,7 +1,6 @@
 //! `invalid-value`.
 
 use super::super::case::Case;
-use crate::context::Context;
 use crate::describe::code_or;
 use crate::diagnostic::Diagnostic;
 use crate::provider_wording::demand;
@@ -37,7 +36,6 @@ register!(RULE);
 
 /// `value` is `None` if it is sensitive. Then nothing is said of it, not even its length.
 pub(super) fn finding(
-    cx: &mut Context,
     case: &Case,
     name: &str,
     rule: &ValueRule,
@@ -55,7 +53,8 @@ pub(super) fn finding(
         .iter()
         .map(String::as_str)
         .find(|allowed| allowed.eq_ignore_ascii_case(value));
-    let meant = same_but_for_case.or_else(|| cx.closest(value, values.iter().map(String::as_str)));
+    let meant =
+        same_but_for_case.or_else(|| iac_model::closest(value, values.iter().map(String::as_str)));
     let meant = meant.filter(|meant| meant.parse::<f64>().is_err());
     if let Some(meant) = meant {
         message += &format!("; did you mean `{meant}`?");

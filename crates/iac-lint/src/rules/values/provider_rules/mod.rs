@@ -19,17 +19,17 @@ mod wrong_count;
 
 use super::case::Case;
 use crate::context::Context;
+use crate::describe::listed;
 use crate::diagnostic::Diagnostic;
-use crate::provider_wording::listed;
 use crate::rules::provider_schema::missing_argument;
 use iac_sema::{Breach, BreachKind};
 
-pub(super) fn finding(cx: &mut Context, case: &Case, breach: &Breach) -> Diagnostic {
+pub(super) fn finding(_cx: &mut Context, case: &Case, breach: &Breach) -> Diagnostic {
     let name = breach.name.as_str();
 
     match &breach.kind {
         BreachKind::Value(rule, value) => {
-            invalid_value::finding(cx, case, name, rule, value.as_deref())
+            invalid_value::finding(case, name, rule, value.as_deref())
         }
         BreachKind::Count {
             found,
