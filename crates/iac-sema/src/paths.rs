@@ -4,7 +4,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 /// Resolves `.` and `..` without looking for links, and gives a drive or a share its one spelling.
 pub fn normalize_path(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
 
     for component in path.components() {
         match component {

@@ -22,11 +22,12 @@ mod yaml;
 mod yaml_writer;
 
 pub(crate) use arguments::convert_argument;
+pub(crate) use cost::of_arguments as cost_of_arguments;
 pub(crate) use digests::digest;
 
 pub use patterns::matches_pattern;
 
-use crate::budget::{Budget, OBJECT_STEPS};
+use crate::budget::Budget;
 use crate::signatures::Function;
 use crate::value::Value;
 use crate::value::fault::Fault;
@@ -42,10 +43,6 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
     if let Some(result) = call_on_marks(name, arguments) {
         return Ok(result);
     }
-    if !matches!(name, "length" | "lookup" | "element") {
-        budget.spend(arguments.iter().map(Value::size).sum::<usize>() / 4)?;
-    }
-
     cost::pay(name, arguments, budget)?;
 
     let has_sensitive = arguments.iter().any(Value::has_sensitive);
@@ -76,7 +73,7 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
         outcome => outcome?,
     };
 
-    budget.spend(cost_of_result(name, &result))?;
+    budget.spend(cost::of_result(name, &result))?;
 
     let is_loose = follows_argument_types(name) && arguments.iter().any(Value::is_loose);
     let result = result.loose_if(is_loose);
@@ -91,19 +88,6 @@ pub(crate) fn call(function: &Function, arguments: &[Value], budget: &Budget) ->
         _ => marks,
     };
     Ok(result.marked(sure_marks).sensitive_if(!marks.is_empty()))
-}
-
-/// The steps for the memory that a result takes, so that the budget bounds that too.
-fn cost_of_result(name: &str, result: &Value) -> usize {
-    let own_parts =
-        result.part_count() / 2 + OBJECT_STEPS * usize::from(matches!(result, Value::Mapping(_)));
-
-    match name {
-        "coalesce" | "coalescelist" | "element" | "lookup" | "one" => 0,
-        "setproduct" => own_parts + result.size() / 2,
-        _ if is_structural(name) => own_parts,
-        _ => own_parts + result.size() / 4,
-    }
 }
 
 impl Value {

@@ -150,7 +150,7 @@ impl Value {
 
     /// An object with these attributes.
     pub fn object(entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
-        Self::mapping(None, entries.into_iter().collect(), None)
+        Self::mapping(None, sorted(entries.into_iter().collect()), None)
     }
 
     /// The same, without the copy.
@@ -165,7 +165,7 @@ impl Value {
         known: impl IntoIterator<Item = (SmolStr, Value)>,
         cause: Cause,
     ) -> Self {
-        Self::mapping(Some(ty), known.into_iter().collect(), Some(cause))
+        Self::mapping(Some(ty), sorted(known.into_iter().collect()), Some(cause))
     }
 
     /// The items must be of type `element`.
@@ -177,7 +177,7 @@ impl Value {
     pub(crate) fn map(element: Type, entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Self {
         Self::mapping(
             Some(Type::map(element)),
-            entries.into_iter().collect(),
+            sorted(entries.into_iter().collect()),
             None,
         )
     }
@@ -331,7 +331,7 @@ impl Value {
             }
             Self::Mapping(mapping) => {
                 let keys = mapping.entries.keys().cloned();
-                let entries = keys.zip(mapping.entries.values().map(change)).collect();
+                let entries = sorted(keys.zip(mapping.entries.values().map(change)).collect());
                 Self::mapping(mapping.ty.get().cloned(), entries, mapping.rest.clone())
             }
             _ => self.clone(),
@@ -394,6 +394,12 @@ impl Value {
     pub(crate) fn depth(&self) -> u32 {
         self.measure().depth
     }
+}
+
+/// Collecting into the map itself would compile a whole sort for each kind of iterator.
+#[inline(never)]
+fn sorted(pairs: Vec<(SmolStr, Value)>) -> Entries {
+    pairs.into_iter().collect()
 }
 
 impl Sequence {

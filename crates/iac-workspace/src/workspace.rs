@@ -88,6 +88,11 @@ impl Workspace {
         self.cache.epochs.advance(folder);
     }
 
+    /// Whether a folder's trees are in memory, be they up to date or not.
+    pub fn is_parsed(&self, folder: &Path) -> bool {
+        self.cache.folders.lock().contains_key(folder.as_os_str())
+    }
+
     /// Frees a folder's trees, unless another module calls it and so may need them.
     pub fn release(&self, folder: &Path) {
         if self.cache.callers.lock().contains_key(folder.as_os_str()) {

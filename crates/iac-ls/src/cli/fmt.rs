@@ -135,7 +135,7 @@ fn formatted(workspace: &Workspace, source: &Arc<Source>) -> Result<String> {
         bail!("it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     }
 
-    let mut secrets = Secrets::default();
+    let secrets = Secrets::default();
     secrets.add(source, &mut SensitiveFinder::new(workspace));
 
     let location = Location {

@@ -11,39 +11,28 @@ use std::sync::Arc;
 /// What stands for a sensitive value in a sentence.
 const PLACEHOLDER: &str = "(sensitive)";
 
-/// The sensitive stretches of the texts that are shown.
-#[derive(Default)]
-pub(super) struct Secrets {
-    by_source: BySource,
-    /// What this and its siblings have found. Thousands of roots may point into one module.
-    shared: Arc<Mutex<BySource>>,
-}
+/// The sensitive stretches of the texts that are shown. Its clones share them, since thousands of
+/// roots may point into one module.
+#[derive(Clone, Default)]
+pub(super) struct Secrets(Arc<Mutex<BySource>>);
 
 /// By the address of a text, which is held so that no other can take that address.
-type BySource = FxHashMap<usize, Arc<(Arc<Source>, SensitiveSpans)>>;
+type BySource = FxHashMap<usize, (Arc<Source>, Arc<SensitiveSpans>)>;
 
 impl Secrets {
-    /// One that has no texts yet, and need not look again into those that this has.
-    pub(super) fn sibling(&self) -> Self {
-        Self {
-            by_source: BySource::default(),
-            shared: self.shared.clone(),
-        }
-    }
-
     /// Looks into a text, unless that has been done.
-    pub(super) fn add(&mut self, source: &Arc<Source>, finder: &mut SensitiveFinder) {
+    pub(super) fn add(&self, source: &Arc<Source>, finder: &mut SensitiveFinder) {
         let address = Arc::as_ptr(source).addr();
+        if self.0.lock().contains_key(&address) {
+            return;
+        }
 
-        let known = self.shared.lock().get(&address).cloned();
-        let entry = known.unwrap_or_else(|| Arc::new((source.clone(), finder.spans_in(source))));
-
-        self.shared.lock().insert(address, entry.clone());
-        self.by_source.insert(address, entry);
+        let spans = Arc::new(finder.spans_in(source));
+        self.0.lock().insert(address, (source.clone(), spans));
     }
 
     /// Looks into every text that a finding points at or would change.
-    pub(super) fn add_finding(&mut self, finding: &Diagnostic, finder: &mut SensitiveFinder) {
+    pub(super) fn add_finding(&self, finding: &Diagnostic, finder: &mut SensitiveFinder) {
         self.add(&finding.location.source, finder);
         for (location, _) in &finding.related {
             self.add(&location.source, finder);
@@ -53,10 +42,6 @@ impl Secrets {
         }
     }
 
-    pub(super) fn merge(&mut self, other: Secrets) {
-        self.by_source.extend(other.by_source);
-    }
-
     /// A part of a text that was added, with asterisks for what is sensitive.
     pub(super) fn mask(&self, source: &Arc<Source>, span: Span) -> String {
         self.spans(source).mask(&source.text, span)
@@ -64,9 +49,12 @@ impl Secrets {
 
     /// Takes the sensitive values at a finding's places out of its message, notes and fix titles.
     pub(super) fn conceal_finding(&self, finding: &mut Diagnostic) {
-        let mut values = self.values_at(&finding.location.source, finding.location.span);
-        for (location, _) in &finding.related {
-            values.extend(self.values_at(&location.source, location.span));
+        let mut places = vec![finding.location.clone()];
+        places.extend(finding.related.iter().map(|(place, _)| place.clone()));
+
+        let mut values = Vec::new();
+        for place in &places {
+            values.extend(self.values_at(&place.source, place.span));
         }
         if values.is_empty() {
             return;
@@ -92,7 +80,8 @@ impl Secrets {
 
         let mut values = self.values_at(&location.source, location.span);
         for edit in &edits {
-            let touched = self.spans(&edit.source).meeting(edit.edit.span);
+            let spans = self.spans(&edit.source);
+            let touched = spans.meeting(edit.edit.span);
             let rewrites_part = touched.iter().any(|value| value.covers(edit.edit.span));
             if rewrites_part && edit.edit.text.contains(char::is_alphanumeric) {
                 return true;
@@ -106,8 +95,8 @@ impl Secrets {
     }
 
     /// The sensitive text at a place, line by line, since a copy may be indented differently.
-    fn values_at(&self, source: &Arc<Source>, span: Span) -> Vec<&str> {
-        let (source, spans) = self.entry(source);
+    fn values_at<'s>(&self, source: &'s Arc<Source>, span: Span) -> Vec<&'s str> {
+        let spans = self.spans(source);
 
         let stretches = spans.meeting(span).iter();
         stretches
@@ -117,13 +106,10 @@ impl Secrets {
             .collect()
     }
 
-    fn spans(&self, source: &Arc<Source>) -> &SensitiveSpans {
-        &self.entry(source).1
-    }
-
-    fn entry(&self, source: &Arc<Source>) -> &(Arc<Source>, SensitiveSpans) {
-        let entry = self.by_source.get(&Arc::as_ptr(source).addr());
-        entry.expect("a text is added before it is shown")
+    fn spans(&self, source: &Arc<Source>) -> Arc<SensitiveSpans> {
+        let by_source = self.0.lock();
+        let entry = by_source.get(&Arc::as_ptr(source).addr());
+        entry.expect("a text is added before it is shown").1.clone()
     }
 }
 

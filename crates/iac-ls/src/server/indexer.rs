@@ -3,6 +3,7 @@
 use super::editor::Progress;
 use super::events::{Event, Rescan};
 use super::session::Session;
+use super::state::State;
 use super::watcher::Watcher;
 use iac_workspace::Workspace;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,10 @@ use std::time::{Duration, Instant};
 /// A checkout changes many files, and one walk after the burst serves them all.
 const BURST: Duration = Duration::from_millis(30);
 const FOLDERS_PER_REPORT: usize = 50;
+
+/// Trees take some eight times the memory of their text. Past this, a root is parsed again when it
+/// is needed.
+const MAX_KEPT_TEXT: usize = 8 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Walk {
@@ -134,11 +139,27 @@ fn watch_all<'a>(watcher: &Watcher, folders: &'a [PathBuf]) -> Vec<&'a PathBuf> 
     newly_watched
 }
 
+fn index_folder(state: &State, folder: &Path, bytes_read: &mut usize) {
+    let workspace = &state.workspace;
+    let was_parsed = workspace.is_parsed(folder);
+
+    workspace.index(folder);
+    for file in &workspace.folder(folder).files {
+        *bytes_read += file.text().len();
+    }
+
+    if *bytes_read > MAX_KEPT_TEXT && !was_parsed && !state.has_open_file(folder) {
+        workspace.release(folder);
+    }
+}
+
 /// Has the workspace learn which module calls which, and then ends the progress bar.
 fn read_modules(session: &Session, folders: &[PathBuf], progress: Option<Progress>) {
+    let mut bytes_read = 0;
+
     for (done, folder) in folders.iter().enumerate() {
         // The folder's check will meet the same panic, and tell the user.
-        iac_value::contain_panic(|| session.snapshot().workspace.index(folder));
+        iac_value::contain_panic(|| index_folder(&session.snapshot(), folder, &mut bytes_read));
 
         if let Some(progress) = &progress
             && (done + 1).is_multiple_of(FOLDERS_PER_REPORT)

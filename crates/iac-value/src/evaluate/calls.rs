@@ -68,7 +68,7 @@ impl Evaluation<'_> {
 
         if of_scope.is_some() {
             self.budget
-                .spend(arguments.iter().map(Value::size).sum::<usize>() / 4)?;
+                .spend(functions::cost_of_arguments(&arguments))?;
 
             let result = self.scope.call(function, call, &arguments);
             return super::typed(result, function.returns.clone());

@@ -37,9 +37,17 @@ pub(super) fn between_slashes(search: &str) -> Option<&str> {
     search.strip_prefix('/')?.strip_suffix('/')
 }
 
-/// Pays for finding every match in a text.
-pub(super) fn pay(pattern: &str, text: &str, budget: &Budget) -> Outcome<()> {
+/// Which matches are looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Search {
+    First,
+    All,
+}
+
+/// Pays for a search in a text.
+pub(super) fn pay(pattern: &str, text: &str, search: Search, budget: &Budget) -> Outcome<()> {
     match compile(pattern, text) {
+        Ok(compiled) if search == Search::First => compiled.cost.pay_once(text, budget),
         Ok(compiled) => compiled.cost.pay_for_all(&compiled, text, budget),
         Err(Stop::OverBudget) => budget.spend(pattern.len()).and(Err(Stop::OverBudget)),
         // The call itself will say why it does not compile.

@@ -104,6 +104,11 @@ impl Type {
 
     /// An object with these attributes.
     pub fn object(members: impl IntoIterator<Item = (SmolStr, Member)>) -> Self {
+        Self::listed(members.into_iter().collect())
+    }
+
+    /// Not generic, so that the sort behind the map is compiled once.
+    fn listed(members: Vec<(SmolStr, Member)>) -> Self {
         let members: Members = members.into_iter().collect();
 
         let mut summary = Summary::around(members.values().map(|member| &member.ty));

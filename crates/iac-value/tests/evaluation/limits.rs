@@ -40,3 +40,17 @@ fn a_type_that_keeps_doubling_is_given_up() {
     }
     assert!(last.is_unknown());
 }
+
+#[test]
+fn the_first_match_costs_one_search() {
+    let text = r#"format("%020000d", 1)"#;
+
+    assert_eq!(
+        value(&format!(r#"regex("0(?:.*x)?", {text})"#)).as_str(),
+        Some("0")
+    );
+    assert_eq!(
+        run(&format!(r#"regexall("0(?:.*x)?", {text})"#)),
+        Err(Stop::OverBudget)
+    );
+}

@@ -77,15 +77,13 @@ impl Workspace {
         &self,
         state: &StateAddress,
         reader: &Path,
-        among: impl FnOnce(&Ties) -> Vec<&PathBuf>,
+        among: impl FnOnce(&Ties) -> Vec<(&PathBuf, &Vec<StateAddress>)>,
     ) -> Vec<(Fit, PathBuf)> {
         let ties = self.cache.ties.lock();
 
         let mut fitting = Vec::new();
-        for folder in among(&ties) {
-            let fits = ties.writers[folder]
-                .iter()
-                .filter_map(|written| written.fit(state));
+        for (folder, states) in among(&ties) {
+            let fits = states.iter().filter_map(|written| written.fit(state));
             fitting.extend(fits.max().map(|best| (best, folder.clone())));
         }
         drop(ties);
@@ -110,10 +108,14 @@ impl Workspace {
         }
 
         // The index finds most writers. Only a doubt has every root compared.
-        let mut fitting =
-            self.fitting_writers(state, reader, |ties| ties.writers_of_key(state).collect());
+        let mut fitting = self.fitting_writers(state, reader, |ties| {
+            let folders = ties.writers_of_key(state);
+            folders
+                .map(|folder| (folder, &ties.writers[folder]))
+                .collect()
+        });
         if fitting.iter().all(|(fit, _)| *fit != Fit::Exact) {
-            fitting = self.fitting_writers(state, reader, |ties| ties.writers.keys().collect());
+            fitting = self.fitting_writers(state, reader, |ties| ties.writers.iter().collect());
         }
 
         let best = fitting.iter().map(|(fit, _)| *fit).max();

@@ -89,8 +89,7 @@ impl Workspace {
         self.tracker().folder(folder);
         let read = || Arc::new(self.read_caller_facts(folder));
 
-        let is_loaded = self.cache.folders.lock().contains_key(folder.as_os_str());
-        if is_loaded {
+        if self.is_parsed(folder) {
             read()
         } else {
             self.cache.remember(&self.cache.released, folder, read)

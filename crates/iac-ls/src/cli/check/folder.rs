@@ -41,7 +41,7 @@ pub(super) fn check_folder(
     };
     let mut outcome = Outcome {
         found,
-        secrets: secrets.sibling(),
+        secrets: secrets.clone(),
         ..Outcome::default()
     };
 
@@ -121,7 +121,7 @@ impl Job<'_> {
     /// Looks into the texts that will be shown, while their modules are at hand.
     fn hide_secrets(&self, outcome: &mut Outcome) {
         let mut finder = SensitiveFinder::new(self.workspace);
-        let secrets = &mut outcome.secrets;
+        let secrets = &outcome.secrets;
 
         for finding in &mut outcome.found {
             secrets.add_finding(finding, &mut finder);

@@ -45,7 +45,6 @@ impl Outcome {
         self.unreported_fix_count += other.unreported_fix_count;
         self.unapplied.extend(other.unapplied);
         self.unwritten.extend(other.unwritten);
-        self.secrets.merge(other.secrets);
         self.has_failed |= other.has_failed;
     }
 

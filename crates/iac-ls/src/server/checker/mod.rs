@@ -278,7 +278,9 @@ impl Checker {
             return;
         };
 
+        let was_parsed = state.workspace.is_parsed(&folder);
         let start = Instant::now();
+
         let outcome = contain_panic(|| match until_edit.run(|| self.check(&state, &folder)) {
             Ok(check) => {
                 let (name, count) = (folder.display(), check.findings.len());
@@ -287,6 +289,11 @@ impl Checker {
                     start.elapsed()
                 );
                 self.finish(&state, &folder, check);
+
+                // The indexer had no room for it.
+                if !was_parsed && !self.session.snapshot().has_open_file(&folder) {
+                    state.workspace.release(&folder);
+                }
             }
             Err(_) => {
                 tracing::debug!("An edit stopped the check of {}", folder.display());

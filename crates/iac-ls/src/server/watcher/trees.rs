@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 pub(super) struct Trees {
     /// Those that the system watches whole.
     tops: Vec<PathBuf>,
-    /// The folders whose changes are wanted, in a tree or not.
+    /// The folders within those whose changes are wanted.
     wanted: FxHashSet<PathBuf>,
 }
 
@@ -20,15 +20,15 @@ impl Trees {
         folder: &Path,
         tops: &[PathBuf],
     ) -> Option<(PathBuf, RecursiveMode)> {
-        self.wanted.insert(folder.to_owned());
-
         if self.tops.iter().any(|top| folder.starts_with(top)) {
+            self.wanted.insert(folder.to_owned());
             return None;
         }
         let Some(top) = tops.iter().filter(|top| folder.starts_with(top)).min() else {
             return Some((folder.to_owned(), RecursiveMode::NonRecursive));
         };
 
+        self.wanted.insert(folder.to_owned());
         self.tops.push(top.clone());
         Some((top.clone(), RecursiveMode::Recursive))
     }

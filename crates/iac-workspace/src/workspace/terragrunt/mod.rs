@@ -69,6 +69,15 @@ impl Workspace {
             return None;
         }
 
+        // Reading a folder that is made takes its whole stack, which the unit there has done already.
+        if let Some(unit) = self.unit_config(folder)
+            && unit.made_by.is_some()
+            && !self.has_file(&unit.own_folder().join(iac_terragrunt::STACK_FILE))
+            && !self.has_file(&folder.join(iac_terragrunt::STACK_FILE))
+        {
+            return None;
+        }
+
         let stack = StackConfig::read(&WorkspaceHost::new(self, folder, Outputs::Untyped), folder);
         stack.file.is_some().then_some(stack)
     }
