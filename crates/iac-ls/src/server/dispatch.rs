@@ -7,6 +7,7 @@ use super::events::Event;
 use super::handlers::Request;
 use super::session::Session;
 use iac_value::{Interrupted, Interruption};
+use std::any::Any;
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -26,6 +27,10 @@ pub(super) enum Needs {
     Index,
     FullModeAndIndex,
 }
+
+/// A handler with its parameters. Its types are hidden, so that [`run`] is compiled only once.
+type Work = Box<dyn FnOnce(&Request) -> std::result::Result<Answer, Refusal> + Send>;
+type Answer = Box<dyn Any + Send>;
 
 /// Stops a handler when its request is dropped, as tower-lsp does on `$/cancelRequest`.
 struct StopOnDrop(Interruption);
@@ -54,11 +59,26 @@ pub(super) async fn answer_or_refuse<P: Send + 'static, T: Default + Send + 'sta
     params: P,
     handler: impl FnOnce(&Request, P) -> std::result::Result<T, Refusal> + Send + 'static,
 ) -> Result<T> {
+    let work: Work = Box::new(move |request| Ok(Box::new(handler(request, params)?)));
+
+    match run(session, needs, name_of::<P>(), work).await? {
+        Some(answer) => Ok(*answer.downcast().expect("it is what the handler gave")),
+        None => Ok(T::default()),
+    }
+}
+
+/// `None` for a request that is left to the other server.
+async fn run(
+    session: &Session,
+    needs: Needs,
+    name: &'static str,
+    work: Work,
+) -> Result<Option<Answer>> {
     // Taken before any wait, so that it is of the text that the request was made on.
     let state = session.snapshot();
     let edits = session.until_edit.subscribe();
     if matches!(needs, Needs::FullMode | Needs::FullModeAndIndex) && state.settings.is_companion {
-        return Ok(T::default());
+        return Ok(None);
     }
 
     let mut index = session.index.subscribe();
@@ -70,12 +90,12 @@ pub(super) async fn answer_or_refuse<P: Send + 'static, T: Default + Send + 'sta
 
     let stop = StopOnDrop(Interruption::default());
     let interruption = stop.0.clone();
-    let work = tokio::task::spawn_blocking(move || {
+    let task = tokio::task::spawn_blocking(move || {
         let start = Instant::now();
         let outcome = interruption.run(|| {
             state.workspace.tracking(|tracked| {
                 let state = state.with_workspace(tracked);
-                handler(&Request { state, index }, params)
+                work(&Request { state, index })
             })
         });
 
@@ -84,24 +104,20 @@ pub(super) async fn answer_or_refuse<P: Send + 'static, T: Default + Send + 'sta
         } else {
             "was stopped after"
         };
-        tracing::debug!(
-            "{} request {ending} {:.1?}",
-            name_of::<P>(),
-            start.elapsed()
-        );
+        tracing::debug!("{name} request {ending} {:.1?}", start.elapsed());
         outcome
     });
 
     let outcome = tokio::select! {
         biased;
-        outcome = work => outcome,
+        outcome = task => outcome,
         () = outdated(edits) => return Err(Error::content_modified()),
     };
 
     match outcome {
         Ok(Ok((answer, consulted))) => {
             session.tell_checker(Event::Consulted(consulted));
-            answer.map_err(|refusal| to_lsp::error(&refusal))
+            answer.map(Some).map_err(|refusal| to_lsp::error(&refusal))
         }
         Ok(Err(Interrupted)) => Err(Error::request_cancelled()),
         Err(_) => Err(Error::internal_error()),
