@@ -7,24 +7,6 @@ const A: &str = "resource \"terraform_data\" \"a\" {}\n";
 const CHANGED_A: &str = "resource \"terraform_data\" \"a\" { input = 1 }\n";
 const B: &str = "resource \"terraform_data\" \"b\" {}\n";
 
-fn git(project: &Project, folder: &str, arguments: &[&str]) {
-    let settings = [
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "protocol.file.allow=always",
-    ];
-    project.tool("git", &[&settings[..], &["-C", folder], arguments].concat());
-}
-
-fn replace(project: &Project, name: &str, old: &str, new: &str) {
-    let text = project.read(name);
-    assert!(text.contains(old), "{name} has no {old}");
-    project.write(name, text.replace(old, new));
-}
-
 fn answer(project: &Project, root: &str) -> Value {
     project.target(&["-C", root, "--changed-since", "HEAD"])
 }
@@ -73,7 +55,7 @@ fn a_change_flows_through_names_that_are_keywords_elsewhere() {
         );
         let project = Project::committed(&[("main.tf", &root), ("m/main.tf", &child)]);
 
-        replace(&project, "main.tf", "DNS", "EMAIL");
+        project.replace("main.tf", "DNS", "EMAIL");
         assert_selects(&project, ".", &["module.m.t_a.a"]);
     }
 }
@@ -96,7 +78,7 @@ resource "terraform_data" "a" {
 "#,
     )]);
 
-    replace(&project, "main.tf", "limit = 1", "limit = 2");
+    project.replace("main.tf", "limit = 1", "limit = 2");
     assert_selects(&project, ".", &[]);
 }
 
@@ -112,7 +94,7 @@ resource "terraform_data" "reader" { input = local.all }
 "#,
     )]);
 
-    replace(&project, "main.tf", "count = 1", "count = 2");
+    project.replace("main.tf", "count = 1", "count = 2");
     assert_selects(
         &project,
         ".",
@@ -128,7 +110,7 @@ fn a_removed_provider_block_selects_its_resources() {
         &format!("{provider}resource \"t_a\" \"a\" {{}}\n{B}"),
     )]);
 
-    replace(&project, "main.tf", provider, "");
+    project.replace("main.tf", provider, "");
     assert_selects(&project, ".", &["t_a.a"]);
 }
 
@@ -259,7 +241,7 @@ fn ignored_variables_and_new_provider_versions_are_named() {
         "main.tf",
         "terraform {\n  required_providers { aws = \"5.0.0\" }\n}\n",
     )]);
-    replace(&pinned, "main.tf", "5.0.0", "6.0.0");
+    pinned.replace("main.tf", "5.0.0", "6.0.0");
     assert_cannot_follow(&pinned, "may affect any block");
 }
 
@@ -296,14 +278,10 @@ fn a_change_in_a_submodule_is_found() {
     ]);
     project.commit("library");
     project.commit("infra");
-    git(
-        &project,
-        "infra",
-        &["submodule", "--quiet", "add", "../library", "m"],
-    );
+    project.git("infra", &["submodule", "--quiet", "add", "../library", "m"]);
     project.commit("infra");
 
-    replace(&project, "infra/m/main.tf", A, CHANGED_A);
+    project.replace("infra/m/main.tf", A, CHANGED_A);
     assert_selects(&project, "infra", &["module.m.terraform_data.a"]);
 
     project.commit("infra/m");
@@ -320,14 +298,14 @@ fn line_ends_count_only_where_git_does_not_convert_them() {
     project.write("main.tf", text.replace(A, CHANGED_A).replace('\n', "\r\n"));
     assert_selects(&project, ".", &["terraform_data.a", "terraform_data.b"]);
 
-    git(&project, ".", &["config", "core.autocrlf", "true"]);
+    project.git(".", &["config", "core.autocrlf", "true"]);
     assert_selects(&project, ".", &["terraform_data.a"]);
 }
 
 #[test]
 fn a_hooks_environment_changes_nothing() {
     let project = Project::committed(&[("infra/main.tf", &format!("{A}{B}"))]);
-    replace(&project, "infra/main.tf", A, CHANGED_A);
+    project.replace("infra/main.tf", A, CHANGED_A);
 
     let run = finish(
         project

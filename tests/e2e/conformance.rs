@@ -3,7 +3,6 @@
 use crate::project::{BINARY, Project, Run, finish, fixture, strings};
 use serde_json::Value;
 use std::path::Path;
-use std::process::Command;
 
 /// A folder alone does not tell whether a caller passes these aliases in, so we only warn.
 const ONLY_WARNED: [&str; 2] = [
@@ -179,7 +178,7 @@ fn read_json(path: &Path) -> Value {
 
 fn target(folder: &Path, engine: &str, arguments: &[String]) -> Run {
     finish(
-        Command::new(BINARY)
+        crate::project::isolated(BINARY)
             .current_dir(folder)
             .args(["target", "--format", "json", "--engine", engine])
             .args(arguments),

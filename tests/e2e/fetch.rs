@@ -36,17 +36,7 @@ fn commit(remotes: &Project, repository: &str, tag: &str, files: &[(&str, &str)]
         remotes.write(&format!("{repository}/{name}"), text);
     }
 
-    let git = |arguments: &[&str]| {
-        let settings = [
-            "-C",
-            repository,
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-        ];
-        remotes.tool("git", &[&settings, arguments].concat())
-    };
+    let git = |arguments: &[&str]| remotes.git(repository, arguments);
     git(&["init", "--quiet", "--initial-branch=main"]);
     git(&["add", "."]);
     git(&["commit", "--quiet", "--no-gpg-sign", "--message", tag]);

@@ -1,10 +1,6 @@
 //! Input that could hang, crash or damage something.
 
-use crate::project::{BINARY, Project, assert_contains, finish, strings};
-
-fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).map(line).collect()
-}
+use crate::project::{BINARY, Project, assert_contains, finish, repeated, strings};
 
 #[test]
 fn runaway_configurations_are_marked_incomplete() {

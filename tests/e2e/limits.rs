@@ -1,14 +1,10 @@
 //! Past a limit comes a refusal or an answer that is marked incomplete.
 
-use crate::project::{Project, assert_contains, strings};
+use crate::project::{Project, assert_contains, repeated, strings};
 use serde_json::json;
 
 const NOT_ANALYSED: &str = "warning not-analysed";
 const COUNTED: &str = "resource \"terraform_data\" \"a\" { count = 2 }\n";
-
-fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
-    (0..count).map(line).collect()
-}
 
 /// The findings for an output with this value, beside a file named `data`.
 fn findings_for(value: &str, data: &str) -> Vec<String> {

@@ -473,3 +473,43 @@ fn an_input_that_no_root_can_use_is_refused() {
         2
     );
 }
+
+#[test]
+fn what_is_excluded_or_called_from_afar_is_no_deleted_root() {
+    let project = Project::committed(&[
+        ("iac-ls.toml", "exclude = [\"samples/\"]\n"),
+        ("samples/a/main.tf", COUNTED),
+        (
+            "live/a/main.tf",
+            "module \"x\" { source = \"../../lib/x\" }\n",
+        ),
+        ("lib/x/main.tf", COUNTED),
+    ]);
+
+    for folder in ["samples", "lib"] {
+        std::fs::remove_dir_all(project.path(folder)).unwrap();
+    }
+    let roots = project.run(&["roots", "--changed-since", "HEAD", "--format", "json"]);
+    assert_eq!(roots.json()["removed"], json!([]));
+}
+
+#[test]
+fn an_input_of_a_deleted_root_is_of_use() {
+    let project = Project::committed(&[("a/main.tf", DATABASE), ("b/main.tf", COUNTED)]);
+
+    std::fs::remove_dir_all(project.path("a")).unwrap();
+    assert_contains(
+        &project.run(&["preview", "--var", "name=x"]).out,
+        "1 to destroy",
+    );
+}
+
+#[test]
+fn a_rename_onto_a_deleted_block_moves_every_instance() {
+    let renamed = COUNTED.replace("\"a\"", "\"d\"");
+    let old = format!("{COUNTED}resource \"terraform_data\" \"d\" {{ triggers_replace = 9 }}\n");
+    let project = Project::committed(&[("main.tf", &old)]);
+
+    project.write("main.tf", renamed);
+    assert_lacks(&project.run(&["preview"]).out, "removed {");
+}

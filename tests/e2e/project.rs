@@ -37,12 +37,27 @@ impl Project {
 
     /// Commits all files in a folder, which need not be a repository yet.
     pub(crate) fn commit(&self, folder: &str) {
-        let author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-        let commit = ["commit", "--quiet", "--no-gpg-sign", "--message", "old"];
+        let commit = ["commit", "--quiet", "--message", "old"];
 
         for command in [&["init", "--quiet"][..], &["add", "--all"], &commit] {
-            self.tool("git", &[&["-C", folder][..], &author, command].concat());
+            self.git(folder, command);
         }
+    }
+
+    /// Runs git in a folder, whoever the developer is.
+    pub(crate) fn git(&self, folder: &str, arguments: &[&str]) -> String {
+        let mut all = vec!["-C", folder];
+        for setting in [
+            "user.name=Test",
+            "user.email=test@example.com",
+            "commit.gpgSign=false",
+            "protocol.file.allow=always",
+        ] {
+            all.extend(["-c", setting]);
+        }
+
+        all.extend(arguments);
+        self.tool("git", &all)
     }
 
     /// A copy of `fixtures/terragrunt`, as the top of a repository that has no commit yet.
@@ -154,7 +169,7 @@ impl Project {
 
     /// A command that runs in the project, with a cache of its own.
     pub(crate) fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
+        let mut command = isolated(program);
         command
             .current_dir(self.0.path())
             .env("SHELL", "bash")
@@ -298,4 +313,23 @@ pub(crate) fn assert_lacks(text: &str, part: &str) {
 #[track_caller]
 pub(crate) fn assert_starts_with(text: &str, start: &str) {
     assert!(text.starts_with(start), "{start:?} does not start:\n{text}");
+}
+
+/// So many numbered lines, as one text.
+pub(crate) fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+/// A command that the developer's own workspace, variables and repository do not reach.
+pub(crate) fn isolated(program: &str) -> Command {
+    let mut command = Command::new(program);
+
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        let is_of_run = text.starts_with("TF_") || text.starts_with("GIT_");
+        if is_of_run && text != "TF_CLI_CONFIG_FILE" {
+            command.env_remove(name);
+        }
+    }
+    command
 }

@@ -129,6 +129,7 @@ fn a_malformed_frame_costs_only_itself() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_cancellation_gets_past_waiting_requests() {
     let project = Project::new(&[]);
     let mut client = project.server(json!({}));
@@ -229,14 +230,10 @@ fn a_checkout_and_a_change_of_folders_leave_nothing_stale() {
     let project = Project::new(&[("deep/er/main.tf", USER)]);
     let uri = project.uri("deep/er/main.tf");
 
-    let author = ["-c", "user.name=test", "-c", "user.email="];
-    let commit = [&author[..], &["commit", "-m", "next"]].concat();
-    project.tool("git", &["init"]);
-    project.tool("git", &["add", "."]);
-    project.tool("git", &commit);
-    project.tool("git", &["tag", "old"]);
-    project.tool("git", &["rm", "-r", "deep"]);
-    project.tool("git", &commit);
+    project.commit(".");
+    project.git(".", &["tag", "old"]);
+    project.git(".", &["rm", "-r", "deep"]);
+    project.commit(".");
 
     let mut client = project.server(json!({}));
     for (reference, codes) in [("old", UNDECLARED), ("-", &[]), ("old", UNDECLARED)] {

@@ -119,9 +119,7 @@ fn is_marked(project: &Project, finding: &serde_json::Value) -> bool {
 #[test]
 #[ignore = "needs terraform, tofu and their providers"]
 fn the_engines_still_say_so() {
-    let Ok(prefix) = std::env::var("IAC_LS_STRUCTURE") else {
-        return;
-    };
+    let prefix = std::env::var("IAC_LS_STRUCTURE").expect("IAC_LS_STRUCTURE picks the cases");
 
     let recorded = recorded();
     let mut chosen = cases(&recorded);

@@ -9,7 +9,6 @@ use fastrand::Rng;
 use iac_workspace::Workspace;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 const AT_A_POSITION: [&str; 12] = [
     "iac-ls/impact",
@@ -63,7 +62,12 @@ fn sweep(root: &Path, rounds: usize) {
     let mut rng = Rng::with_seed(1);
 
     let capabilities = json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } });
-    let mut client = Client::start(Command::new(BINARY), Some(root), capabilities, Value::Null);
+    let mut client = Client::start(
+        crate::project::isolated(BINARY),
+        Some(root),
+        capabilities,
+        Value::Null,
+    );
 
     for round in 0..rounds {
         let path = &files[rng.usize(..files.len())];

@@ -225,10 +225,7 @@ resource "t_a" "not" {}
 "#;
     let project = Project::new(&[("main.tf", root), ("run.sh", "a"), ("m/main.tf", child)]);
 
-    let author = ["-c", "user.name=test", "-c", "user.email="];
-    project.tool("git", &["init"]);
-    project.tool("git", &["add", "."]);
-    project.tool("git", &[&author[..], &["commit", "-m", "first"]].concat());
+    project.commit(".");
 
     let respelt = "{\r\n  # why\r\n  x   = \"${local.a}\"\r\n}";
     project.write("main.tf", root.replace("{ x = local.a }", respelt));

@@ -362,7 +362,5 @@ impl<'a> Writer<'a> {
 
 /// Whether any of the steps is `.*` or `[*]`.
 pub(crate) fn has_splat(steps: &[Step]) -> bool {
-    let is_splat =
-        |step: &Step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
-    steps.iter().any(is_splat)
+    steps.iter().any(Step::is_splat)
 }

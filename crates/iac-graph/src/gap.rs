@@ -1,7 +1,8 @@
 //! What could be hiding more from an answer.
 
+use crate::history::Blind;
 use iac_model::Address;
-use iac_sema::{Blind, Limit, Unavailable};
+use iac_sema::{Limit, Unavailable};
 use std::path::PathBuf;
 
 /// Something that makes an answer incomplete.

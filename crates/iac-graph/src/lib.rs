@@ -7,6 +7,7 @@ mod changes;
 mod cycles;
 mod gap;
 mod graph;
+mod history;
 mod json_size;
 mod plan;
 pub mod preview;
@@ -16,6 +17,7 @@ pub use changes::{Changes, FileReach, Version, changed_outputs, changed_targets,
 pub use cycles::{Cycle, cycles};
 pub use gap::{Gap, GapReason, GapSubject, MissingSource};
 pub use graph::{Graph, Hop, Node};
+pub use history::{Blind, Difference, DifferenceKind, History, Unchanged};
 pub use json_size::TooLarge;
 pub use petgraph::Direction;
 pub use plan::{Drift, ExplainedPlan, PlanError, PlannedChange, explain_plan};

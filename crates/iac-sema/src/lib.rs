@@ -6,7 +6,6 @@
 //! crate reads nothing itself, and words nothing for people but its errors.
 
 mod files;
-mod history;
 mod narrowing;
 mod origins;
 mod paths;
@@ -17,7 +16,6 @@ mod unit;
 mod values;
 
 pub use files::{Files, NoFiles};
-pub use history::{Blind, Difference, DifferenceKind, History, Unchanged};
 pub use narrowing::{Keep, Narrowing};
 pub use origins::{MapEntry, MapOrigins, Referent, Written};
 pub use paths::{normalize_path, relative_path, with_slashes};

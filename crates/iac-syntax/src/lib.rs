@@ -26,7 +26,7 @@ pub use identifier::is_identifier;
 pub use json::{JsonDialect, parse_json};
 pub use lexer::comment_spans;
 pub use limits::{MAX_NESTING, STACK_SIZE};
-pub use lines::{LineIndex, indentation_at, line_ending, line_span};
+pub use lines::{LineIndex, line_ending, line_span};
 pub use native::{parse, parse_expression, parse_template, reparse};
 pub use next::{Next, what_is_next};
 pub use span::Span;

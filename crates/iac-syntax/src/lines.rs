@@ -74,7 +74,7 @@ pub fn line_span(text: &str, offset: u32) -> Span {
 }
 
 /// The leading white space of the line that holds `offset`.
-pub fn indentation_at(text: &str, offset: u32) -> &str {
+pub(crate) fn indentation_at(text: &str, offset: u32) -> &str {
     let line = &text[line_span(text, offset)];
     let content = line.trim_start_matches([' ', '\t']);
     &line[..line.len() - content.len()]

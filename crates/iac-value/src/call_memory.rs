@@ -7,11 +7,12 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 /// The functions that read or parse whole files.
-const COSTLY: [&str; 10] = [
+const COSTLY: [&str; 11] = [
     "csvdecode",
     "file",
     "filebase64sha256",
     "filebase64sha512",
+    "fileexists",
     "filemd5",
     "fileset",
     "filesha1",

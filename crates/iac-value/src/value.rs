@@ -1,8 +1,7 @@
 //! Values, and what can be said of one without looking inside it.
 //!
-//! A value can carry two marks. *Sensitive* is Terraform's own, and covers ephemeral values too.
-//! *Loose* is ours: the content is
-//! right, but the type may differ, because Terraform converts the value to suit another whose type
+//! A value can carry [`Marks`], which say why it must not be shown, and it can be *loose*: the
+//! content is right, but the type may differ, because Terraform converts the value to suit another whose type
 //! we do not know. A loose `1` may really be `"1"`, and a loose tuple a list. On an unknown value,
 //! it says that the type is an approximation. The parts of a known collection have their own marks.
 
@@ -121,11 +120,6 @@ impl Value {
         Self::Null(ty.without_optionals())
     }
 
-    /// `true` or `false`.
-    pub fn bool(value: bool) -> Self {
-        Self::Bool(value)
-    }
-
     /// A number such as a count or an index.
     pub fn integer(value: i64) -> Self {
         Self::Number(Number::integer(value))
@@ -242,6 +236,11 @@ impl Value {
     /// Whether it is known to be null.
     pub fn is_null(&self) -> bool {
         matches!(self.unmarked(), Self::Null(_))
+    }
+
+    /// Whether it is a known collection without elements or attributes.
+    pub fn is_empty_collection(&self) -> bool {
+        self.items().is_ok_and(<[_]>::is_empty) || self.entries().is_ok_and(Entries::is_empty)
     }
 
     /// Whether it is a known set.

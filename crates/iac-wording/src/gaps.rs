@@ -1,9 +1,10 @@
 //! Why an answer is incomplete.
 
 use crate::instances::describe_limit;
+use iac_graph::Blind;
 use iac_graph::{Gap, GapReason, GapSubject};
 use iac_model::plural;
-use iac_sema::{Blind, relative_path};
+use iac_sema::relative_path;
 use serde::Serialize;
 use std::path::Path;
 

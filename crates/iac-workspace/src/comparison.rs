@@ -5,7 +5,7 @@ use crate::environment::Environment;
 use crate::git::changes::Earlier;
 use crate::git::commit::{Commit, SubmoduleNotAtHand};
 use crate::source::{EntryKind, FileSource, MAX_WALKED_ENTRIES, Resolved, is_absence};
-use iac_sema::{Blind, Difference, DifferenceKind};
+use iac_graph::{Blind, Difference, DifferenceKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};

@@ -8,8 +8,9 @@ use crate::git::changes::{Changes, Earlier};
 use crate::git::commit::Commit;
 use crate::git::{GitError, Repository};
 use crate::workspace::Workspace;
+use iac_graph::{Difference, DifferenceKind, History};
 use iac_model::FileKind;
-use iac_sema::{Difference, DifferenceKind, History, normalize_path};
+use iac_sema::normalize_path;
 use iac_terragrunt::UnitConfig;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -75,6 +76,7 @@ impl EarlierVersion {
 
         for path in self.changed_paths() {
             match (FileKind::of(path), path.parent()) {
+                (Some(_), Some(folder)) if old.settings(folder).excludes(path) => {}
                 (Some(FileKind::Configuration | FileKind::Terragrunt), Some(folder)) => {
                     folders.insert(folder.to_owned());
                 }
@@ -85,16 +87,25 @@ impl EarlierVersion {
             }
         }
 
-        // Whatever called a module that is gone has changed too.
-        old.index_all(&Vec::from_iter(folders.iter().cloned()));
-
+        let changed = Vec::from_iter(folders.iter().cloned());
+        let was_root = |folder: &PathBuf| {
+            old.survey_units(folder);
+            old.is_configured(folder) && !old.is_library(&old.module(folder))
+        };
         folders.retain(|folder| {
-            let was_root = || {
-                old.survey_units(folder);
-                old.is_configured(folder) && !old.is_library(&old.module(folder))
-            };
-            !present.is_configured(folder) && present.unit_config(folder).is_none() && was_root()
+            !present.is_configured(folder)
+                && present.unit_config(folder).is_none()
+                && was_root(folder)
         });
+
+        // What is left may be a module whose caller is far away.
+        if !folders.is_empty() {
+            let there_still =
+                crate::discovery::walk(present.environment(), std::slice::from_ref(&self.top));
+            old.index_all(&changed);
+            old.index_all(&Vec::from_iter(there_still.files.into_keys()));
+            folders.retain(was_root);
+        }
         folders.into_iter().collect()
     }
 

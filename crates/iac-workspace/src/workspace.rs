@@ -93,6 +93,11 @@ impl Workspace {
         self.cache.folders.lock().contains_key(folder.as_os_str())
     }
 
+    /// A number that changes whenever the folder is invalidated.
+    pub fn epoch_of(&self, folder: &Path) -> u64 {
+        self.cache.epochs.of(folder)
+    }
+
     /// Frees a folder's trees, unless another module calls it and so may need them.
     pub fn release(&self, folder: &Path) {
         if self.cache.callers.lock().contains_key(folder.as_os_str()) {

@@ -3,8 +3,9 @@
 use super::Version;
 use super::fingerprint::Fingerprint;
 use crate::gap::{Gap, GapReason, GapSubject};
+use crate::history::{DifferenceKind, History};
 use iac_model::{Meaning, Module, Section, Target};
-use iac_sema::{DifferenceKind, History, ScopeId};
+use iac_sema::ScopeId;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

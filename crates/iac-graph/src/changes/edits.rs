@@ -4,8 +4,9 @@ use super::files;
 use super::meaning::{Identity, Meaning, Version, meanings};
 use crate::gap::GapReason;
 use crate::graph::{Graph, Node};
+use crate::history::History;
 use iac_model::{Kind, Target};
-use iac_sema::{History, Limit, Values};
+use iac_sema::{Limit, Values};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 

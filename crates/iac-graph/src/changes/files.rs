@@ -3,11 +3,9 @@
 use super::path_arguments::{self, PathUse};
 use crate::gap::GapReason;
 use crate::graph::{Graph, Node};
+use crate::history::{Blind, Difference, DifferenceKind, History};
 use iac_model::{Argument, Declaration, FileKind, Kind, Slot, SourceFile};
-use iac_sema::{
-    Blind, Difference, DifferenceKind, FileRead, Files, Frame, History, ScopeId, Values, Written,
-    relative_path,
-};
+use iac_sema::{FileRead, Files, Frame, ScopeId, Values, Written, relative_path};
 use iac_syntax::Expr;
 use iac_value::{FilePattern, Value};
 use std::collections::BTreeSet;

@@ -16,9 +16,10 @@ pub use outputs::changed_outputs;
 
 use crate::gap::{Gap, GapReason, GapSubject};
 use crate::graph::{Graph, Node};
+use crate::history::History;
 use crate::targeting::{BlockTargets, Unaddressed, targets_for};
 use iac_model::{Kind, Target};
-use iac_sema::{History, Unit, Values};
+use iac_sema::{Unit, Values};
 use std::collections::BTreeSet;
 
 impl Changes {

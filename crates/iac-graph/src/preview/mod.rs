@@ -32,10 +32,11 @@ pub use focus::{Extent, Version, calls_impure_function};
 pub use state::{State, StateError};
 
 use crate::gap::{Gap, GapReason, GapSubject};
+use crate::history::{History, Unchanged};
 use applied::Applied;
 use focus::Focus;
 use iac_model::{Location, Target};
-use iac_sema::{History, Unchanged, Values};
+use iac_sema::Values;
 use inventory::Object;
 use moves::Statement;
 use planner::Planner;
@@ -124,8 +125,12 @@ impl Question<'_> {
     ) -> T {
         let focus = Focus::new(self.extent, self.old, self.new);
         let mut priors = applied.priors(old, &focus);
-        moves::apply(self.new.unit.tree(), statements, &mut priors);
-        moves::suppose(supposed_moves, &mut priors);
+        moves::apply(
+            self.new.unit.tree(),
+            statements,
+            supposed_moves,
+            &mut priors,
+        );
 
         // A closed module may be fed from its own outputs, so those cannot wait for its plan. They
         // are taken to stay, and all is planned again for as long as that turns out wrong.
@@ -214,18 +219,22 @@ impl Question<'_> {
 
         // What may only have been renamed must not be given up with a `removed` block.
         let moved: FxHashSet<&Target> = pairs.iter().map(|(from, _)| from).collect();
-        let mut unmatched = Vec::new();
+        let (mut unmatched, mut uncompared) = (Vec::new(), Vec::new());
         for change in &preview.changes {
+            if change.action != Action::Delete || moved.contains(&change.address) {
+                continue;
+            }
+
             let resource = change.address.resource.as_ref();
-            let is_crowded =
-                resource.is_some_and(|own| matches.crowded_types.contains(&own.address.ty));
-            if change.action == Action::Delete && !is_crowded && !moved.contains(&change.address) {
+            if resource.is_some_and(|own| matches.crowded_types.contains(&own.address.ty)) {
+                uncompared.push(&change.address);
+            } else {
                 unmatched.push(change.address.clone());
             }
         }
-        preview
-            .ways_out
-            .extend(ways_out::removed_blocks(tree, unmatched.into_iter()));
+
+        let removals = ways_out::removed_blocks(tree, unmatched, &uncompared);
+        preview.ways_out.extend(removals);
 
         for ty in matches.crowded_types {
             preview.incomplete.push(Gap {

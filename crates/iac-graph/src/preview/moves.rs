@@ -133,7 +133,7 @@ pub(super) fn statements(tree: &ModuleTree) -> Vec<Statement> {
 }
 
 /// Moves single objects, as `moved` blocks that are not written yet would.
-pub(super) fn suppose(moves: &[(Target, Target)], priors: &mut [Prior]) {
+fn suppose(moves: &[(Target, Target)], priors: &mut [Prior]) {
     let destinations: FxHashMap<&Target, &Target> =
         moves.iter().map(|(from, to)| (from, to)).collect();
 
@@ -144,7 +144,12 @@ pub(super) fn suppose(moves: &[(Target, Target)], priors: &mut [Prior]) {
     }
 }
 
-pub(super) fn apply(tree: &ModuleTree, statements: &[Statement], priors: &mut [Prior]) {
+pub(super) fn apply(
+    tree: &ModuleTree,
+    statements: &[Statement],
+    supposed: &[(Target, Target)],
+    priors: &mut [Prior],
+) {
     // In this order, whatever takes a place comes right at or after it.
     let mut occupied = BTreeSet::new();
     if !statements.is_empty() {
@@ -178,10 +183,11 @@ pub(super) fn apply(tree: &ModuleTree, statements: &[Statement], priors: &mut [P
     let ends = statements
         .iter()
         .flat_map(|statement| [&statement.from, &statement.to]);
+    let ends = ends.chain(supposed.iter().map(|(_, to)| to));
     let mentioned: FxHashSet<Target> = ends.map(Target::without_keys).collect();
     let taken: FxHashSet<Target> = priors.iter().map(|prior| prior.moved.clone()).collect();
 
-    for prior in priors {
+    for prior in priors.iter_mut() {
         if prior.moved == prior.address
             && let Some(moved) = implied(tree, &prior.address)
             && !mentioned.contains(&moved.without_keys())
@@ -190,6 +196,8 @@ pub(super) fn apply(tree: &ModuleTree, statements: &[Statement], priors: &mut [P
             prior.moved = moved;
         }
     }
+
+    suppose(supposed, priors);
 }
 
 /// Gaining or losing `count` moves a resource to or from the index 0.

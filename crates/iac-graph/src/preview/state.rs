@@ -162,7 +162,7 @@ fn object(json: &Json, has_wrappers: bool, is_sensitive: impl Fn(&str) -> bool) 
 fn value_of(json: &Json) -> Value {
     match json {
         Json::Null => Value::null(Type::Any),
-        Json::Bool(value) => Value::bool(*value),
+        Json::Bool(value) => Value::Bool(*value),
         Json::Number(number) => Value::string(number.to_string())
             .convert(&Type::Number)
             .unwrap_or(Value::null(Type::Number)),

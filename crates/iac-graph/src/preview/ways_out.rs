@@ -286,11 +286,16 @@ fn widenings((from, to): &Pair) -> Vec<Pair> {
 }
 
 /// For each block that is gone, the `removed` block that keeps its objects. `deleted` are addresses
-/// that nothing makes up for.
+/// that nothing makes up for. No block takes in one of those that were not compared.
 pub(super) fn removed_blocks(
     tree: &ModuleTree,
-    deleted: impl Iterator<Item = Target>,
+    deleted: Vec<Target>,
+    uncompared: &[&Target],
 ) -> Vec<WayOut> {
+    let mut modules_in_doubt = FxHashSet::default();
+    for address in uncompared {
+        modules_in_doubt.extend(address.without_keys().calls());
+    }
     let mut ways = Vec::new();
 
     for address in deleted {
@@ -310,7 +315,7 @@ pub(super) fn removed_blocks(
             && module
                 .zip(from.resource.as_ref())
                 .is_none_or(|(module, resource)| module.get(&resource.address).is_some());
-        if !is_declared {
+        if !is_declared && !modules_in_doubt.contains(&from) {
             ways.push(localised(
                 tree,
                 WayOut {

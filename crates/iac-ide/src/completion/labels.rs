@@ -5,9 +5,10 @@ use super::item::{Item, ItemKind, Rank};
 use crate::cursor::Shapes;
 use crate::document::Document;
 use crate::matching::{closeness, starts_words};
-use iac_model::{Kind, Module, Section, Site};
+use iac_model::{Kind, Section, Site};
 use iac_schema::{Provider, Schemas};
 use iac_sema::ModuleSchemas;
+use smol_str::SmolStr;
 use std::collections::BTreeSet;
 
 /// A provider whose schema is at hand.
@@ -33,10 +34,11 @@ pub(super) fn items(document: Document, site: &Site, head: &str, typed: &str) ->
 
     let module = document.module()?;
     let (unit, scope) = document.unit(&module);
+    let used = module.provider_names();
     let mut items = match kind {
         None => generated_blocks(Shapes::at(site, &unit, scope))?,
-        Some(Kind::Provider) => provider_names(&providers(&module, unit.schemas(scope))),
-        Some(kind) => types(kind, &providers(&module, unit.schemas(scope)), typed),
+        Some(Kind::Provider) => provider_names(&providers(&used, unit.schemas(scope))),
+        Some(kind) => types(kind, &providers(&used, unit.schemas(scope)), typed),
     };
 
     if !head.ends_with('"') {
@@ -60,16 +62,9 @@ fn generated_blocks(shapes: Shapes) -> Option<Vec<Item>> {
     )
 }
 
-/// The providers that the module uses, and the embedded ones.
-fn providers<'a>(module: &'a Module, schemas: &'a ModuleSchemas) -> Vec<Offered<'a>> {
-    let mut used: BTreeSet<&str> = module.required_providers().map(|(name, _)| name).collect();
-    for declaration in module.declarations() {
-        if has_provider(declaration.kind()) {
-            used.extend(declaration.address().ty.split('_').next());
-        }
-    }
-
-    let mut names = used.clone();
+/// The providers that are `used`, and the embedded ones.
+fn providers<'a>(used: &'a BTreeSet<SmolStr>, schemas: &'a ModuleSchemas) -> Vec<Offered<'a>> {
+    let mut names: BTreeSet<&str> = used.iter().map(|name| name.as_str()).collect();
     for provider in Schemas::embedded().providers() {
         // Any other has to be required by its source first.
         names.extend(

@@ -72,15 +72,8 @@ fn providers(module: &Module, before: Option<Path>) -> Vec<Item> {
 
     // A default configuration needs no block.
     if before.is_none() {
-        let mut names: BTreeSet<&str> = module.required_providers().map(|(name, _)| name).collect();
-        for block in module
-            .declarations()
-            .filter(|block| block.kind().is_typed())
-        {
-            names.extend(block.address().ty.split('_').next());
-        }
-        for name in names {
-            items.push(Item::new(name, ItemKind::Module, "provider"));
+        for name in module.provider_names() {
+            items.push(Item::new(name.as_str(), ItemKind::Module, "provider"));
         }
     }
 

@@ -166,10 +166,10 @@ impl<'a> Sampler<'a> {
             return nothing();
         };
 
-        let is_splat =
-            |step: &Step| matches!(step.kind, StepKind::FullSplat | StepKind::AttributeSplat);
         match expr.unwrapped().as_path() {
-            Some((root, steps)) if !steps.iter().any(is_splat) => self.path(Path { root, steps }),
+            Some((root, steps)) if !steps.iter().any(Step::is_splat) => {
+                self.path(Path { root, steps })
+            }
             _ => self.values.evaluate_in(&self.frame, expr),
         }
     }

@@ -6,6 +6,7 @@ use super::session::Session;
 use super::state::State;
 use super::watcher::Watcher;
 use iac_workspace::Workspace;
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -15,9 +16,12 @@ use std::time::{Duration, Instant};
 const BURST: Duration = Duration::from_millis(30);
 const FOLDERS_PER_REPORT: usize = 50;
 
-/// Trees take some eight times the memory of their text. Past this, a root is parsed again when it
+/// Trees take some six times the memory of their text. Past this, a root is parsed again when it
 /// is needed.
-const MAX_KEPT_TEXT: usize = 8 << 20;
+const MAX_KEPT_TEXT: usize = 4 << 20;
+
+/// The folders whose trees were not kept, each with its epoch when it was indexed.
+type Released = FxHashMap<PathBuf, u64>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Walk {
@@ -35,14 +39,25 @@ enum Outcome {
 /// The indexer's thread. It walks once, and again whenever it is asked to.
 pub(super) fn run(session: &Session, watcher: &Watcher, rescans: &Receiver<Rescan>) {
     let mut initialised_roots = Vec::new();
-    let mut outcome = index_workspace(session, watcher, Walk::First, &mut initialised_roots);
+    let mut released = Released::default();
+    let mut walk = |walk| {
+        index_workspace(
+            session,
+            watcher,
+            walk,
+            &mut initialised_roots,
+            &mut released,
+        )
+    };
+
+    let mut outcome = walk(Walk::First);
 
     loop {
         if outcome == Outcome::Current && rescans.recv().is_err() {
             return;
         }
         wait_out_burst(session, rescans);
-        outcome = index_workspace(session, watcher, Walk::Later, &mut initialised_roots);
+        outcome = walk(Walk::Later);
     }
 }
 
@@ -61,6 +76,7 @@ fn index_workspace(
     watcher: &Watcher,
     walk: Walk,
     initialised_roots: &mut Vec<PathBuf>,
+    released: &mut Released,
 ) -> Outcome {
     let state = session.snapshot();
     let start = Instant::now();
@@ -86,7 +102,7 @@ fn index_workspace(
     }
 
     let folders: Vec<PathBuf> = discovery.files.keys().cloned().collect();
-    read_modules(session, &folders, progress);
+    read_modules(session, &folders, progress, released);
 
     let (count, time) = (folders.len(), start.elapsed());
     match walk {
@@ -139,9 +155,12 @@ fn watch_all<'a>(watcher: &Watcher, folders: &'a [PathBuf]) -> Vec<&'a PathBuf> 
     newly_watched
 }
 
-fn index_folder(state: &State, folder: &Path, bytes_read: &mut usize) {
+fn index_folder(state: &State, folder: &Path, bytes_read: &mut usize, released: &mut Released) {
     let workspace = &state.workspace;
-    let was_parsed = workspace.is_parsed(folder);
+    let (was_parsed, epoch) = (workspace.is_parsed(folder), workspace.epoch_of(folder));
+    if !was_parsed && released.get(folder) == Some(&epoch) {
+        return;
+    }
 
     workspace.index(folder);
     for file in &workspace.folder(folder).files {
@@ -150,16 +169,24 @@ fn index_folder(state: &State, folder: &Path, bytes_read: &mut usize) {
 
     if *bytes_read > MAX_KEPT_TEXT && !was_parsed && !state.has_open_file(folder) {
         workspace.release(folder);
+        released.insert(folder.to_owned(), epoch);
     }
 }
 
 /// Has the workspace learn which module calls which, and then ends the progress bar.
-fn read_modules(session: &Session, folders: &[PathBuf], progress: Option<Progress>) {
+fn read_modules(
+    session: &Session,
+    folders: &[PathBuf],
+    progress: Option<Progress>,
+    released: &mut Released,
+) {
     let mut bytes_read = 0;
 
     for (done, folder) in folders.iter().enumerate() {
         // The folder's check will meet the same panic, and tell the user.
-        iac_value::contain_panic(|| index_folder(&session.snapshot(), folder, &mut bytes_read));
+        iac_value::contain_panic(|| {
+            index_folder(&session.snapshot(), folder, &mut bytes_read, released)
+        });
 
         if let Some(progress) = &progress
             && (done + 1).is_multiple_of(FOLDERS_PER_REPORT)

@@ -7,11 +7,28 @@ use crate::kind::Kind;
 use crate::requirement::{Pin, Requirement, implied_source};
 use crate::section::Section;
 use crate::slot::Slot;
+use smol_str::SmolStr;
+use std::collections::BTreeSet;
 
 impl Module {
     /// The entry of `required_providers` with this name.
     pub fn requirement(&self, local_name: &str) -> Option<&Requirement> {
         self.requirements.get(local_name)
+    }
+
+    /// The local name of each provider that it requires, configures or has a block of.
+    pub fn provider_names(&self) -> BTreeSet<SmolStr> {
+        let mut names = BTreeSet::new();
+        names.extend(self.required_providers().map(|(name, _)| name.into()));
+
+        for block in self.declarations() {
+            if block.kind() == Kind::Provider {
+                names.insert(block.address().ty.clone());
+            } else if block.kind().is_typed() {
+                names.insert(block.provider().ty);
+            }
+        }
+        names
     }
 
     /// Every entry of `required_providers` with its name, in no order.

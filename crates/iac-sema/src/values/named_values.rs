@@ -141,7 +141,7 @@ impl Values<'_> {
                 self.pass_limit(Limit::Evaluation)
             }
             Ok(converted) => {
-                self.spend(converted.size().saturating_sub(value.size()));
+                self.spend(value.size() / 4 + converted.size().saturating_sub(value.size()));
             }
             Err(Stop::OverBudget) => {
                 self.spend(MAX_VALUE_SIZE);

@@ -102,6 +102,11 @@ impl Expr {
 }
 
 impl Step {
+    /// Whether it is `.*` or `[*]`.
+    pub fn is_splat(&self) -> bool {
+        matches!(self.kind, StepKind::AttributeSplat | StepKind::FullSplat)
+    }
+
     /// The name of a `.name` step.
     pub fn name(&self) -> Option<&SmolStr> {
         match &self.kind {

@@ -154,7 +154,7 @@ impl Evaluation<'_> {
                 None if field.ty() == iac_value::Type::Bool
                     && field.name().starts_with("disable") =>
                 {
-                    Value::bool(false)
+                    Value::Bool(false)
                 }
                 None if field.name() == "generate" => Value::null(field.ty()),
                 None => continue,

@@ -95,7 +95,7 @@ impl Evaluation<'_> {
             ("constraint_check", [version, constraint]) => {
                 let verdict = ModuleConstraint::parse(constraint)
                     .and_then(|constraint| constraint.admits(version));
-                verdict.map(Value::bool).ok_or_else(at_run_time)
+                verdict.map(Value::Bool).ok_or_else(at_run_time)
             }
             ("find_in_parent_folders", [] | [_] | [_, _]) => {
                 self.find_above(home, texts.first(), texts.get(1))

@@ -56,8 +56,7 @@ impl Evaluation<'_> {
         };
 
         let plain = collection.unmarked();
-        let is_empty = plain.items().is_ok_and(<[Value]>::is_empty)
-            || plain.entries().is_ok_and(|all| all.is_empty());
+        let is_empty = plain.is_empty_collection();
         let has_only_type = self.is_inspecting()
             && !self.is_symbolic()
             && plain.is_unknown()

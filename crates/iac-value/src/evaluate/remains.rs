@@ -6,7 +6,7 @@ use crate::value::Value;
 use crate::value::fault::{Fault, Problem};
 use crate::value::reconcile::CommonType;
 use crate::value::types::Type;
-use iac_syntax::{Expr, ExprKind, Step, StepKind};
+use iac_syntax::{Expr, ExprKind, Step};
 
 impl Evaluation<'_> {
     /// Whether the type that `failed` keeps after `fault` may not go with `chosen`.
@@ -64,11 +64,8 @@ pub(super) fn fails_without_type(expr: &Expr) -> bool {
 
 /// One that fails is still a list.
 pub(super) fn is_splat(expr: &Expr) -> bool {
-    let is_splat =
-        |step: &Step| matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
-
     match &expr.unwrapped().kind {
-        ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => steps.iter().any(is_splat),
+        ExprKind::Path(_, steps) | ExprKind::Access(_, steps) => steps.iter().any(Step::is_splat),
         _ => false,
     }
 }

@@ -6,6 +6,8 @@ use crate::value::fault::{Occasion, Problem, Purpose};
 use crate::value::outcome::{Cause, Outcome, Stop};
 use crate::value::types::Type;
 use iac_syntax::{Span, Step, StepKind};
+use smol_str::SmolStr;
+use unicode_normalization::UnicodeNormalization;
 
 impl Evaluation<'_> {
     /// Takes `steps` into `value`, which the text at `subject` gave.
@@ -36,8 +38,14 @@ impl Evaluation<'_> {
         let outcome = match &step.kind {
             // The name after the dot is still to be typed.
             StepKind::Attribute(name) if name.is_empty() => Err(Stop::Unknown(Cause::Error)),
-            StepKind::Attribute(name) if self.is_inspecting() => value.listed_attribute(name),
-            StepKind::Attribute(name) => value.attribute(name),
+            StepKind::Attribute(name) => {
+                let name = &normalised(name);
+                if self.is_inspecting() {
+                    value.listed_attribute(name)
+                } else {
+                    value.attribute(name)
+                }
+            }
             StepKind::Index(written) => {
                 let key = key.insert(self.value(written)?);
                 if key.is_unknown() {
@@ -152,4 +160,12 @@ impl Evaluation<'_> {
 
 fn is_dotted(step: &Step) -> bool {
     matches!(step.kind, StepKind::Attribute(_) | StepKind::LegacyIndex(_))
+}
+
+/// As keys are.
+fn normalised(name: &SmolStr) -> SmolStr {
+    if name.is_ascii() {
+        return name.clone();
+    }
+    name.nfc().collect()
 }

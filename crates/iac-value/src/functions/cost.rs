@@ -9,7 +9,14 @@ use crate::value::size_limit::afford;
 
 /// Pays before the call, so that one which would take too long or too much memory is never made.
 pub(super) fn pay(name: &str, arguments: &[Value], budget: &Budget) -> Outcome<()> {
-    if !matches!(name, "length" | "lookup" | "element") {
+    // The length of a text is that of its graphemes, which have to be counted.
+    let is_at_hand = match name {
+        "length" => arguments
+            .iter()
+            .all(|argument| !matches!(argument.unmarked(), Value::String(_))),
+        _ => matches!(name, "lookup" | "element"),
+    };
+    if !is_at_hand {
         budget.spend(of_arguments(arguments))?;
     }
     let text = |index: usize| {

@@ -61,9 +61,15 @@ fn parse_duration(text: &str) -> Outcome<TimeDelta> {
     loop {
         let term = DURATION_TERM.captures(rest).ok_or_else(malformed)?;
         let (whole, fraction) = (&term[1], term.get(2).map_or("", |digits| digits.as_str()));
+        if whole.is_empty() && fraction.is_empty() {
+            return Err(malformed());
+        }
+
+        // Terraform drops the digits that it has no room for, and rounds what is left.
+        let too_fine = || Stop::not_computed("timeadd");
         let digits: i64 = format!("{whole}{fraction}")
             .parse()
-            .map_err(|_| malformed())?;
+            .map_err(|_| too_fine())?;
         let unit: i128 = match &term[3] {
             "ns" => 1,
             "ms" => 1_000_000,
@@ -75,7 +81,7 @@ fn parse_duration(text: &str) -> Outcome<TimeDelta> {
 
         let scale = 10i128
             .checked_pow(fraction.len() as u32)
-            .ok_or_else(malformed)?;
+            .ok_or_else(too_fine)?;
         let sum = i128::from(nanoseconds) + i128::from(digits) * unit / scale;
         nanoseconds = i64::try_from(sum).map_err(|_| malformed())?;
 

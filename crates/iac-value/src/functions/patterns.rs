@@ -127,7 +127,23 @@ fn compile(pattern: &str, text: &str) -> Outcome<Rc<Compiled>> {
     // Case folding here is ASCII only, and `\s` takes in the vertical tab.
     let folds_unicode = pattern.contains("(?i") && !(pattern.is_ascii() && text.is_ascii());
     let differs = ["\\<", "\\>", "\\b{", "(?x", "(?R", "\\u", "\\U", "\\Q"];
-    if folds_unicode || text.contains('\x0b') || differs.iter().any(|form| pattern.contains(form)) {
+    // In Go, braces with a space between them are no repetition.
+    let mut braces = pattern
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}'));
+    let has_spaced_count = braces.any(|(inside, _)| {
+        let is_of_count = |character: char| {
+            character.is_ascii_digit() || character == ',' || character.is_whitespace()
+        };
+        inside.contains(char::is_whitespace) && inside.chars().all(is_of_count)
+    });
+
+    if has_spaced_count
+        || folds_unicode
+        || text.contains('\x0b')
+        || differs.iter().any(|form| pattern.contains(form))
+    {
         return Err(Stop::not_computed("regex"));
     }
 

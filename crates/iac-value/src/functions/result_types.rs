@@ -82,9 +82,7 @@ pub(super) fn unknown_result(function: &Function, arguments: &[Value], cause: Ca
 
 fn is_empty(collection: &Value) -> bool {
     let collection = collection.unmarked();
-    collection.is_null()
-        || collection.items().is_ok_and(<[_]>::is_empty)
-        || collection.entries().is_ok_and(|entries| entries.is_empty())
+    collection.is_null() || collection.is_empty_collection()
 }
 
 /// What is left of an unknown element once every level of sequence is taken off.

@@ -56,7 +56,8 @@ fn key(item: &Value) -> Outcome<String> {
         _ if item.has_loose() => Err(Stop::not_computed("==")),
         // The two zeros are equal, though they print differently.
         Value::Number(number) if number.is_zero() => Ok(String::new()),
-        _ => Ok(item.set_key()),
+        // That has only ten digits of a number.
+        _ => Ok(format!("{}{:x}", item.set_key(), item.digest())),
     }
 }
 

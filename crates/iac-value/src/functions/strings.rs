@@ -4,6 +4,7 @@ use super::{count, format, patterns, string_list, texts};
 use crate::value::Value;
 use crate::value::outcome::{Outcome, Stop, require};
 use crate::value::size_limit::afford;
+use std::collections::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
@@ -34,8 +35,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         }
         "title" => Value::string(title(&text(0)?)?),
         "trim" => {
-            let unwanted: Vec<char> = text(1)?.chars().collect();
-            Value::string(text(0)?.trim_matches(&unwanted[..]))
+            let unwanted: HashSet<char> = text(1)?.chars().collect();
+            Value::string(text(0)?.trim_matches(|character| unwanted.contains(&character)))
         }
         "trimprefix" => {
             let whole = text(0)?;
@@ -73,6 +74,15 @@ fn lower(character: char) -> char {
 
 /// One character for one: `ß` stays as it is.
 fn upper(character: char) -> char {
+    // A Greek letter with an iota below has a capital of its own, beside the one of two letters.
+    let distance = match character {
+        '\u{1f80}'..='\u{1f87}' | '\u{1f90}'..='\u{1f97}' | '\u{1fa0}'..='\u{1fa7}' => 8,
+        '\u{1fb3}' | '\u{1fc3}' | '\u{1ff3}' => 9,
+        _ => 0,
+    };
+    if distance > 0 {
+        return char::from_u32(u32::from(character) + distance).unwrap_or(character);
+    }
     let mut upper = character.to_uppercase();
     match (upper.next(), upper.next()) {
         (Some(only), None) => only,

@@ -87,7 +87,8 @@ fn in_set_order(mut items: Vec<Value>, ty: &Type) -> Vec<Value> {
     let mut groups: BTreeMap<String, Vec<Value>> = BTreeMap::new();
     for item in items {
         let group = groups.entry(item.set_key()).or_default();
-        if !group.contains(&item) {
+        let is_same = |other: &Value| other.digest() == item.digest() && *other == item;
+        if !group.iter().any(is_same) {
             group.push(item);
         }
     }

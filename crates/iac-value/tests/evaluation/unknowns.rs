@@ -155,3 +155,19 @@ fn sensitivity_flows_through_unknown_values() {
         assert!(value(source).is_sensitive(), "{source}");
     }
 }
+
+#[test]
+fn what_go_reads_in_its_own_way_is_no_fault() {
+    for source in [
+        r#"timeadd("2030-01-01T00:00:00Z", "${100 / 60}h")"#,
+        r#"regex("^a{ 1}$", "a{ 1}")"#,
+    ] {
+        assert!(value(source).is_unknown(), "{source}");
+    }
+}
+
+#[test]
+fn text_in_other_scripts_is_as_in_terraform() {
+    assert_eq!(value("{ cafe\u{301} = 1 }.cafe\u{301}").render(9), "1");
+    assert_eq!(value("upper(\"ᾳᾀ\")").as_str(), Some("ᾼᾈ"));
+}

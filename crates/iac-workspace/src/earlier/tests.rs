@@ -2,7 +2,8 @@
 
 use super::EarlierVersion;
 use crate::testing::{Project, workspace};
-use iac_sema::{Blind, DifferenceKind, Files, History, relative_path};
+use iac_graph::{Blind, DifferenceKind, History};
+use iac_sema::{Files, relative_path};
 use std::fs;
 
 fn earlier(project: &Project, root: &str) -> EarlierVersion {

@@ -7,8 +7,9 @@ use crate::root::Root;
 use crate::workspace::Workspace;
 use crate::workspace::backends::is_backend_file;
 use iac_graph::FileReach;
+use iac_graph::{Blind, Difference, DifferenceKind, History};
 use iac_model::{AutomaticVariables, FileKind, Kind, Module, Site, Slot, SourceFile};
-use iac_sema::{Blind, Difference, DifferenceKind, History, ModuleTree, normalize_path};
+use iac_sema::{ModuleTree, normalize_path};
 use iac_terragrunt::{Role, UnitConfig, role_at};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -291,9 +292,7 @@ impl<'a> Change<'a> {
         let (tree, config) = (self.present.tree(root), self.present.unit_config(root));
         let of_modules = tree.modules().flat_map(|(_, module)| &module.files);
         let mut files = of_modules.chain(config.iter().flat_map(|config| &config.files));
-        files
-            .any(|file| file.text().contains(".md\""))
-            .then_some(page)
+        files.any(|file| names_markdown(file)).then_some(page)
     }
 
     /// The innermost root whose folder holds a path.
@@ -384,6 +383,13 @@ fn is_documentation(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "md")
 }
 
+fn names_markdown(file: &SourceFile) -> bool {
+    file.text().match_indices(".md\"").any(|(offset, _)| {
+        let slot = Site::new(file, offset as u32).slot();
+        !matches!(slot, Some(Slot::Description | Slot::ErrorMessage))
+    })
+}
+
 /// Whether a file has a path that leads upwards, other than to a module or a unit.
 fn climbs(file: &SourceFile) -> bool {
     let text = file.text();
@@ -399,6 +405,7 @@ fn climbs(file: &SourceFile) -> bool {
         let is_include = site
             .attribute
             .is_some_and(|argument| argument.name.text == "path");
-        is_include || role_at(&site) != Role::Path
+        let is_in_call = site.exprs.iter().any(|expr| expr.as_call().is_some());
+        is_include || is_in_call || role_at(&site) != Role::Path
     })
 }

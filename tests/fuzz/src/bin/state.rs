@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     preview(&Question {
         old: version,
         new: version,
-        history: &iac_sema::Unchanged,
+        history: &iac_graph::Unchanged,
         state: Some(&state),
         extent: Extent::Whole,
         assigned_at: &|_| None,

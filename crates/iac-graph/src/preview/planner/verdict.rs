@@ -197,7 +197,7 @@ impl Planner<'_> {
                 block,
                 shape,
                 &Value::object([]),
-                &Value::object([(all.into(), Value::bool(true))]),
+                &Value::object([(all.into(), Value::Bool(true))]),
             );
             if shape.field(all).is_none() || entries(&ignored).is_empty() {
                 continue;

@@ -81,7 +81,7 @@ impl Reader<'_> {
         };
 
         if let Some((argument, wanted)) = claimant.condition {
-            let value = read(site, argument).unwrap_or(Value::bool(false));
+            let value = read(site, argument).unwrap_or(Value::Bool(false));
             if value.unmarked().to_text().ok()? != wanted {
                 return None;
             }

@@ -266,9 +266,9 @@ fn content(reader: &Reader, claim: &Claim) -> Option<Value> {
         Content::Flag(path, wanted) => {
             let value = claim
                 .read(reader.values, path)
-                .unwrap_or(Value::bool(false));
+                .unwrap_or(Value::Bool(false));
             let text = value.unmarked().to_text();
-            Some(text.map_or(value, |text| Value::bool(text == wanted)))
+            Some(text.map_or(value, |text| Value::Bool(text == wanted)))
         }
     }
 }

@@ -123,7 +123,7 @@ pub(super) fn check_triggers(cx: &mut Context, value: Located<Expr>) {
 
 fn is_trigger_step(step: &Step) -> bool {
     let StepKind::Index(key) = &step.kind else {
-        return !matches!(step.kind, StepKind::AttributeSplat | StepKind::FullSplat);
+        return !step.is_splat();
     };
 
     let read =

@@ -63,9 +63,7 @@ fn comparable(case: &Case, comparison: &FutileComparison) -> Option<Fix> {
     } = comparison;
     let value = constant(case.expression_at(*literal));
 
-    let is_empty =
-        value.items().is_ok_and(<[_]>::is_empty) || value.entries().is_ok_and(|all| all.is_empty());
-    if is_empty && subject_type.element().is_some() {
+    if value.is_empty_collection() && subject_type.element().is_some() {
         let edits = [
             Edit::insert(subject.start, "length("),
             Edit::insert(subject.end, ")"),

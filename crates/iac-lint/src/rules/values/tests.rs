@@ -676,3 +676,27 @@ fn many_slips_are_judged_as_the_first_is() {
 
     assert_eq!(found.len(), 120);
 }
+
+#[test]
+fn instances_that_share_a_large_input_or_ask_for_a_large_file_stay_within_the_limit() {
+    let files = r#"
+#- main.tf
+locals { all = { for index in range(1000) : "k${index}" => { a = format("%1000s", "") } } }
+module "each" {
+  source   = "./each"
+  for_each = local.all
+  all      = local.all
+  is_there = fileexists("large.txt")
+}
+#- each/main.tf
+variable "all" { type = map(object({ a = string, b = optional(number) })) }
+variable "is_there" {}
+#- large.txt
+"#;
+
+    check_only(
+        "not-analysed",
+        &(files.to_owned() + &"x".repeat(200_000)),
+        expect![""],
+    );
+}

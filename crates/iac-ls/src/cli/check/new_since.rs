@@ -3,9 +3,9 @@
 use super::{check_all, is_about_settings};
 use crate::cli::arguments::CheckOptions;
 use anyhow::{Result, ensure};
+use iac_graph::History;
 use iac_lint::Diagnostic;
 use iac_model::{FileKind, Source, SourceFile};
-use iac_sema::History;
 use iac_workspace::{Discovery, EarlierVersion, Workspace};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};

@@ -6,8 +6,9 @@ use crate::cli::terminal::WorkingFolder;
 use anyhow::{Result, bail, ensure};
 use iac_graph::GapReason;
 use iac_graph::preview::{Extent, Preview, State};
+use iac_graph::{DifferenceKind, History};
 use iac_ide::preview::{Refusal, errors};
-use iac_sema::{DifferenceKind, History, Unit};
+use iac_sema::Unit;
 use iac_workspace::{Assignment, EarlierVersion, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -173,10 +174,13 @@ impl Job {
     /// A root need not have every variable or file that is named, but one that none has is a slip.
     fn require_some_use_of_assignments(&self, roots: &BTreeSet<PathBuf>) -> Result<()> {
         for assignment in &self.assignments {
-            let problem_in = |folder: &PathBuf| {
-                let root = self.workspace.root(folder);
-                let planned = self.workspace.unit(&root, std::slice::from_ref(assignment));
+            let problem_for = |version: &Workspace, folder: &Path| {
+                let planned = version.unit(&version.root(folder), std::slice::from_ref(assignment));
                 planned.unusable_assignment().cloned()
+            };
+            let problem_in = |folder: &PathBuf| {
+                let problem = problem_for(&self.workspace, folder)?;
+                problem_for(&self.earlier.workspace, folder).and(Some(problem))
             };
 
             let problems: Option<Vec<_>> = roots.iter().map(problem_in).collect();

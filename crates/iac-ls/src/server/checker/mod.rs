@@ -290,7 +290,7 @@ impl Checker {
                 );
                 self.finish(&state, &folder, check);
 
-                // The indexer had no room for it.
+                // It was parsed for this check alone.
                 if !was_parsed && !self.session.snapshot().has_open_file(&folder) {
                     state.workspace.release(&folder);
                 }

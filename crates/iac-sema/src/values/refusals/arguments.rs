@@ -90,14 +90,30 @@ impl<'a> Walk<'_, 'a> {
             variable.flag(Slot::Nullable) == Some(false) && variable.get(Slot::Default).is_none();
         if needs_value && value.is_null() {
             self.refuse(spot, Reason::Null);
-        } else if let Some(ty) = self.values.declared_type(variable)
-            && self.fit(spot, &value, &ty)
+        } else if let Some(ty) = self.values.declared_type(variable) {
+            self.fit_input(spot, value, &ty);
+        }
+    }
+
+    fn fit_input(&mut self, spot: Spot<'_, 'a>, value: Value, wanted: &Type) {
+        let argument = spot.argument.node;
+        let last = self.fitted.get(&std::ptr::from_ref(argument));
+        if last.is_some_and(|last| last.identity() == value.identity())
+            || !self.fit(spot, &value, wanted)
         {
-            for key in dropped_keys(&value, &ty) {
-                let span = key.written_span(&spot.argument.node.value);
-                let span = span.unwrap_or(spot.argument.node.value.span);
-                self.refuse_part(spot, span, Reason::DroppedKey(key), true);
-            }
+            return;
+        }
+
+        let dropped = dropped_keys(&value, wanted);
+        if dropped.is_empty() && value.identity().is_some() {
+            self.fitted.insert(argument, value);
+        }
+
+        for key in dropped {
+            let span = key
+                .written_span(&argument.value)
+                .unwrap_or(argument.value.span);
+            self.refuse_part(spot, span, Reason::DroppedKey(key), true);
         }
     }
 

@@ -26,12 +26,10 @@ impl Presence {
     pub(super) fn of(value: &Value) -> Self {
         // Providers differ on whether an empty collection counts.
         let value = value.disclosed();
-        let is_empty = value.items().is_ok_and(<[_]>::is_empty)
-            || value.entries().is_ok_and(|entries| entries.is_empty());
 
         match value {
             _ if value.is_null() => Self::Unset,
-            _ if value.has_unknown() || is_empty => Self::InDoubt,
+            _ if value.has_unknown() || value.is_empty_collection() => Self::InDoubt,
             _ => Self::Argument,
         }
     }

@@ -23,6 +23,8 @@ pub(super) struct Walk<'v, 'a> {
     /// The place of each in `found`.
     places: FxHashMap<Mistake, usize>,
     includes_doubts: bool,
+    /// By an input, the last collection that was right for it. Instances often share one.
+    pub(super) fitted: FxHashMap<*const Attribute, Value>,
 }
 
 /// Where a body is evaluated.
@@ -97,6 +99,7 @@ impl<'v, 'a> Walk<'v, 'a> {
             block,
             found: Vec::new(),
             places: Default::default(),
+            fitted: Default::default(),
             // `validate` tries the inputs of a call, whether or not it has instances.
             includes_doubts: values.includes_doubts(scope) || block.kind() == Kind::Variable,
         }
