@@ -205,3 +205,23 @@ fn the_server_outlives_a_panic_and_a_runaway_in_other_folders() {
     let symbols = client.request("workspace/symbol", json!({ "query": "a" }));
     assert_eq!(symbols.as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn the_blocks_of_a_stack_beyond_the_limit_are_said_to_be_unchecked() {
+    // Their template is not at hand, so none of them is read.
+    let stack = repeated(1001, |n| {
+        format!("unit \"u{n}\" {{\n  source = \"tfr:///a/b/c\"\n  path = \"/u{n}\"\n}}\n")
+    });
+    let project = Project::new(&[("terragrunt.stack.hcl", &stack)]);
+
+    assert_eq!(project.findings(&[]), [NOT_ANALYSED]);
+}
+
+#[test]
+fn findings_beyond_those_that_are_drawn_keep_their_place() {
+    let project = Project::new(&[("main.tf", &"variable \"a\" {}\n".repeat(30_002))]);
+    let out = project.run(&["check"]).out;
+
+    assert_eq!(out.matches("error[duplicate-declaration]").count(), 30_001);
+    assert_contains(&out, " --> main.tf:30002");
+}

@@ -6,12 +6,15 @@ use crate::document::{Component, Document};
 use crate::problem::ProblemKind;
 use crate::{STACK_FILE, STACK_FOLDER};
 use iac_sema::normalize_path;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// Below one outermost stack. Stacks that each make the next twice would double at each level.
 const MAX_NESTED_STACKS: usize = 500;
+
+/// Of one stack. Each of its units reads them all.
+const MAX_BLOCKS: usize = 1000;
 
 /// The `unit` and `stack` blocks of a stack.
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub(crate) struct Stack {
     pub(crate) components: Vec<Component>,
     /// The place of the first that makes each folder.
     by_folder: FxHashMap<PathBuf, usize>,
+    /// How many parts those folders have. Asking this first spares hashing long paths.
+    depths: FxHashSet<usize>,
 }
 
 impl Stack {
@@ -77,11 +82,18 @@ impl Evaluation<'_> {
         for (layer, _) in self.layers(&document) {
             for keyword in ["unit", "stack"] {
                 for block in blocks::blocks(layer.body(), keyword) {
-                    let Some(component) = self.component(&layer, block, keyword == "stack") else {
+                    let Some(mut component) = self.component(&layer, block, keyword == "stack")
+                    else {
                         continue;
                     };
 
                     let place = stack.components.len();
+                    if place == MAX_BLOCKS {
+                        self.report(&layer, block.span, ProblemKind::Limit, false);
+                        component.folder = None;
+                        stack.components.push(component);
+                        return Some(stack);
+                    }
                     if let Some(made) = &component.folder
                         && *stack.by_folder.entry(made.clone()).or_insert(place) != place
                         && let Some(written) = block.body.get("path")
@@ -94,6 +106,12 @@ impl Evaluation<'_> {
                             true,
                         );
                     }
+                    stack.depths.extend(
+                        component
+                            .folder
+                            .iter()
+                            .map(|made| made.components().count()),
+                    );
                     stack.components.push(component);
                 }
             }
@@ -192,8 +210,9 @@ impl Evaluation<'_> {
             .collect();
 
         // The innermost folder that is made counts.
-        for made in path.ancestors() {
-            for maker in around.iter().filter_map(|stack| stack.maker_of(made)) {
+        for (made, depth) in path.ancestors().zip((0..=path.components().count()).rev()) {
+            let candidates = around.iter().filter(|stack| stack.depths.contains(&depth));
+            for maker in candidates.filter_map(|stack| stack.maker_of(made)) {
                 if let Some(template) = &maker.source.folder
                     && let Ok(rest) = path.strip_prefix(made)
                     && !rest.starts_with(STACK_FOLDER)

@@ -9,6 +9,9 @@ use iac_model::{Declaration, Location, Section, Slot};
 use iac_sema::{Frame, ScopeId, Values};
 use iac_value::{Standing, Value, hash_of};
 
+/// What it costs to make and match the claims of one instance, apart from its expressions.
+const CLAIM_STEPS: usize = 20;
+
 /// A block that a row of the table is about.
 #[derive(Clone, Copy)]
 pub(super) struct Entrant<'a> {
@@ -57,7 +60,9 @@ impl Reader<'_> {
 
         for module in self.values.instances_or_any(entrant.scope) {
             for frame in self.values.frames(module, entrant.block) {
-                iac_value::checkpoint();
+                if !self.values.spend(CLAIM_STEPS) {
+                    return;
+                }
                 self.add_claims_in(entrant, &frame, claims);
             }
         }

@@ -14,6 +14,9 @@ const MAX_BYTES_BEFORE: usize = 2_000;
 const MAX_BYTES_AFTER: usize = 400;
 const MAX_RELATED: usize = 5;
 
+/// Drawing an excerpt takes far longer than finding what it shows.
+const MAX_DRAWN: usize = 30_000;
+
 pub(super) fn print(outcome: &Outcome, terminal: &mut Terminal) -> Result<()> {
     let renderer = if terminal.has_colour {
         Renderer::styled()
@@ -21,9 +24,20 @@ pub(super) fn print(outcome: &Outcome, terminal: &mut Terminal) -> Result<()> {
         Renderer::plain()
     };
 
-    for finding in &outcome.found {
+    for finding in outcome.found.iter().take(MAX_DRAWN) {
         let group = describe(finding, &outcome.secrets, &terminal.folder);
         writeln!(terminal.out, "{}\n", renderer.render(&[group]))?;
+    }
+
+    for finding in outcome.found.iter().skip(MAX_DRAWN) {
+        let (severity, code) = (finding.severity.name(), finding.rule.code);
+        let place = terminal.folder.describe(&finding.location);
+        writeln!(
+            terminal.out,
+            "{severity}[{code}]: {}\n --> {}\n",
+            finding.message,
+            printable(&place)
+        )?;
     }
     Ok(())
 }
