@@ -3,7 +3,7 @@
 use crate::evaluate::constant;
 use crate::value::Value;
 use crate::value::outcome::{Cause, Stop};
-use crate::value::types::{Member, Members, Type};
+use crate::value::types::{Member, Type};
 use iac_syntax::Expr;
 
 /// Of a default with all the defaults inside it filled in, which can double at each level.
@@ -13,6 +13,21 @@ impl Type {
     /// The call, if a part of a type constraint is `optional(…)`.
     pub fn as_optional(expr: &Expr) -> Option<&iac_syntax::Call> {
         expr.as_call().filter(|call| call.name.text == "optional")
+    }
+
+    /// Whether a call is a type, provided that the types inside it are.
+    pub fn has_form_of_type(call: &iac_syntax::Call) -> bool {
+        let [inner] = &call.arguments[..] else {
+            return false;
+        };
+
+        match (call.name.text.as_str(), inner.as_tuple(), inner.as_object()) {
+            ("list" | "set" | "map", None, None) | ("tuple", Some(_), _) => true,
+            ("object", _, Some(members)) => {
+                members.iter().all(|(key, _)| member_name(key).is_some())
+            }
+            _ => false,
+        }
     }
 
     /// Reads a type constraint.
@@ -33,16 +48,19 @@ impl Type {
                 elements.map(Self::tuple)
             }
             "object" => {
-                let mut members = Members::new();
+                let mut members = Vec::new();
                 for (key, value) in inner.as_object()? {
-                    let name = key.as_str().or(key.as_keyword())?;
-                    members.insert(name.into(), parse_member(value)?);
+                    members.push((member_name(key)?.into(), parse_member(value)?));
                 }
                 Some(Self::object(members))
             }
             _ => None,
         }
     }
+}
+
+fn member_name(key: &Expr) -> Option<&str> {
+    key.as_str().or(key.as_keyword())
 }
 
 fn parse_keyword(keyword: &str) -> Option<Type> {

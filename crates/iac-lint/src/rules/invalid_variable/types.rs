@@ -3,6 +3,7 @@
 use iac_model::Located;
 use iac_syntax::{Expr, Span};
 use iac_value::{Stop, Type, constant};
+use rustc_hash::FxHashSet;
 
 /// The innermost part of a type that the engines refuse, and why. [`Type::parse`] reads more than
 /// they do, so that such a slip hides nothing else.
@@ -46,27 +47,23 @@ fn fault_in(whole: Located<Expr>, expr: &Expr) -> Option<(Span, String)> {
         [inner] => fault_in(whole, inner),
         _ => None,
     };
-    inner_fault.or_else(|| {
-        if Type::parse(expr).is_some() {
-            None
-        } else {
-            not_a_type()
-        }
-    })
+    if inner_fault.is_none() && !Type::has_form_of_type(call) {
+        return not_a_type();
+    }
+    inner_fault
 }
 
 fn fault_in_members(whole: Located<Expr>, members: &[(Expr, Expr)]) -> Option<(Span, String)> {
-    for (position, (key, member)) in members.iter().enumerate() {
+    let mut names = FxHashSet::default();
+
+    for (key, member) in members {
         if !whole.file.is_json && whole.with(key).text().starts_with('"') {
             return Some((
                 key.span,
                 "In a type, an attribute's name takes no quotes".to_owned(),
             ));
         }
-        if members[..position]
-            .iter()
-            .any(|(earlier, _)| earlier.as_str() == key.as_str())
-        {
+        if !names.insert(key.as_str()) {
             return Some((key.span, "The type already has this attribute".to_owned()));
         }
 
@@ -104,5 +101,32 @@ fn fault_in_default(ty: &Expr, default: &Expr) -> Option<(Span, String)> {
             Some((default.span, message))
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::findings;
+
+    #[test]
+    fn a_wrong_form_is_found_at_any_depth() {
+        for wrong in [
+            "list([string])",
+            "map({ a = string })",
+            "tuple(string)",
+            "object(string)",
+            "lst(string)",
+            "set()",
+        ] {
+            let found = findings(&format!(
+                "variable \"a\" {{ type = list(object({{ a = {wrong} }})) }}"
+            ));
+            let error = found
+                .iter()
+                .find(|finding| finding.rule.code == "invalid-variable")
+                .unwrap();
+
+            assert_eq!(&error.location.source.text[error.location.span], wrong);
+        }
     }
 }
