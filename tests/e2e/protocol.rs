@@ -10,6 +10,7 @@ const UNDECLARED: &[&str] = &["undeclared-reference"];
 
 const PARSE_ERROR: i64 = -32700;
 const INVALID_REQUEST: i64 = -32600;
+#[cfg(unix)]
 const REQUEST_CANCELLED: i64 = -32800;
 
 fn range(line: u32, start: u32, end: u32) -> Value {

@@ -44,6 +44,7 @@ impl Mock {
         Ok(mock)
     }
 
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only `providers` asks"))]
     pub(crate) fn requests(&self) -> usize {
         self.requests.load(Ordering::SeqCst)
     }
