@@ -42,23 +42,13 @@ pub fn workspace_symbols(
     let mut found = Vec::new();
 
     for folder in folders {
-        let mut modules = workspace.side_modules(folder);
-        modules.push(workspace.plain_module(folder));
-
-        for declaration in modules.iter().flat_map(|module| module.declarations()) {
-            let kind = declaration.kind();
-            if kind == Kind::Unnamed || declaration.base().file.kind != declaration.module.file_kind
-            {
-                continue;
-            }
-
-            let address = declaration.address().to_string();
+        for (declared, location) in workspace.declared_in(folder).iter() {
+            let address = declared.to_string();
             if has_letters(&query, &address) {
-                let location = declaration.location();
                 found.push(WorkspaceSymbol {
                     address,
-                    kind,
-                    location,
+                    kind: declared.kind,
+                    location: location.clone(),
                 });
             }
         }

@@ -50,6 +50,8 @@ pub(crate) struct Cache {
     /// Of the modules that lack a name. `None` if no unit supplies it.
     pub(crate) supplied_modules: Memo<Option<Arc<Module>>>,
     pub(crate) output_types: Memo<Option<Type>>,
+    /// Of the folders whose trees are not kept.
+    pub(crate) declared: Memo<Arc<[(iac_model::Address, iac_model::Location)]>>,
     /// By a Terragrunt file, the names of the sensitive variables that it may set.
     pub(crate) secret_inputs: Memo<Arc<BTreeSet<String>>>,
     pub(crate) paths: crate::tracking::SharedPaths,

@@ -5,6 +5,7 @@ mod calls;
 #[cfg(test)]
 mod case_tests;
 mod companions;
+mod declared;
 pub(crate) mod input_sets;
 mod listings;
 mod other_states;
